@@ -1,0 +1,1 @@
+"""ramblebot: remixes a Discord server's own history."""

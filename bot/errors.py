@@ -1,0 +1,25 @@
+"""Failures that a person can act on. Each message says what failed and what to do."""
+
+
+class RamblebotError(Exception):
+    """Shown to the user as it is, without a traceback."""
+
+
+class SetupError(RamblebotError):
+    """A setting, token or key is wrong, so a restart cannot help."""
+
+
+class ArchiveError(RamblebotError):
+    """An archive cannot be read or written."""
+
+
+class ArchiveBusy(ArchiveError):
+    """The archive is locked or the disk is full; the same write may succeed later."""
+
+
+class UnreadableFile(RamblebotError):
+    """A file given to `ramblebot import` is broken or ambiguous."""
+
+
+class Refusal(RamblebotError):
+    """A command cannot be carried out; the message is the reply."""

@@ -1,0 +1,1 @@
+"""Numbered SQL files that bot.archive applies, in order, when it opens an archive."""
