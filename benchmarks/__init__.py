@@ -1,0 +1,1 @@
+"""Measures ramblebot from outside, through its command line, beside markovify and cobe."""

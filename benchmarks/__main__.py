@@ -1,0 +1,91 @@
+"""`python -m benchmarks SUBCOMMAND`. Each subcommand is the `run` of the module with its name."""
+
+import argparse
+import importlib
+import random
+import sys
+from pathlib import Path
+
+from benchmarks.errors import BenchmarkError
+from benchmarks.paths import DATA, ROOT
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text} is less than 1")
+    return int(text)
+
+
+def sizes(text: str) -> list[int]:
+    return sorted({positive(size) for size in text.split(",")})
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Prints Markdown tables.")
+    subcommands = parser.add_subparsers(dest="subcommand", required=True)
+
+    def add(name: str, summary: str, *, requests: int = 0) -> argparse.ArgumentParser:
+        command = subcommands.add_parser(name, help=summary, description=summary)
+        command.add_argument("--seed", type=int, help="picks topics and users (default: random)")
+        if requests:
+            command.add_argument(
+                "--requests", type=positive, default=requests, help="per row (default: %(default)s)"
+            )
+            command.add_argument(
+                "--scratch", type=Path, default=ROOT / ".bench", help="for archives (default: .bench)"
+            )
+        return command
+
+    quality = add("quality", "usable and varied replies", requests=100)
+    quality.add_argument("--replies", type=Path, metavar="FILE", help="save every reply as JSON Lines")
+
+    fluency = subcommands.add_parser("fluency", help="loss per token; needs torch and transformers")
+    fluency.add_argument("replies", type=Path, metavar="FILE", help="saved by `quality --replies`")
+
+    speed = add("speed", "cold requests, import rate, memory and start-up", requests=20)
+
+    grow = add("grow", "grow a large history from real ones")
+    grow.add_argument("--messages", type=positive, default=1_000_000, help="default: %(default)s")
+    grow.add_argument("--output", type=Path, required=True, metavar="FILE")
+
+    scale = add("scale", "every command on archives of growing size", requests=3)
+    scale.add_argument("--sizes", type=sizes, default="100000,1000000,10000000", help="default: %(default)s")
+    scale.add_argument(
+        "--plot", type=Path, nargs="?", const=ROOT / "docs" / "growth.png", help="default: docs/growth.png"
+    )
+
+    languages = add("languages", "Malayalam, Finnish and Japanese", requests=50)
+    languages.add_argument("--texts", type=Path, default=DATA / "text", help="folder of LANGUAGE.txt.gz")
+
+    for command in (quality, speed, grow, scale):
+        command.add_argument(
+            "corpora",
+            type=Path,
+            nargs="*",
+            default=sorted((DATA / "chat").glob("*.jsonl*")),
+            metavar="CORPUS.jsonl[.gz]",
+        )
+    for command in (quality, speed):
+        command.add_argument("--only-ours", action="store_true", help="leave out markovify and cobe")
+    for command in (quality, speed, languages):
+        command.add_argument("--fresh", action="store_true", help="rebuild the cached archives and brains")
+    return parser
+
+
+def main() -> None:
+    parser = build_parser()
+    options = parser.parse_args()
+    if "corpora" in options and not options.corpora:
+        parser.error("name at least one JSON Lines file of messages")
+    if "seed" in options:
+        options.seed = random.randrange(1_000_000) if options.seed is None else abs(options.seed)
+        print(f"Seed: {options.seed}\n", flush=True)
+    try:
+        # Imported late, so that `fluency` runs where only torch and transformers are installed.
+        importlib.import_module(f"benchmarks.{options.subcommand}").run(options)
+    except (BenchmarkError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""Imports grown histories of several sizes, and times every command on each."""
+
+import random
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+from benchmarks import memory
+from benchmarks.command_lines import (
+    AWKWARD,
+    BUSIEST_USER,
+    CHANGES,
+    COMMONEST_WORD,
+    ERASE_BUSIEST,
+    READS,
+    Cast,
+    choose_cast,
+)
+from benchmarks.corpus import read_messages
+from benchmarks.grow import grow
+from benchmarks.report import megabytes, milliseconds, print_table, progress
+from benchmarks.terminal import Answer, Imported, chat, import_history
+from benchmarks.workspace import temporary_folder
+
+OPENING_MESSAGES = 100_000
+BYTES_PER_MESSAGE, BYTES_PER_TEXT_BYTE = 200, 2.5
+
+
+@dataclass(frozen=True)
+class Measured:
+    size: int
+    cast: Cast
+    imported: Imported
+    text_bytes: int
+    disk_bytes: int
+    chat_peak_bytes: int
+    answers: dict[str, list[Answer]]
+
+    def median_seconds(self, template: str) -> float:
+        return median(answer.seconds for answer in self.answers[template])
+
+
+def run(options: Namespace) -> None:
+    results = []
+    for size in options.sizes:
+        # Nothing is cached: the import is timed, and the last commands erase from the archive.
+        with temporary_folder(options.scratch) as folder:
+            results.append(_measure(size, folder, options))
+        _print_refusals(results[-1])
+    _print_archives(results)
+    _print_times(results)
+    if len(results) > 1:
+        _print_growth(*results[-2:])
+    if options.plot:
+        from benchmarks.growth_plot import plot_growth
+
+        cast = results[0].cast
+        times = {cast.fill(line): [result.median_seconds(line) for result in results] for line in AWKWARD}
+        plot_growth(options.sizes, times, options.plot)
+
+
+def _measure(size: int, folder: Path, options: Namespace) -> Measured:
+    history, data_dir = folder / "history.jsonl", folder / "data"
+    progress(f"growing {size:,} messages")
+    grow(options.corpora, size, options.seed, history)
+    opening = list(islice(read_messages(history), min(OPENING_MESSAGES, *options.sizes)))
+    cast = choose_cast(opening, random.Random(options.seed))
+    text_bytes = sum(len(message.content.encode()) for message in read_messages(history))
+    progress("importing them")
+    imported = import_history(history, data_dir)
+    disk_bytes = sum(path.stat().st_size for path in data_dir.rglob("*") if path.is_file())
+    progress("timing commands")
+    with chat(data_dir, "--as", cast.asker) as ours:
+        ours.ask(cast.fill("!mimic {second} in:#{small_channel}"))  # Loads the engine's libraries.
+        answers = {line: [ours.ask(cast.fill(line)) for _ in range(options.requests)] for line in READS}
+        answers |= {line: [ours.ask(cast.fill(line))] for line in CHANGES}
+        return Measured(size, cast, imported, text_bytes, disk_bytes, memory.peak(ours.pid), answers)
+
+
+def _print_refusals(result: Measured) -> None:
+    reasons = {line: a.text for line, answers in result.answers.items() for a in answers if not a.ok}
+    if reasons:
+        rows = [[f"`{result.cast.fill(line)}`", reason] for line, reason in reasons.items()]
+        print_table(f"Replies that were not ok at {result.size:,} messages", ["Line", "Reason"], rows)
+
+
+def _print_archives(results: Sequence[Measured]) -> None:
+    header = ["Messages", "Added", "Import", "Import peak", "Chat peak", "On disk", "Bytes a message"]
+    rows = [
+        [
+            f"{result.size:,}",
+            f"{result.imported.added:,}",
+            f"{result.imported.per_second:,.0f}/s",
+            *map(megabytes, (result.imported.peak_bytes, result.chat_peak_bytes, result.disk_bytes)),
+            round(result.disk_bytes / result.imported.added),
+            round(BYTES_PER_MESSAGE + BYTES_PER_TEXT_BYTE * result.text_bytes / result.size),
+            f"{result.median_seconds(ERASE_BUSIEST):.1f} s",
+        ]
+        for result in results
+    ]
+    print_table("Archives", [*header, "Target bytes", "Erasing the busiest user (target 60 s)"], rows)
+
+
+def _print_times(results: Sequence[Measured]) -> None:
+    def cell(answers: Sequence[Answer]) -> str:
+        first, *repeats = (answer.seconds for answer in answers)
+        times = milliseconds(first) + (f" / {milliseconds(median(repeats))}" if repeats else "")
+        return times if all(answer.ok for answer in answers) else f"{times} **not ok**"
+
+    print_table(
+        "Commands in ms: first time / median of repeats",
+        ["Line", *(f"{result.size:,}" for result in results)],
+        (
+            [f"`{results[0].cast.fill(line)}`", *(cell(result.answers[line]) for result in results)]
+            for line in (*READS, *CHANGES)
+        ),
+    )
+
+
+def _print_growth(smaller: Measured, larger: Measured) -> None:
+    slowest = max(READS, key=larger.median_seconds)
+    rows = []
+    for line in dict.fromkeys([COMMONEST_WORD, BUSIEST_USER, slowest]):
+        before, after = smaller.median_seconds(line), larger.median_seconds(line)
+        label = f"`{larger.cast.fill(line)}`" + (" (the slowest)" if line == slowest else "")
+        rows.append([label, milliseconds(before), milliseconds(after), f"{after / before:.2f}x"])
+    title = "Growth of the median in ms (target: at most 2x from 1 to 10 million)"
+    print_table(title, ["Line", f"{smaller.size:,}", f"{larger.size:,}", "Growth"], rows)
