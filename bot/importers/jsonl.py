@@ -1,47 +1,74 @@
 """ramblebot's own format: one JSON object a line."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
 
 import msgspec
 
+from bot.importers.context import Context, discord_id
+from bot.importers.dates import EPOCH, MILLISECOND
+from bot.importers.json_stream import mend_surrogates
+from bot.importers.source import Source
 from bot.records import ChannelKind, Message
-
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND = timedelta(milliseconds=1)
 
 
 class _Line(msgspec.Struct, gc=False):
-    content: str
-    id: str | None = None
-    channel: str = ""
-    author: str = ""
-    timestamp: datetime = _EPOCH
-    author_id: str | int | None = None
-    channel_id: str | int | None = None
-    parent_id: str | int | None = None
+    content: str | None
+    id: str | int | None = None
+    channel: str | None = None
+    author: str | None = None
+    timestamp: str | float | None = None
+    author_id: Any = None
+    channel_id: Any = None
+    parent_id: Any = None
     kind: ChannelKind = ChannelKind.CHAT
     handle: str | None = None
+    edited_timestamp: str | float | None = None
 
 
-def _discord_id(value: str | int | None) -> int | None:
-    return int(value) if str(value).isdecimal() and value and int(value) < 2**63 else None
+_decode = msgspec.json.Decoder(_Line).decode
+_known_id = lru_cache(maxsize=4096)(discord_id)
 
 
-def read(lines: Iterable[bytes]) -> Iterator[Message]:
-    for row in map(msgspec.json.Decoder(_Line).decode, lines):
-        yield Message(
-            id=row.id,
-            channel=row.channel,
-            author=row.author,
-            content=row.content,
-            sent_at=(row.timestamp - _EPOCH) // _MILLISECOND,
-            author_id=_discord_id(row.author_id),
-            channel_id=_discord_id(row.channel_id),
-            parent_id=_discord_id(row.parent_id),
-            kind=row.kind,
-            handle=row.handle,
-        )
+def read(source: Source, context: Context) -> Iterator[Message]:
+    """The hot path of large imports, so the common case makes as few calls as it can."""
+    channel, author = context.channel(source), context.author
+    read_time, order = context.clock.read, context.options.date_order
+    from_iso = datetime.fromisoformat
+    number = 0
+    for lines in source.line_blocks(newline="\n"):
+        for line in lines:
+            number += 1
+            try:
+                try:
+                    row = _decode(line)
+                except msgspec.DecodeError:
+                    if not (line := line.lstrip("\ufeff").strip()):
+                        continue
+                    row = _decode(mend_surrogates(line))
+                stamp: Any = row.timestamp
+                try:
+                    sent_at = (from_iso(stamp) - EPOCH) // MILLISECOND
+                except (TypeError, ValueError):  # no zone, a number, or another spelling
+                    sent_at = read_time(stamp, order)
+                edited_at = read_time(row.edited_timestamp, order) if row.edited_timestamp else 0
+            except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                raise source.error(f"line {number}", error) from error
+            yield Message(
+                channel=channel if row.channel is None else row.channel,
+                author=row.author or author,
+                content=row.content or "",
+                sent_at=sent_at,
+                id=None if row.id is None else str(row.id),
+                channel_id=None if row.channel_id is None else _known_id(str(row.channel_id)),
+                author_id=None if row.author_id is None else _known_id(str(row.author_id)),
+                parent_id=None if row.parent_id is None else _known_id(str(row.parent_id)),
+                kind=row.kind,
+                handle=row.handle,
+                edited_at=edited_at,
+            )
 
 
 def to_line(message: Message) -> bytes:
@@ -50,12 +77,19 @@ def to_line(message: Message) -> bytes:
         "id": message.id,
         "channel": message.channel,
         "author": message.author,
-        "timestamp": _EPOCH + message.sent_at * _MILLISECOND,
+        "timestamp": _iso(message.sent_at),
         "content": message.content,
     }
     for key in ("author_id", "channel_id", "parent_id", "handle"):
         if (value := getattr(message, key)) is not None:
             row[key] = str(value)
-    if message.kind is not ChannelKind.CHAT:
+    if message.kind != ChannelKind.CHAT:
         row["kind"] = message.kind
+    if message.edited_at:
+        row["edited_timestamp"] = _iso(message.edited_at)
     return msgspec.json.encode(row) + b"\n"
+
+
+def _iso(millis: int) -> str:
+    precision = "milliseconds" if millis % 1000 else "seconds"
+    return (EPOCH + millis * MILLISECOND).isoformat(timespec=precision).replace("+00:00", "Z")

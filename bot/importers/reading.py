@@ -1,43 +1,97 @@
 """One pass over the files of an import."""
 
+import zipfile
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-import msgspec
-
 from bot.errors import UnreadableFile
-from bot.importers import jsonl
+from bot.importers import containers, formats
+from bot.importers.containers import Entry
+from bot.importers.context import BLANK, OVERSIZED, Context
 from bot.importers.options import ReadOptions
 from bot.records import MAX_MESSAGE_CHARS, Message
 
+_DAMAGE = (EOFError, UnicodeError, NotImplementedError, zipfile.BadZipFile, zlib.error)
+
 
 class Reading:
+    """Iterating gives every typed message; the counters say what was passed over on the way."""
+
     def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
+        options.check()
+        self._context = Context(options)
+        self._files = {}
         for path in paths:
-            if not path.exists():
-                raise UnreadableFile(f"{path}: no such file or folder.")
-        self._paths = paths
-        self.total_bytes = sum(path.stat().st_size for path in paths)
-        self.bytes_read = 0
+            with _naming(path):
+                self._files[path] = containers.disk_files(path)
+        self.total_bytes = sum(file.size for files in self._files.values() for file in files)
         self.file_number = 0
         self.formats: Counter[str] = Counter()
-        self.skipped: Counter[str] = Counter()
+        self.skipped = self._context.skipped
         self.ignored_files: list[str] = []
+        self._progress: tuple[int, Entry | None] = (0, None)  # one value, as another thread may poll it
+
+    @property
+    def bytes_read(self) -> int:
+        done, entry = self._progress
+        return min(done + (int(entry.source.position * entry.stored_share) if entry else 0), self.total_bytes)
 
     def __iter__(self) -> Iterator[Message]:
-        for path in self._paths:
-            self.file_number += 1
-            self.formats["JSON Lines"] += 1
-            with path.open("rb") as lines:
-                try:
-                    for message in jsonl.read(lines):
-                        if not message.content.strip():
-                            self.skipped["no text"] += 1
-                        elif len(message.content) > MAX_MESSAGE_CHARS:
-                            self.skipped["too long"] += 1
-                        else:
-                            yield message
-                except msgspec.DecodeError as error:
-                    raise UnreadableFile(f"{path}: {error}") from error
-            self.bytes_read += path.stat().st_size
+        for entry, found in self._recognised():
+            with _naming(entry.source.label):
+                for message in found.read(entry.source, self._context):
+                    content = message.content
+                    if not content or content.isspace():
+                        self.skipped[BLANK] += 1
+                    elif len(content) > MAX_MESSAGE_CHARS:
+                        self.skipped[OVERSIZED] += 1
+                    else:
+                        yield message
+
+    def _recognised(self) -> Iterator[tuple[Entry, formats.Format]]:
+        done = 0
+        for given, files in self._files.items():
+            before = self.formats.total()
+            for file in files:
+                with _naming(file.path):
+                    for entry in containers.entries(file, self._context.options.encoding):
+                        self._progress = (self.bytes_read, entry)
+                        self.file_number += 1
+                        if found := self._format_of(entry):
+                            yield entry, found
+                done += file.size
+                self._progress = (done, None)
+            if self.formats.total() == before:
+                raise UnreadableFile(f"{given}: this holds no chat export or document that ramblebot knows.")
+
+    def _format_of(self, entry: Entry) -> formats.Format | None:
+        source = entry.source
+        with _naming(source.label):
+            found = formats.recognise(source)
+        if isinstance(found, formats.Unknown):
+            if entry.named or (found.is_export and not entry.attached):
+                raise source.error("", found.cause)
+        elif (
+            entry.named
+            or not found.is_document
+            or (source.path.suffix.lower() in formats.DOCUMENT_SUFFIXES and not entry.attached)
+        ):
+            # A legacy encoding is a guess, so the summary shows it.
+            is_unicode = source.encoding.lower().startswith("utf")
+            self.formats[found.name if is_unicode else f"{found.name} ({source.encoding})"] += 1
+            return found
+        self.ignored_files.append(source.label)
+        return None
+
+
+@contextmanager
+def _naming(file: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, *_DAMAGE) as error:
+        name = "".join(char if char.isprintable() else "?" for char in str(file))
+        cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
+        raise UnreadableFile(f"{name}: {cause}.") from error

@@ -1,0 +1,95 @@
+"""Discord's data package: one person's own messages, a folder a channel."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct, field
+
+from bot.importers import json_stream, tables
+from bot.importers.context import Context, discord_id
+from bot.importers.source import Source
+from bot.records import ChannelKind, Message
+
+CSV_COLUMNS = {"id", "timestamp", "contents"}
+
+_THREADS = {
+    **dict.fromkeys(("10", "11", "ANNOUNCEMENT_THREAD", "NEWS_THREAD", "PUBLIC_THREAD"), ChannelKind.THREAD),
+    **dict.fromkeys(("12", "PRIVATE_THREAD"), ChannelKind.PRIVATE_THREAD),
+}
+_CHANNEL_FOLDER = re.compile(r"c?(\d{17,19})")
+
+
+class _Owner(Struct):
+    username: str
+    id: str | int | None = None
+    global_name: str | None = None
+
+
+class _Channel(Struct):
+    id: str | int | None = None
+    type: str | int | None = None
+    name: str | None = None
+    parent_id: str | int | None = None
+
+
+class _Entry(Struct, rename="pascal"):
+    id: str | int = field(name="ID")
+    timestamp: str
+    contents: str | None
+
+
+def read_json(source: Source, context: Context) -> Iterator[Message]:
+    rows = (
+        (str(entry.id), context.time(source, place, entry.timestamp), entry.contents or "")
+        for place, entry in json_stream.items(source, "item", _Entry)
+    )
+    return _messages(source, context, rows)
+
+
+def read_csv(source: Source, context: Context) -> Iterator[Message]:
+    rows = (
+        (row["id"].strip(), sent_at, row["contents"])
+        for _, row, sent_at in tables.timed_rows(source, context, ["timestamp"])
+    )
+    return _messages(source, context, rows)
+
+
+def _messages(source: Source, context: Context, rows: Iterable[tuple[str, int, str]]) -> Iterator[Message]:
+    owner, channel = _owner(source, context), _channel(source)
+    name = channel.name or context.options.channel or _indexed_name(source, context, channel)
+    kind = _THREADS.get(str(channel.type).removeprefix("GUILD_"), ChannelKind.CHAT)
+    for own_id, sent_at, content in rows:
+        yield Message(
+            id=own_id or None,
+            channel=name,
+            channel_id=discord_id(channel.id),
+            parent_id=None if kind is ChannelKind.CHAT else discord_id(channel.parent_id),
+            kind=kind,
+            author=owner.global_name or owner.username,
+            author_id=discord_id(owner.id),
+            handle=owner.username if owner.global_name else None,
+            content=content,
+            sent_at=sent_at,
+        )
+
+
+def _owner(source: Source, context: Context) -> _Owner:
+    # The account's folder is named in the owner's language.
+    if account := source.neighbour(2, "*/user.json"):
+        return context.load_once(account, lambda file: json_stream.first(file, "", _Owner))
+    return _Owner(context.author or "package owner")
+
+
+def _channel(source: Source) -> _Channel:
+    if described := source.neighbour(0, "channel.json"):
+        return json_stream.first(described, "", _Channel)
+    folder = _CHANNEL_FOLDER.fullmatch(source.path.parent.name)
+    return _Channel(folder[1] if folder else None)
+
+
+def _indexed_name(source: Source, context: Context, channel: _Channel) -> str:
+    if index := source.neighbour(1, "index.json"):
+        names = context.load_once(index, lambda file: json_stream.first(file, "", dict[str, object]))
+        if name := names.get(str(channel.id)):
+            return str(name)
+    return source.path.parent.name

@@ -1,0 +1,62 @@
+"""Writeups in plain text, Markdown and HTML, read as one message a paragraph."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from bot.importers import paragraphs
+from bot.importers.context import Context
+from bot.importers.source import MAX_RECORD_CHARS, TOO_LONG, Source
+from bot.records import ChannelKind, Message
+
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
+_TITLE_FIELD = re.compile(r"^title ?[:=] *(.+)", re.IGNORECASE | re.MULTILINE)
+_TEXT_TITLE = re.compile(r"\s*(?:Title: *(.{1,200})\n|(\S.{0,199})\n(?:={3,}|-{3,}) *\n)")
+
+
+def read_text(source: Source, context: Context) -> Iterator[Message]:
+    titled = _TEXT_TITLE.match(source.head)
+    lines = islice(source.lines(), titled[0].count("\n") if titled else 0, None)
+    title = (titled[1] or titled[2]).strip() if titled else None
+    return _messages(source, context, title, paragraphs.from_lines(lines))
+
+
+def read_markdown(source: Source, context: Context) -> Iterator[Message]:
+    from markdown_it import MarkdownIt
+
+    from bot.importers.html_text import read_html
+
+    text, title = _whole(source), None
+    if front := _FRONT_MATTER.match(text):
+        text = text[front.end() :]
+        if field := _TITLE_FIELD.search(front[2]):
+            title = field[1].strip().strip("\"'")
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    page = read_html(html, line_lists=True)
+    return _messages(source, context, title or page.title, page.paragraphs)
+
+
+def read_page(source: Source, context: Context) -> Iterator[Message]:
+    from bot.importers.html_text import read_html
+
+    page = read_html(_whole(source))
+    return _messages(source, context, page.title, page.paragraphs)
+
+
+def _whole(source: Source) -> str:
+    with source.text() as text:
+        whole = text.read(MAX_RECORD_CHARS + 1)
+    if len(whole) > MAX_RECORD_CHARS:
+        raise source.error("", f"the document {TOO_LONG}. Split it, or save it as plain text")
+    return whole
+
+
+def _messages(source: Source, context: Context, title: str | None, found: Iterable[str]) -> Iterator[Message]:
+    for index, piece in enumerate(chain.from_iterable(map(paragraphs.pieces, found))):
+        yield Message(
+            id=str(index),
+            channel=title or source.path.stem,
+            kind=ChannelKind.DOCUMENT,
+            author=context.author,
+            content=piece,
+        )

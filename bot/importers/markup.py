@@ -1,0 +1,29 @@
+"""Writes other platforms' formatting as Discord's."""
+
+import re
+
+_CODE_OR_STYLE = re.compile(
+    r"```.+?```|`[^`\n]+`|https?://\S+|(?<![\w*~])([*~])(?=\S)([^*~\n]+)(?<=\S)\1(?![\w*~])", re.DOTALL
+)
+
+
+def spoiler(text: str) -> str:
+    # A bar at either end, or two together, would close the spoiler early.
+    return "||" + text.replace("|", "¦") + "||" if text.strip() else text
+
+
+def inline_code(text: str) -> str:
+    if "\n" in text or "``" in text:
+        return code_block(text)
+    if "`" in text:
+        return f"`` {text} ``"
+    return f"`{text}`" if text.strip() else text
+
+
+def code_block(text: str) -> str:
+    return "```\n" + text.strip("\n").replace("```", "`\u200b`\u200b`") + "\n```" if text.strip() else text
+
+
+def double_marks(text: str) -> str:
+    """Slack and WhatsApp write *bold* and ~struck~ with one mark where Discord needs two."""
+    return _CODE_OR_STYLE.sub(lambda found: found[0].join([found[1] or ""] * 2), text)
