@@ -54,7 +54,7 @@ def entries(file: DiskFile, encoding: str | None) -> Iterator[Entry]:
 def _on_disk(path: Path, encoding: str | None) -> Source:
     def find(folder: PurePath, pattern: str) -> Source | None:
         found = min(filter(Path.is_file, Path(folder).glob(pattern)), default=None)
-        return found and _on_disk(found, encoding)
+        return _on_disk(found, encoding) if found else None
 
     return Source(str(path), path.absolute(), lambda: path.open("rb"), find, encoding)
 
@@ -73,7 +73,7 @@ def _members(archive: zipfile.ZipFile, path: Path, encoding: str | None) -> Iter
 
     def find(folder: PurePath, pattern: str) -> Source | None:
         name = matches(pattern).get(folder)
-        return name and member(name, by_name[name])
+        return member(name, by_name[name]) if name else None
 
     def member(name: PurePath, info: zipfile.ZipInfo) -> Source:
         source = Source(f"{path}/{info.filename}", name, partial(archive.open, info), find, encoding)

@@ -83,7 +83,7 @@ DOCUMENT_SUFFIXES = {"", ".txt", ".text", *_MARKDOWN_SUFFIXES, *_HTML_SUFFIXES}
 
 def recognise(source: Source) -> Format | Unknown:
     head, suffix = source.head, source.path.suffix.lower()
-    if "\0" in head or head.startswith(("%PDF-", "{\\rtf")) or head.count("\ufffd") * 10 > len(head):
+    if _is_binary(head):
         cause = "this is not a text file in a known encoding. Save it as text, or add --encoding"
         return Unknown(cause, is_export=suffix in _DATA_SUFFIXES)
     if len(head) < HEAD_CHARS and _NO_CONTENT.fullmatch(head):
@@ -99,6 +99,13 @@ def recognise(source: Source) -> Format | Unknown:
     if chat := _chat_format(head, suffix):
         return chat
     return _json_format(source) if suffix in _JSON_SUFFIXES else _document_format(head, suffix)
+
+
+def _is_binary(head: str) -> bool:
+    # A stray NUL or bad byte is damage within a text; many are a picture or a program.
+    return (
+        head.startswith(("%PDF-", "{\\rtf")) or head.count("\0") > 3 or head.count("\ufffd") * 10 > len(head)
+    )
 
 
 def _json_format(source: Source) -> Format | Unknown:

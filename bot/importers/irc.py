@@ -14,11 +14,12 @@ from bot.records import Message
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 STAMP = re.compile(
-    rf"\ufeff?[\[(]?(?:(?:(?P<date>{NUMERIC_DATE}|\d{{4}} {_MONTH} \d\d)|(?P<yearless>{_MONTH} [ \d]\d)),?[ T]{{1,2}})?"
+    rf"\ufeff?[\[(]?(?:(?:(?P<date>{NUMERIC_DATE}|\d{{4}} {_MONTH} \d\d)"
+    rf"|(?P<yearless>{_MONTH} [ \d]\d)),?[ T]{{1,2}})?"
     r"(?P<time>(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?(?: ?(?P<half>[AaPp])[Mm])?"
     r"(?:Z| ?[+-]\d\d:?\d\d)?)[\])]?"
 )
-_SAID = re.compile(r"\s{0,20}< {0,20}[~&@%+!]?(?P<nick>[^\s<>]{1,64}) ?>(?:[ \t]|$)")
+_SAID = re.compile(r"\s{0,20}< {0,20}[~&@%+!]?(?P<nick>[^\s<>]{1,64}) ?>(?:\s|$)")
 _SAID_IN_WEECHAT = re.compile(r"\t[~&@%+!]?(?P<nick>(?![-<=*])[^\s]{1,64})(?:\t|$)")
 _ACTED = re.compile(r"\s+\*[ \t]")
 _EVENT = re.compile(r"\s{0,20}(?:-!-|\*{3,4}|===|-->|<--|-[=@]-|--|=!=|-\S{1,80}-)[ \t]")

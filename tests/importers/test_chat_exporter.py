@@ -1,0 +1,55 @@
+import pytest
+
+from bot.errors import UnreadableFile
+from bot.records import ChannelKind, Message
+from tests.importers.samples import at, exporter_json, read_all, said
+
+
+def test_json_keeps_discords_ids_and_skips_notices_and_bots(save):
+    export = exporter_json(
+        {"type": "Reply"},
+        {"type": "GuildMemberJoin"},
+        {"content": ""},
+        {"author": {"name": "helper", "isBot": True}},
+        type="GuildPrivateThread",
+        categoryId="6",
+    )
+    messages, reading = read_all(save(export))
+    assert messages == [
+        Message(
+            id="900000000000000001",
+            channel="general",
+            channel_id=800000000000000001,
+            parent_id=6,
+            kind=ChannelKind.PRIVATE_THREAD,
+            author="Ann",
+            author_id=700000000000000001,
+            handle="ann",
+            content="the café is open",
+            sent_at=at(2023, 1, 6, 14, 26, 58) + 31,
+        )
+    ]
+    assert reading.skipped == {"system notice": 1, "no text": 1, "bot": 1}
+
+
+def test_a_category_is_no_parent_and_key_order_does_not_matter(read):
+    [message] = read(dict(reversed(exporter_json({}, categoryId="6").items())))
+    assert (message.channel, message.parent_id) == ("general", None)
+
+
+def test_csv_takes_its_channel_from_the_file_name_and_keeps_repeats(read):
+    rows = "".join(
+        f'"7";"ann#0001";"04-Jan-19 04:03 PM";"{text}";"";"";\r\n'
+        for text in ('say ""hi""\r\ntwice', "Joined the server.", "yes", "yes")
+    )
+    header = "AuthorID;Author;Date;Content;Attachments;Reactions;\r\n"
+    messages = read(header + rows, "Guild - Text - dev [800000000000000001].csv")
+    assert said(messages) == [("ann", 'say "hi"\ntwice'), ("ann", "yes"), ("ann", "yes")]
+    assert {(m.channel, m.channel_id, m.author_id, m.id, m.sent_at) for m in messages} == {
+        ("dev", 800000000000000001, 7, None, at(2019, 1, 4, 16, 3))
+    }
+
+
+def test_an_id_rounded_by_a_spreadsheet_is_refused(read):
+    with pytest.raises(UnreadableFile, match="line 2: a spreadsheet has rounded"):
+        read("AuthorID,Author,Date,Content\n4.2422E+17,ann,2020-01-01,hi\n")

@@ -1,0 +1,46 @@
+import pytest
+
+from tests.importers.samples import at, read_all, said
+
+LOGS = {
+    "irssi": "--- Log opened Sat Mar 02 23:00:00 2024\n23:01 -!- ann has joined #dev\n"
+    "--- Day changed Sun Mar 03 2024\n10:30 < ann> hi: all\n10:31  * ann waves\n",
+    "znc": "[10:29:00] *** Joins: ann\n[10:30:00] <@ann> hi: all\n[10:31:00] * ann waves\n",
+    "weechat": "2024-03-03 10:29:00\t-->\tann joined\n2024-03-03 10:30:00\t+ann\thi: all\n"
+    "2024-03-03 10:31:00\t *\tann waves\n",
+    "supybot": "2024-03-03T10:30:00  <ann> hi: all\n2024-03-03T10:31:00  * ann waves\n",
+    "hexchat": "**** BEGIN LOGGING AT Sat Mar  2 23:00:00 2024\n\nMar 03 10:30:00 <ann>\thi: all\n"
+    "Mar 03 10:31:00 *\tann waves\n",
+    "plain": "[03/03/2024 10:30] <ann> hi: all\n[03/03/2024 10:31] * ann waves\n",
+}
+
+
+@pytest.mark.parametrize("client", LOGS)
+def test_clients(save, client):
+    messages, reading = read_all(save(LOGS[client], "#dev/2024-03-03.log" if client == "znc" else "#dev.log"))
+    assert said(messages) == [("ann", "hi: all")]
+    assert (messages[0].channel, messages[0].sent_at) == ("dev", at(2024, 3, 3, 10, 30))
+    assert reading.skipped["IRC action"] == 1
+
+
+@pytest.mark.parametrize(
+    ("times", "last"), [(["23:59", "00:01"], (4, 0, 1)), (["12:59", "01:01"], (3, 13, 1))], ids=["24h", "12h"]
+)
+def test_the_clock_wraps(read, times, last):
+    messages = read("".join(f"[{time}] <ann> hi\n" for time in times), "dev_20240303.log")
+    assert messages[-1].sent_at == at(2024, 3, *last)
+
+
+def test_undated_lines_are_numbered(read):
+    messages = read("<ann> hi\n<ann> hi\n", channel="old")
+    assert [(m.id, m.sent_at, m.channel) for m in messages] == [("1", 0, "old"), ("2", 0, "old")]
+
+
+def test_formatting_becomes_text_or_discords(read):
+    [message] = read("<\x0304ann\x03> \x02big\x02 \x0301,01he dies\x03 \x11ls\x11 \x034,12red\x0f")
+    assert said([message]) == [("ann", "big ||he dies|| `ls` red")]
+
+
+def test_a_stray_byte_does_not_refuse_the_log(read):
+    messages = read("<ann> café au lait\n".encode() + b"<bob> caf\xe9 noir\n", encoding="utf-8")
+    assert said(messages) == [("ann", "café au lait"), ("bob", "caf\ufffd noir")]

@@ -1,0 +1,25 @@
+from tests.importers.samples import read_all, said
+
+
+def test_names_markup_and_skips(save, tmp_path):
+    save([{"id": "U1", "name": "ann", "profile": {"display_name": "Ann"}}], "users.json")
+    save([{"user_id": "U1", "change_type": "added"}], "integration_logs.json")
+    entries = [
+        {"text": "<@U1> <@U9|cy> <#C1|dev> <!here> <https://a.example|docs> <https://b.example/?a&amp;b>"},
+        {"text": "*bold* ~gone~ `*code*` 2*3*4 &lt;b&gt; &amp;lt;", "subtype": "thread_broadcast"},
+        {"text": "hi", "user": "U2", "user_profile": {"real_name": "Bob"}, "thread_ts": "1", "blocks": []},
+        {"text": "joined", "subtype": "channel_join"},
+        {"text": "built", "bot_id": "B1"},
+    ]
+    day = [{"type": "message", "user": "U1", "ts": "1452845865.120008", **entry} for entry in entries]
+    save(day, "general/2016-01-15.json")
+    messages, reading = read_all(tmp_path)
+    assert said(messages) == [
+        ("Ann", "@Ann @cy #dev @here docs https://b.example/?a&b"),
+        ("Ann", "**bold** ~~gone~~ `*code*` 2*3*4 <b> &lt;"),
+        ("Bob", "hi"),
+    ]
+    first = messages[0]
+    assert (first.channel, first.id, first.sent_at) == ("general", "1452845865.120008", 1452845865120)
+    assert (first.handle, first.author_id) == ("ann", None)
+    assert reading.skipped == {"system notice": 1, "bot": 1}

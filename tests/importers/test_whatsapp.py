@@ -1,0 +1,51 @@
+import pytest
+
+from tests.importers.samples import at, said
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "27/03/2022, 21:41 - ",
+        "3/27/22, 9:41\u202fPM - ",
+        "27/3/22 09:41 p.\xa0m. - ",
+        "27/03/22 21.41 - ",
+        "2022/3/27 下午9:41 - ",
+        "2022. 3. 27. 오후 9:41 - ",
+        "[27.03.22, 21:41:00] ",
+        "[\ufeff2022-03-27 21.41.00] ",
+        "[\u200f27\u200f/3\u200f/2022، 21:41:00] ",
+        "٢٧/٣/٢٠٢٢، ٩:٤١ م - ",
+    ],
+)
+def test_headers(read, header):
+    [message] = read(f"{header}+1 555 0100: note: one\n\ntwo\n")
+    assert said([message]) == [("+1 555 0100", "note: one\n\ntwo")]
+    assert message.sent_at == at(2022, 3, 27, 21, 41)
+
+
+def test_android_placeholders_go_and_captions_stay(read):
+    bodies = [
+        'Ann changed the subject to "plan: B"',
+        "Ann: <Médias omis>",
+        "Ann: null",
+        "Ann: Se eliminó este mensaje.",
+        "Ann: Standort: https://maps.google.com/?q=1.5,-2.5",
+        "Ann: POLL:\nLunch?\nOPTION: yes (1 vote)",
+        "Ann:",
+        "Ann: IMG-1.jpg (Datei angehängt)\nour boat",
+        "Ann: *so* good <This message was edited>",
+        "Ann: <sarcasm>",
+    ]
+    messages = read("".join(f"27/03/2022, 21:41 - {body}\n" for body in bodies))
+    assert [message.content for message in messages] == ["our boat", "**so** good", "<sarcasm>"]
+
+
+def test_ios_marks_tell_generated_text_in_any_language(read):
+    lines = [
+        "[3/27/22, 21:41:00] Ann: \u200eany notice at all",
+        "\u200e[3/27/22, 21:41:00] Ann: cv.pdf • \u200e2 pages \u200eleft out",
+        "\u200e[3/27/22, 21:41:00] Ann: our boat \u200eimage omitted",
+        "[3/27/22, 21:41:00] ~\u202fBob: hi @\u2068Ann\u2069 \u200e<This message was edited>",
+    ]
+    assert said(read("\r\n".join(lines))) == [("Ann", "our boat"), ("Bob", "hi @Ann")]
