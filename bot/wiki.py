@@ -138,10 +138,14 @@ def _decode(body: bytes) -> _Reply:
 
 
 def _page(endpoint: URL, parsed: _Parsed) -> WikiPage:
-    from bot.importers.html_text import read_html
+    from bot.importers.html_text import TooDeep, read_html
 
     html = parsed.text if isinstance(parsed.text, str) else parsed.text.get("*", "")
     link = endpoint.with_user(None).with_name("index.php").with_query(title=parsed.title.replace(" ", "_"))
-    found = (piece for paragraph in read_html(html).paragraphs for piece in pieces(paragraph))
+    try:
+        prose = read_html(html).paragraphs
+    except TooDeep as error:
+        raise Refusal(f"That wiki page cannot be read: {error}.") from error
+    found = (piece for paragraph in prose for piece in pieces(paragraph))
     # A bare bracket would end a Markdown link early.
     return WikiPage(parsed.title, str(link).replace("(", "%28").replace(")", "%29"), tuple(found))

@@ -71,6 +71,7 @@ async def test_a_missing_page_is_none(serve, code):
         (lambda: web.Response(text="<html>Log in</html>"), "not from MediaWiki"),
         (lambda: web.json_response({"parse": 3}), "not from MediaWiki"),
         (lambda: web.json_response({"error": {"code": "readapidenied"}}), "would not show"),
+        (lambda: web.json_response({"parse": {"title": "T", "text": "<div>" * 20_000}}), "nested more"),
         (lambda: web.Response(status=503), "HTTP error 503"),
         (lambda: web.Response(status=302, headers={"Location": "/w/api.php"}), "too many times"),
     ],

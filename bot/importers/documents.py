@@ -24,23 +24,29 @@ def read_text(source: Source, context: Context) -> Iterator[Message]:
 def read_markdown(source: Source, context: Context) -> Iterator[Message]:
     from markdown_it import MarkdownIt
 
-    from bot.importers.html_text import read_html
-
     text, title = _whole(source), None
     if front := _FRONT_MATTER.match(text):
         text = text[front.end() :]
         if field := _TITLE_FIELD.search(front[2]):
             title = field[1].strip().strip("\"'")
     html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    page = read_html(html, line_lists=True)
-    return _messages(source, context, title or page.title, page.paragraphs)
+    return _from_html(source, context, html, title, line_lists=True)
 
 
 def read_page(source: Source, context: Context) -> Iterator[Message]:
-    from bot.importers.html_text import read_html
+    return _from_html(source, context, _whole(source), None, line_lists=False)
 
-    page = read_html(_whole(source))
-    return _messages(source, context, page.title, page.paragraphs)
+
+def _from_html(
+    source: Source, context: Context, html: str, title: str | None, line_lists: bool
+) -> Iterator[Message]:
+    from bot.importers.html_text import TooDeep, read_html
+
+    try:
+        page = read_html(html, line_lists=line_lists)
+    except TooDeep as error:
+        raise source.error("", error) from error
+    return _messages(source, context, title or page.title, page.paragraphs)
 
 
 def _whole(source: Source) -> str:

@@ -3,11 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from bot.importers import markup, paragraphs
 
+MAX_DEPTH = 10_000
+
+_NESTING_TAG = re.compile(
+    r"<(/?)(?:div|span|section|article|blockquote|center|[uod]l|[bi])[\s>]", re.IGNORECASE
+)
 _NOT_PROSE = (
     "script, style, noscript, template, pre, code, table, nav, footer, aside, figure, button, select, "
     "textarea, svg, math, iframe, object, video, audio, rt, rp, [hidden], "
@@ -30,6 +36,10 @@ _BLANK_LINE = re.compile(rf"{_LINE}\s*{_LINE}")
 _SPACE_BEFORE_STOP = re.compile(r" ([.,])(?= |$)")
 
 
+class TooDeep(ValueError):
+    """No real page nests like this."""
+
+
 @dataclass(frozen=True)
 class Page:
     title: str | None
@@ -38,6 +48,9 @@ class Page:
 
 def read_html(html: str, *, line_lists: bool = False) -> Page:
     """With `line_lists`, a paragraph typed as one word a line keeps its lines, as in Markdown."""
+    depths = accumulate(-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(html))
+    if max(depths, default=0) > MAX_DEPTH:  # parsing takes time in the square of the depth
+        raise TooDeep(f"the HTML is nested more than {MAX_DEPTH:,} deep")
     tree = LexborHTMLParser(html)
     titles = (" ".join(node.text().split()) for place in _TITLES for node in tree.css(place))
     title = next(filter(None, titles), None)

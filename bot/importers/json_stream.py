@@ -18,11 +18,19 @@ _BLOCK_CHARS = 2**16
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _PAIR_CHARS = 12
+_LONG_DIGITS = re.compile("([0-9][0-9]{99})([0-9]+)")
 
 
 def mend_surrogates(json: str) -> str:
     """Replaces each escaped half of a surrogate pair, left by a program that cut an emoji in two."""
     return _ESCAPES.sub(lambda found: found[1] or "\ufffd", json) if _SURROGATE.search(json) else json
+
+
+def _for_parser(json: str) -> bytes:
+    # ijson's C parser crashes on an integer of thousands of digits. Escaping them changes nothing
+    # inside a string, and outside one it makes an ordinary syntax error.
+    json = _LONG_DIGITS.sub(lambda found: "\\u003".join([found[1], *found[2]]), json)
+    return mend_surrogates(json).encode()
 
 
 def key_paths(head: str) -> tuple[set[str], bool]:
@@ -34,7 +42,7 @@ def key_paths(head: str) -> tuple[set[str], bool]:
     sound = True
     try:
         # Few enough brackets that a path cannot grow long.
-        parser.send(mend_surrogates("[".join(head.split("[")[:200])).encode())
+        parser.send(_for_parser("[".join(head.split("[")[:200])))
     except (ijson.JSONError, ValueError):
         sound = False
     paths = {f"{path}.{value}".lstrip(".") for path, event, value in events if event == "map_key"}
@@ -94,16 +102,18 @@ class _Feed:
         self.unused_chars = 0
 
     def read(self, size: int) -> bytes:
-        block = self._text.read(min(size, _BLOCK_CHARS))
+        parts = [self._take(min(size, _BLOCK_CHARS))]
         # End between escapes, so that a surrogate pair is seen whole.
-        while "\\" in block[-_PAIR_CHARS:] and len(block) <= MAX_RECORD_CHARS:
-            if not (more := self._text.read(2**12)):
-                break
-            block += more
-        self.unused_chars += len(block)
+        while "\\" in parts[-1][-_PAIR_CHARS:]:
+            parts.append(self._take(2**12))
+        return _for_parser("".join(parts))
+
+    def _take(self, size: int) -> str:
+        text = self._text.read(size)
+        self.unused_chars += len(text)
         if self.unused_chars > MAX_RECORD_CHARS:
             raise self._source.error(f"near byte {self._source.position}", f"a JSON record {TOO_LONG}")
-        return mend_surrogates(block).encode()
+        return text
 
 
 def _walk(
@@ -138,7 +148,7 @@ def _broken_line(source: Source) -> int:
     with source.text() as text, suppress(ijson.JSONError, ValueError, ArithmeticError):
         while piece := text.readline(_BLOCK_CHARS):
             number, ended = number + ended, piece.endswith("\n")
-            parser.send(mend_surrogates(piece).encode())
+            parser.send(_for_parser(piece))
             events.clear()
         parser.close()
     return number

@@ -1,7 +1,7 @@
 """ramblebot's own format: one JSON object a line."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -28,6 +28,9 @@ class _Line(msgspec.Struct, gc=False):
     edited_timestamp: str | float | None = None
 
 
+_EARLIEST, _LATEST = (
+    (end.replace(tzinfo=UTC) - EPOCH) // MILLISECOND for end in (datetime.min, datetime.max)
+)
 _decode = msgspec.json.Decoder(_Line).decode
 _known_id = lru_cache(maxsize=4096)(discord_id)
 
@@ -53,6 +56,8 @@ def read(source: Source, context: Context) -> Iterator[Message]:
                     sent_at = (from_iso(stamp) - EPOCH) // MILLISECOND
                 except (TypeError, ValueError):  # no zone, a number, or another spelling
                     sent_at = read_time(stamp, order)
+                if not _EARLIEST <= sent_at <= _LATEST:
+                    raise ValueError(f"the time {stamp} is out of range")
                 edited_at = read_time(row.edited_timestamp, order) if row.edited_timestamp else 0
             except (ValueError, msgspec.DecodeError, RecursionError) as error:
                 raise source.error(f"line {number}", error) from error

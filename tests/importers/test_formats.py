@@ -61,6 +61,8 @@ def test_real_exports_give_their_known_counts():
         ("a.txt", '{"colour": "red"}', "not a chat export"),
         ("a.json", "not JSON at all", "line 1: broken JSON"),
         ("a.json", '[{"message": "a", "x": ' + "[" * 50_000, "nested too deeply"),
+        ("a.json", '[{"message": "a", "x": ' + "9" * 5000 + "}]", "line 1: broken JSON"),
+        ("a.html", "<html>" + "<div>" * 20_000, "nested more than"),
         ("a.csv", "size,colour\n1,red\n", "no header row"),
         ("a.txt", "10:01 ann says hello\n10:02 bob says bye\n", "looks like a chat log"),
         ("a.html", '<html><div class="chatlog"></div></html>', "Export it as JSON"),
@@ -88,7 +90,7 @@ def test_one_endless_record_is_refused(read, start):
 
 
 def test_escaped_emoji_survive_block_ends_and_halves_are_replaced(read):
-    texts = ["😊" * 9000 + "x" * pad for pad in range(12)]
+    texts = ["😊" * 9000 + "x" * pad for pad in range(12)] + ["31415" * 2000]
     messages = read([{"message": text} for text in [*texts, "a\ud83d b\udc00 \\ud83d"]])
     assert [message.content for message in messages] == [*texts, "a\ufffd b\ufffd \\ud83d"]
 

@@ -71,7 +71,15 @@ def test_lines_end_only_at_a_line_feed_and_skips_are_counted(save):
     assert reading.skipped == {"no text": 1, "too long": 1}
 
 
-@pytest.mark.parametrize("bad", ['{"author":"a"}', '{"content":"x","timestamp":"soon"}', '{"content":'])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        '{"author":"a"}',
+        '{"content":"x","timestamp":"soon"}',
+        '{"content":"x","timestamp":"9999-12-31T23:00-05:00"}',
+        '{"content":',
+    ],
+)
 def test_a_bad_line_is_numbered(read, bad):
     with pytest.raises(UnreadableFile, match="line 3001: "):
         read('{"author":"a","content":"a line of text"}\n' * 3000 + bad)
