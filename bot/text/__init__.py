@@ -1,0 +1,1 @@
+"""Message text to tokens and back. No I/O."""

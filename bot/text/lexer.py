@@ -1,0 +1,104 @@
+"""Turns whole messages into tokens, packed codes and search terms, splitting each chunk only once."""
+
+import struct
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+import regex
+
+from bot.text.kinds import KIND_BITS, Kind, word_kind
+from bot.text.markup import prose
+from bot.text.tokens import Token, code_of, fold, split_chunk, word_parts
+
+# Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
+_RULES_VERSION = 1
+_CACHED_CHUNKS = 60_000
+_LONGEST_CACHED_CHUNK = 48
+
+Value = TypeVar("Value")
+
+
+@cache
+def rules_stamp() -> str:
+    """Changes whenever tokens might, which includes new Unicode tables."""
+    return f"{_RULES_VERSION}/{unicodedata.unidata_version}/{regex.__version__}"
+
+
+class _Memo(dict[str, Value]):
+    """A bounded cache that `map` reads at the speed of a plain dict."""
+
+    def __init__(self, compute: Callable[[str], Value]) -> None:
+        self._compute = compute
+
+    def __missing__(self, chunk: str) -> Value:
+        value = self._compute(chunk)
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = value
+        return value
+
+
+class Lexer:
+    """Splits text into one kind of unit: words, subwords or letters."""
+
+    def __init__(self, split: Callable[[str], list[Token]]) -> None:
+        self._split = split
+        self._codes = _Memo(lambda chunk: _pack(split(chunk)))
+
+    def tokens(self, text: str) -> list[Token]:
+        return self.phrase(prose(text))
+
+    def phrase(self, text: str) -> list[Token]:
+        """The tokens of something searched for, which is never a quotation or a command."""
+        return [token for chunk in text.split() for token in self._split(chunk)]
+
+    def pack(self, text: str) -> bytes:
+        """The codes of `tokens(text)`, as little-endian 32-bit integers."""
+        return b"".join(map(self._codes.__getitem__, prose(text).split()))
+
+
+def _pack(tokens: list[Token]) -> bytes:
+    return struct.pack(f"<{len(tokens)}I", *[token.code for token in tokens])
+
+
+def search_terms(token: Token) -> list[str]:
+    """What the search index lists a token under. Compounds are listed by their parts."""
+    if token.kind < Kind.NUMBER and token.kind is not Kind.EMOJI:
+        return []
+    folded = fold(token.text)
+    if (token.kind is Kind.EMOJI and not folded.startswith(("<:", "<a:"))) or folded.endswith(("+", "#")):
+        return [f"x{token.code:x}"]  # the index would drop the punctuation that tells these apart
+    return [folded] if folded.isalnum() else word_parts(folded)
+
+
+def _derive_chunk(chunk: str) -> tuple[bytes, str]:
+    if len(chunk) < 16 and chunk.isascii() and chunk.isalpha() and chunk[0] not in "xX":
+        word = chunk.lower()
+        return code_of(word, word_kind(word)).to_bytes(4, "little"), word
+    tokens = split_chunk(chunk)
+    return _pack(tokens), " ".join([term for token in tokens for term in search_terms(token)])
+
+
+_derived = _Memo(_derive_chunk)
+WORDS = Lexer(split_chunk)
+
+
+def derive(text: str) -> tuple[bytes, str]:
+    """What an archive keeps beside a message: its packed word codes and its search terms."""
+    chunks = prose(text).split()
+    if not chunks:
+        return b"", ""
+    codes, terms = zip(*map(_derived.__getitem__, chunks))  # noqa: B905  (strict costs 10% here)
+    return b"".join(codes), " ".join(terms)
+
+
+def forget_cached_words() -> None:
+    _derived.clear()
+
+
+def header(row: int) -> bytes:
+    """The token that stands before a message's codes, by which a walk knows its sources."""
+    return (row << KIND_BITS | Kind.HEADER).to_bytes(4, "little")

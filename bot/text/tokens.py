@@ -1,0 +1,186 @@
+"""Splits a chunk, a run of text between spaces, into tokens.
+
+A chunk's tokens never depend on its neighbours, which is what lets `Lexer` cache them.
+"""
+
+import unicodedata
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import regex
+
+from bot.text.kinds import FUNCTION_WORDS, KIND_MASK, Kind, word_kind
+from bot.text.markup import LINE_BREAK
+from bot.text.secrets import GAP, is_secret
+
+
+class Token(NamedTuple):
+    text: str
+    kind: Kind
+    spaced: bool = False  # a space stood before it
+
+    @property
+    def code(self) -> int:
+        return code_of(fold(self.text), self.kind)
+
+
+BREAK = Token("", Kind.BREAK)
+CUT = Token("", Kind.GAP)
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}\ufe0f]]*+"
+_TOKEN = regex.compile(
+    rf"""
+    (?P<mention><(?:@[!&]?|\#)\d{{1,20}}>)
+    | (?P<timestamp><t:-?\d{{1,13}}(?::[a-zA-Z])?>)
+    | (?P<emoji>
+        <a?:\w{{1,32}}:\d{{1,20}}> | (?<!\w):[a-z][a-z0-9_]{{1,31}}:(?!\w)
+        | (?=\p{{Extended_Pictographic}}|\p{{Regional_Indicator}}|[0-9\#*]\ufe0f?\u20e3)\X
+        | ¯\\{{1,3}}_\(ツ\)\\?_/¯
+        | (?: >?[:;=]['’]?[\-^]?(?:\)++|\(++|[DPpOo/\\|\]\[*](?!/)) | (?<!\w)(?:
+              </?3++ | [xX]D++ | \^[_.\-]?\^ | [\-oO0T;>]_++[\-oO0T;<] | [oO]\.[oO] | \\o/ | >\.< | :[3sS]
+            ) | ^(?:\(-?[:;]|[8B]-\)|D:)
+          )(?=[.,!?]*+$)
+      )
+    | (?P<kana>\p{{Hiragana}}\p{{M}}*+)
+    | (?P<glyph>[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*+)
+    | (?P<possessive>(?<=[\p{{L}}\p{{N}}>])['’][sS](?![\p{{L}}\p{{N}}]))
+    | (?P<abbreviation>(?i:e\.g|i\.e|vs|mrs?|dr|prof|approx|cf)\.$ | ^[A-HJ-Z]\.$)
+    | (?P<word>
+        (?i:(?:he|she|it|that|there|here|what|who|where|how|let)['’]s)(?![\p{{L}}\p{{N}}])
+        | (?:(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
+          (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)){_LETTERS})*+
+          (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%)?
+      )
+    | (?P<stop>[.!?…。！？؟।॥]++)
+    | (?P<pause>[,;、，；،؛—–]|^--?$)
+    | (?P<colon>[:：])
+    | (?P<open>[(\[{{“«„「『（【《])
+    | (?P<close>[)\]}}”»」』）】》])
+    | (?P<either>\*{{1,3}}|_{{1,3}}|~~|`{{1,2}}|["'‘’])
+    | (?P<control>[\p{{Cc}}\p{{Cs}}\u202a-\u202e\u2066-\u2069])
+    | (?P<invisible>\p{{Cf}})
+    | (?P<symbol>\\[[:punct:]]|\X)
+    """,
+    regex.VERBOSE | regex.V1,
+)
+_KINDS = {
+    "mention": Kind.MENTION,
+    "timestamp": Kind.NUMBER,
+    "emoji": Kind.EMOJI,
+    "kana": Kind.KANA,
+    "glyph": Kind.GLYPH,
+    "possessive": Kind.POSSESSIVE,
+    "abbreviation": Kind.WORD,
+    "pause": Kind.PAUSE,
+    "colon": Kind.COLON,
+    "open": Kind.OPEN,
+    "close": Kind.CLOSE,
+    "control": Kind.GAP,
+    "symbol": Kind.SYMBOL,
+}
+_PLAIN_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'-]*+")
+_NUMBER = regex.compile(r"[$#-]?[\d.,:]+%?")
+_WORD_PART = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
+_UNSPACED_RUN = regex.compile(rf"([{_UNSPACED}。、！？「」（）]+)")
+# Variation selectors, joiners, and Arabic vowel marks and stretching, which writers use or omit at will.
+_SPELLING = str.maketrans(
+    {"’": "'", "ё": "е", "أ": "ا", "إ": "ا", "آ": "ا"}
+    | dict.fromkeys(["\ufe0f", "\u200c", "\u200d", "\u0640", *map(chr, range(0x64B, 0x653))])
+)
+_ENDINGS = (Kind.STOP, Kind.QUESTION)
+
+
+def fold(text: str) -> str:
+    """The spelling under which words are compared."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING)
+
+
+def code_of(folded: str, kind: Kind) -> int:
+    # CRC-32 is linear, so similar words get similar bits; the multiplication spreads them.
+    return (zlib.crc32(folded.encode()) * 0x9E3779B1 & 0xFFFFFFFF & ~KIND_MASK) | kind
+
+
+def word_parts(text: str) -> list[str]:
+    """The runs of letters and digits: `apt-get` has two."""
+    return _WORD_PART.findall(text)
+
+
+def split_chunk(chunk: str) -> list[Token]:
+    if chunk == LINE_BREAK:
+        return [BREAK]
+    if GAP in chunk or is_secret(chunk):
+        return _around_secrets(chunk)
+    return _with_breaks(list(_scan(chunk)))
+
+
+def _around_secrets(chunk: str) -> list[Token]:
+    """In a script without spaces a chunk is whole sentences, which one link should not cost."""
+    before, *rest = _UNSPACED_RUN.split(chunk)
+    tokens: list[Token] = []
+    for part in (before, *rest):
+        if GAP in part or is_secret(part):
+            break
+        tokens += _scan(part)
+    else:
+        tokens.clear()
+    # What follows may be the link's own path, and what stands just before it part of the address.
+    ends = [index for index, token in enumerate(tokens) if token.text[-1:] in "。！？"]
+    return [*_with_breaks(tokens[: ends[-1] + 1] if ends else []), CUT]
+
+
+def _scan(chunk: str) -> Iterator[Token]:
+    previous: Token | None = None
+    for match in _TOKEN.finditer(chunk):
+        text, group = match[0], match.lastgroup
+        if group == "invisible":
+            continue
+        if group == "word":
+            kind = _kind_of_word(fold(text))
+        elif group == "stop":
+            kind = Kind.QUESTION if text[-1] in "?？؟" else Kind.STOP
+        elif group == "either":
+            kind = _opens_or_closes(text, previous, chunk[match.end() : match.end() + 1])
+        else:
+            kind = _KINDS[group or ""]
+        previous = CUT if kind is Kind.GAP else Token(text, kind, spaced=previous is None)
+        yield previous
+
+
+def _kind_of_word(folded: str) -> Kind:
+    if folded.isalpha() or folded in FUNCTION_WORDS or _PLAIN_WORD.fullmatch(folded):
+        return word_kind(folded)
+    return Kind.NUMBER if _NUMBER.fullmatch(folded) else Kind.ODD
+
+
+def _opens_or_closes(mark: str, previous: Token | None, following: str) -> Kind:
+    if previous is None or previous.kind is Kind.OPEN:
+        return Kind.OPEN if following else Kind.SYMBOL
+    if following.isalnum():
+        return Kind.OPEN if previous.kind < Kind.NUMBER else Kind.SYMBOL
+    if mark in "'’" and previous.text.endswith(("s", "in")):
+        return Kind.SYMBOL  # the dogs' dinner, goin'
+    return Kind.CLOSE
+
+
+def _with_breaks(tokens: list[Token]) -> list[Token]:
+    """A stop ends its sentence at a space, after any closing marks; a full-width one needs no space."""
+    result: list[Token] = []
+    stop: Token | None = None
+    for token in tokens:
+        if stop and token.kind is not Kind.CLOSE:
+            if stop.text[-1] in "。！？":
+                result.append(BREAK)
+            stop = None
+        if token.kind in _ENDINGS:
+            stop = token
+        result.append(token)
+    return [*result, BREAK] if stop else result
+
+
+def join(tokens: Iterable[Token]) -> str:
+    """The tokens as they were written."""
+    return "".join(" " + token.text if token.spaced else token.text for token in tokens).strip()
