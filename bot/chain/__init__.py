@@ -1,0 +1,1 @@
+"""Markov chains as numpy arrays. No I/O; randomness is an argument."""

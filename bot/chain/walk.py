@@ -1,0 +1,89 @@
+"""Walks many candidate sentences at once.
+
+A walk follows one sentence of the history and, at a few places, takes the chain's step to another that has
+the same context. Stepping at every word is as valid a chain, and reads far worse.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.chain.index import Chain, Positions
+from bot.text.kinds import Kind
+
+
+class Anchors(NamedTuple):
+    """Stretches of which each walk keeps one whole."""
+
+    starts: Positions
+    stops: Positions
+    opening: bool = False  # the sentence has to begin with it
+
+
+class Walks(NamedTuple):
+    """A row for each candidate, and a column for each stretch that it copies."""
+
+    starts: Positions
+    stops: Positions
+
+    def only(self, rows: np.ndarray) -> "Walks":
+        return Walks(self.starts[rows], self.stops[rows])
+
+
+class Shape(NamedTuple):
+    """How many joins come before the anchor, and how many after it."""
+
+    before: int
+    after: int
+
+
+def walk(
+    chain: Chain, anchors: Anchors, shape: Shape, order: int, reach: int, count: int, rng: np.random.Generator
+) -> Walks:
+    """Try `count` walks with stretches of at most `reach` tokens, and return those that get through."""
+    picks = rng.integers(len(anchors.starts), size=count)
+    kept_from, kept_to = anchors.starts[picks], anchors.stops[picks]
+    first, last = chain.sentence_of(kept_from)
+    stretches = shape.before + 1 + shape.after
+    walks = Walks(*np.zeros((2, count, stretches), dtype=np.int64))
+    opens_at = kept_from if anchors.opening or shape.before else _past_addressee(chain, first, kept_from)
+    walks.starts[:, shape.before], walks.stops[:, shape.before] = opens_at, last
+    earliest = np.maximum(kept_to, first + order)
+    for column in range(shape.before, stretches - 1):
+        latest = np.minimum(walks.stops[:, column], walks.starts[:, column] + reach)
+        alive, cuts, partners = _step(chain, earliest, latest, order, rng)
+        walks, kept_from, first = walks.only(alive), kept_from[alive], first[alive]
+        walks.stops[:, column], walks.starts[:, column + 1] = cuts, partners
+        walks.stops[:, column + 1] = chain.sentence_of(partners)[1]
+        earliest = partners + 2
+    latest = kept_from
+    for column in range(shape.before, 0, -1):
+        earliest = np.maximum(first + order, walks.stops[:, column] - reach)
+        alive, cuts, partners = _step(chain, earliest, latest, order, rng)
+        walks, first = walks.only(alive), chain.sentence_of(partners - 1)[0]
+        walks.starts[:, column], walks.stops[:, column - 1] = cuts, partners
+        walks.starts[:, column - 1] = _past_addressee(chain, first, partners - order)
+        latest = partners - 2
+    lengths = walks.stops - walks.starts
+    return walks.only(np.flatnonzero(((lengths > 0) & (lengths <= reach)).all(axis=1)))
+
+
+def _step(
+    chain: Chain, earliest: Positions, latest: Positions, order: int, rng: np.random.Generator
+) -> tuple[Positions, Positions, Positions]:
+    """Cut somewhere in each range and step elsewhere: the rows that could, their cuts, and where they land."""
+    rows = np.flatnonzero(earliest <= latest)
+    earliest = earliest[rows]
+    cuts = earliest + (rng.random(len(rows)) * (latest[rows] - earliest + 1)).astype(np.int64)
+    partners = chain.draw(cuts, order, rng, elsewhere=True)
+    # Where both go on with the same token, the real join is further on, and other walks find it.
+    turned = (partners > 0) & (chain.codes[partners] != chain.codes[cuts])
+    return rows[turned], cuts[turned], partners[turned]
+
+
+def _past_addressee(chain: Chain, starts: Positions, needed_from: Positions) -> Positions:
+    """Skips the `name:` or `@name` with which chat lines so often begin."""
+    labelled = chain.kinds[starts + 1] == int(Kind.COLON)
+    mentioned = (chain.kinds[starts] == int(Kind.MENTION)) & (chain.kinds[starts + 1] >= int(Kind.DETERMINER))
+    past = starts + 2 * labelled + mentioned
+    return np.where(past <= needed_from, past, starts)
