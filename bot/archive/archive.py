@@ -1,0 +1,228 @@
+"""One server's archive as the event loop sees it, and the bounded pool of those that are open."""
+
+import asyncio
+import logging
+from collections import OrderedDict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from bot.archive import changes, erasure, meta
+from bot.archive.connection import Db, Worker, connect, explained, transaction
+from bot.archive.migrate import open_current
+from bot.config import Config
+from bot.errors import ArchiveBusy, ArchiveError
+from bot.settings import Settings
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+SUFFIX = ".db"
+MAX_OPEN = 24
+_MAX_PENDING = 200_000
+_BATCH = 1000
+_LINGER_SECONDS = 0.02  # lets a burst share one transaction
+_RETRY_SECONDS = 1
+_MAPPED_BYTES = 64 << 20
+
+log = logging.getLogger(__name__)
+
+
+class Archive:
+    """Cheap to keep: the file is opened on use, and closed again when others need the room."""
+
+    def __init__(self, guild_id: int, pool: "Archives") -> None:
+        self.guild_id = guild_id
+        self.config = pool.config
+        self.path = pool.config.folder / f"{guild_id}{SUFFIX}"
+        self.settings = Settings()  # as last loaded or changed
+        self._pool = pool
+        self._writer: Worker | None = None
+        self._reader: Worker | None = None
+        self._opening = asyncio.Lock()
+        self._pending: list[changes.Change] = []
+        self._applied = 0
+        self._flushing = asyncio.Lock()
+        self._flusher: asyncio.Task[None] | None = None
+        self._dropped_messages = False
+
+    def submit(self, change: changes.Change) -> None:
+        """Queue a change. Every later `read` and `write` sees it."""
+        if len(self._pending) >= _MAX_PENDING and isinstance(change, changes.Save):
+            self._dropped_messages = True  # cursors now stay put, so the next start fetches these again
+            return
+        self._pending.append(change)
+        if self._flusher is None or self._flusher.done():
+            self._flusher = asyncio.create_task(self._keep_flushing())
+
+    async def flush(self) -> None:
+        if not self._pending:
+            return
+        goal = self._applied + len(self._pending)
+        async with self._flushing:
+            while self._pending and self._applied < goal:
+                await self._apply(self._pending[:_BATCH])
+
+    async def read(
+        self,
+        job: Callable[Concatenate[Db, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Run a job on one snapshot. Writers do not wait for it."""
+        await self.flush()
+        return await self._run(lambda db: job(db, *args, **kwargs), "DEFERRED")
+
+    async def write(
+        self,
+        job: Callable[Concatenate[Db, Arguments], Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Run a job as one transaction."""
+        await self.flush()
+        return await self._run(lambda db: job(db, *args, **kwargs), "IMMEDIATE")
+
+    async def scrub(self) -> None:
+        """Wipe every trace of what has been deleted."""
+        await self._run(erasure.scrub, None)
+
+    async def load_settings(self) -> Settings:
+        """Another process may have changed them."""
+        before = self.settings
+        loaded = await self.read(meta.settings) if self.path.exists() else Settings()
+        if self.settings is before:  # or else a change made meanwhile is newer
+            self.settings = loaded
+        return self.settings
+
+    async def change_settings(self, change: Callable[[Settings], Settings]) -> Settings:
+        self.settings = await self.write(meta.change_settings, change)
+        return self.settings
+
+    async def _apply(self, batch: list[changes.Change]) -> None:
+        retention, may_advance = self.config.retention_days, not self._dropped_messages
+        await self._run(lambda db: changes.apply(db, batch, retention, may_advance), "IMMEDIATE")
+        # If this is cancelled before here, the batch is applied again, which changes nothing.
+        del self._pending[: len(batch)]
+        self._applied += len(batch)
+
+    async def _keep_flushing(self) -> None:
+        reported = False
+        while self._pending:
+            await asyncio.sleep(_RETRY_SECONDS if reported else _LINGER_SECONDS)
+            try:
+                await self.flush()
+                reported = False
+            except ArchiveError as error:
+                if not reported:
+                    log.error("%s", error)
+                reported = True
+                if not isinstance(error, ArchiveBusy):
+                    self._pending.clear()
+                    self._dropped_messages = True
+
+    async def _run(self, job: Callable[[Db], Result], mode: str | None) -> Result:
+        def in_transaction(db: Db) -> Result:
+            with transaction(db, mode or ""):
+                return job(db)
+
+        async with self._pool.room_for(self):
+            with explained(self.path):
+                worker = await self._worker(reading=mode == "DEFERRED")
+                return await worker.run(in_transaction if mode else job)
+
+    async def _worker(self, reading: bool) -> Worker:
+        async with self._opening:
+            if self._writer is None:
+                self._writer = await _start(lambda: open_current(self.path, self.config.encryption_key))
+            if not reading:
+                return self._writer
+            if self._reader is None:
+                self._reader = await _start(self._open_reader)
+            return self._reader
+
+    def _open_reader(self) -> Db:
+        db = connect(self.path, self.config.encryption_key)
+        db.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+        return db
+
+    async def close_file(self) -> None:
+        async with self._opening:
+            workers, self._reader, self._writer = (self._reader, self._writer), None, None
+            for worker in filter(None, workers):
+                await worker.close()
+
+    async def finish(self) -> None:
+        with suppress(ArchiveError):  # already logged, and the next start catches up
+            await self.flush()
+        if self._flusher:
+            self._flusher.cancel()
+
+
+async def _start(connector: Callable[[], Db]) -> Worker:
+    worker = Worker(connector)
+    await worker
+    return worker
+
+
+class Archives:
+    """The archives in the data folder. Each open one costs two threads, so few are open at once."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self._archives: dict[int, Archive] = {}
+        self._users: OrderedDict[Archive, int] = OrderedDict()  # the open ones, least recently used first
+        self._closing = 0
+        self._released = asyncio.Event()
+
+    def __getitem__(self, guild_id: int) -> Archive:
+        if guild_id not in self._archives:
+            self._archives[guild_id] = Archive(guild_id, self)
+        return self._archives[guild_id]
+
+    def stored(self) -> list[int]:
+        return stored_guilds(self.config.folder)
+
+    @asynccontextmanager
+    async def room_for(self, archive: Archive) -> AsyncIterator[None]:
+        while archive not in self._users and len(self._users) + self._closing >= MAX_OPEN:
+            await self._make_room()
+        self._users[archive] = self._users.pop(archive, 0) + 1
+        try:
+            yield
+        finally:
+            self._users[archive] -= 1
+            self._released.set()
+
+    async def _make_room(self) -> None:
+        idle = next((archive for archive, users in self._users.items() if not users), None)
+        if idle is None:
+            self._released.clear()
+            await self._released.wait()
+            return
+        del self._users[idle]
+        self._closing += 1
+        try:
+            await idle.close_file()
+        finally:
+            self._closing -= 1
+            self._released.set()
+
+    async def close(self) -> None:
+        archives = list(self._archives.values())
+        for archive in archives:
+            await archive.finish()
+        for archive in archives:
+            await archive.close_file()
+
+    async def __aenter__(self) -> "Archives":
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+def stored_guilds(folder: Path) -> list[int]:
+    stems = (path.stem for path in folder.glob(f"*{SUFFIX}"))
+    return sorted(int(stem) for stem in stems if stem.isascii() and stem.isdigit())

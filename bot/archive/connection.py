@@ -1,0 +1,132 @@
+"""Opens an archive's file, and words SQLite's failures."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import aiosqlite
+
+from bot.errors import ArchiveBusy, ArchiveError, SetupError
+
+Db = sqlite3.Connection
+Result = TypeVar("Result")
+
+_LOCK_WAIT_SECONDS = 5
+_MAX_VARIABLES = 32_000
+
+
+class Worker(aiosqlite.Connection):
+    """A connection whose thread takes whole jobs.
+
+    Awaiting statement by statement would let two tasks share a transaction, and a cancelled one leave it
+    open. A job begins and ends its transaction without returning to the event loop.
+    """
+
+    def __init__(self, connector: Callable[[], Db]) -> None:
+        super().__init__(connector, iter_chunk_size=64)
+
+    async def run(self, job: Callable[[Db], Result]) -> Result:
+        result: Result = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
+        return result
+
+
+def connect(path: Path, key: str, cipher: bool = False) -> Db:
+    driver = _sqlcipher() if key or cipher else sqlite3
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(mode=0o600)  # SQLite gives the WAL the same mode
+    db: Db = driver.connect(str(path), timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+    try:
+        if key:
+            db.execute("PRAGMA cipher_log_level = NONE")
+            db.execute(f"PRAGMA key = {_quoted(key)}")
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute(f"PRAGMA journal_size_limit = {16 << 20}")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _sqlcipher() -> Any:
+    try:
+        import sqlcipher3
+    except ImportError:
+        raise SetupError(
+            'Encryption needs SQLCipher: run `pip install ".[encryption]"` in the ramblebot folder.'
+        ) from None
+    return sqlcipher3
+
+
+def _quoted(text: str) -> str:
+    """For PRAGMA, which takes no parameters."""
+    return "'" + text.replace("'", "''") + "'"
+
+
+@contextmanager
+def transaction(db: Db, mode: str = "IMMEDIATE") -> Iterator[None]:
+    db.execute(f"BEGIN {mode}")
+    try:
+        yield
+        db.commit()
+    finally:
+        db.rollback()
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ArchiveBusy(f"Cannot use {error.filename or path} ({error.strerror}): check data_dir.") from None
+    except Exception as error:
+        # By code, because SQLCipher's exceptions are not sqlite3's.
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                raise ArchiveBusy(f"{path.name} is locked by another program: close it, then retry.") from None
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                raise ArchiveBusy(
+                    f"Cannot write {path.name}, as the disk is full or failing: free some space."
+                ) from None
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
+                raise ArchiveBusy(f"Cannot write {path.name}: check who owns it and its folder.") from None
+            case sqlite3.SQLITE_NOTADB:
+                raise ArchiveError(
+                    f"{path.name} is corrupt, or encryption_key is wrong or missing for it: "
+                    "check the key, or restore a backup."
+                ) from None
+            case sqlite3.SQLITE_CORRUPT:
+                raise ArchiveError(f"{path.name} is corrupt: restore it from a backup.") from None
+        raise
+
+
+def insert_many(db: Db, statement: str, rows: Sequence[Sequence[object]]) -> None:
+    """Many rows a statement. `executemany` would wait for the interpreter's lock after every row."""
+    if not rows:
+        return
+    marks = f"({','.join('?' * len(rows[0]))})"
+    step = _MAX_VARIABLES // len(rows[0])
+    for start in range(0, len(rows), step):
+        batch = rows[start : start + step]
+        db.execute(f"{statement} VALUES {','.join([marks] * len(batch))}", [*chain.from_iterable(batch)])
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """Integers as an SQL list."""
+    return f"({','.join(map(str, map(int, numbers)))})"
+
+
+def column(db: Db, query: str, *parameters: object) -> list[Any]:
+    """The values of a query's one column, named `value`, fetched in one step."""
+    (values,) = db.execute(f"SELECT json_group_array(value) FROM ({query})", parameters).fetchone()
+    return list(json.loads(values))
+
+
+def scalar(db: Db, query: str, *parameters: object) -> Any:
+    row = db.execute(query, parameters).fetchone()
+    return row[0] if row else None

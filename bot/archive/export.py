@@ -1,0 +1,68 @@
+"""Reads messages back as they were typed, for their author or the operator alone."""
+
+import gzip
+from collections.abc import Iterator
+from itertools import islice
+
+from bot.archive import people
+from bot.archive.connection import Db, listed
+from bot.importers.jsonl import to_line
+from bot.records import ChannelKind, Message, Person
+
+_PART_BYTES = 7 << 20  # with one more batch, still under Discord's upload limit
+_SELECT = """
+    SELECT m.id, c.name, a.name, content, sent_at, coalesce(source_id, position), c.discord_id, a.person,
+        c.parent_id, c.kind, a.handle
+    FROM messages m CROSS JOIN originals USING (id)
+    CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author"""
+
+
+def messages_by_row(db: Db, clauses: str) -> Iterator[tuple[int, Message]]:
+    for (
+        row,
+        channel,
+        author,
+        content,
+        sent_at,
+        source_id,
+        channel_id,
+        key,
+        parent_id,
+        kind,
+        handle,
+    ) in db.execute(f"{_SELECT} {clauses}"):
+        yield (
+            row,
+            Message(
+                channel=channel,
+                author=author,
+                content=content,
+                sent_at=sent_at,
+                id=str(source_id),
+                channel_id=channel_id,
+                author_id=people.person_of(key, author).id,
+                parent_id=parent_id,
+                kind=ChannelKind(kind),
+                handle=handle,
+            ),
+        )
+
+
+def messages(db: Db, author: Person | None = None) -> Iterator[Message]:
+    """Oldest first; the order of arrival breaks ties."""
+    only = f"WHERE m.author IN {listed(people.author_rows(db, [people.key_of(author)]))}" if author else ""
+    return (message for _, message in messages_by_row(db, f"{only} ORDER BY sent_at, m.id"))
+
+
+def personal_files(db: Db, author: Person) -> tuple[int, dict[str, bytes]]:
+    """How many messages a person has, and files of them that are small enough to upload."""
+    lines = map(to_line, messages(db, author))
+    count, parts = 0, [bytearray()]
+    while batch := list(islice(lines, 500)):
+        if len(parts[-1]) > _PART_BYTES:
+            parts.append(bytearray())
+        count += len(batch)
+        parts[-1] += gzip.compress(b"".join(batch), compresslevel=3)
+    if len(parts[0]) < _PART_BYTES // 20:
+        return count, {"messages.jsonl": gzip.decompress(parts[0])} if count else {}
+    return count, {f"messages-{number}.jsonl.gz": bytes(part) for number, part in enumerate(parts, 1)}

@@ -1,0 +1,43 @@
+"""Keeps commands that replace whole files away from a data folder that a bot is using.
+
+An archive's own locks are not enough, since a running bot keeps most archives closed.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from bot.errors import ArchiveBusy, SetupError
+
+
+@contextmanager
+def serving(folder: Path, shards: Iterable[int]) -> Iterator[None]:
+    """Also stops two processes from running one shard, which would answer everything twice."""
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        locks = _hold([folder / f"shard-{shard}.lock" for shard in shards])
+    except Timeout:
+        raise SetupError(f"Another ramblebot is running the same shard in {folder}: stop it first.") from None
+    except OSError as error:
+        raise SetupError(f"Cannot write to {folder} ({error.strerror}): change data_dir or its owner.") from None
+    with locks:
+        yield
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    try:
+        locks = _hold(folder.glob("shard-*.lock"))
+    except Timeout:
+        raise ArchiveBusy("The bot is running on this data folder: stop it first.") from None
+    with locks:
+        yield
+
+
+def _hold(paths: Iterable[Path]) -> ExitStack:
+    with ExitStack() as stack:
+        for path in paths:
+            stack.enter_context(FileLock(path, timeout=0, mode=0o600))
+        return stack.pop_all()

@@ -1,0 +1,61 @@
+"""Brings an archive up to date when it is opened."""
+
+import sqlite3
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from bot.archive import meta, rows
+from bot.archive.connection import Db, connect, scalar, transaction
+from bot.errors import ArchiveError
+from bot.text.lexer import rules_stamp
+
+_APPLICATION_ID = int.from_bytes(b"rmbl")
+
+
+@cache
+def migrations() -> list[str]:
+    scripts = [file for file in files("ramblebot_migrations").iterdir() if file.name.endswith(".sql")]
+    return [script.read_text(encoding="utf-8") for script in sorted(scripts, key=lambda file: file.name)]
+
+
+def open_current(path: Path, key: str) -> Db:
+    db = connect(path, key)
+    try:
+        version = checked_version(db, path)  # first, so that a file we cannot use stays untouched
+        db.execute("PRAGMA journal_mode = WAL")
+        if version < len(migrations()) or meta.get(db, "text rules") != rules_stamp():
+            with transaction(db):
+                _upgrade(db, checked_version(db, path))  # another process may have got here first
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def checked_version(db: Db, path: Path) -> int:
+    owner, version, tables = db.execute(
+        "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if version > len(migrations()):
+        raise ArchiveError(f"{path.name} was written by a newer version of ramblebot: upgrade to open it.")
+    if tables and owner != _APPLICATION_ID:
+        raise ArchiveError(f"{path.name} is not a ramblebot archive: move it out of the data folder.")
+    return int(version)
+
+
+def _upgrade(db: Db, version: int) -> None:
+    for script in migrations()[version:]:
+        # Statement by statement, because `executescript` would commit the transaction.
+        statement = ""
+        for line in script.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                db.execute(statement)
+                statement = ""
+    db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    db.execute(f"PRAGMA user_version = {len(migrations())}")
+    if meta.get(db, "text rules") != rules_stamp():
+        if scalar(db, "SELECT 1 FROM messages"):
+            rows.derive_again(db)
+        meta.put(db, "text rules", rules_stamp())

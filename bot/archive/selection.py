@@ -1,0 +1,169 @@
+"""Turns a choice of messages into SQL that starts from its smallest side, and samples it if it is large."""
+
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bot.archive.channels import Channel
+from bot.archive.connection import Db, listed, scalar
+
+# Reading a row through a lookup costs about as much as this many rows read in order.
+_LOOKUP_COST = 6
+_WINDOWS = 200
+_PILOT_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Narrows what an audience may read. An unset field does not narrow it."""
+
+    channels: frozenset[int] | None = None  # rows
+    people: tuple[int, ...] = ()  # keys
+    terms: tuple[tuple[str, ...], ...] = ()  # a message must hold one term of each group
+    codes: tuple[int, ...] = ()  # tokens that imply `terms`, to test for where the search index is too slow
+    after: int | None = None
+    before: int | None = None
+    min_tokens: int = 0
+
+
+class _Source(NamedTuple):
+    cost: float
+    rows: int  # at most
+    tables: str
+    condition: str = "1"
+    row_id: str = "m.id"  # a leading + where the index cannot seek by it
+
+
+class Query:
+    """A selection's FROM and WHERE, within the channels and authors that may be used."""
+
+    def __init__(
+        self,
+        db: Db,
+        selection: Selection,
+        usable: Sequence[Channel],
+        stored: Collection[Channel],
+        authors: str,
+    ) -> None:
+        self._db = db
+        self._selection = selection
+        self._channels = [c for c in usable if selection.channels is None or c.row in selection.channels]
+        self._rows = sum(channel.messages for channel in stored)
+        self._row_tokens = sum(channel.tokens for channel in stored) / max(self._rows, 1)
+        self._match = " AND ".join(f"({' OR '.join(map(_phrase, group))})" for group in selection.terms)
+        self._period = "".join(
+            f" AND m.sent_at {test} {moment:d}"
+            for test, moment in ((">=", selection.after), ("<", selection.before))
+            if moment is not None
+        )
+        self._filters = authors + self._period
+        if len(self._channels) < len(stored):
+            self._filters += f" AND +m.channel IN {listed(channel.row for channel in self._channels)}"
+        if selection.min_tokens:
+            self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
+        self._most_tokens = sum(channel.tokens for channel in self._channels)
+        self._by_author: _Source | None = None
+        if selection.people:
+            self._narrow_to_authors()
+
+    def tokens(self, budget: int, rng: np.random.Generator) -> bytes:
+        """Every matching message's tokens or, past the budget, those of a sample spread over all of them."""
+        if not self._most_tokens:
+            return b""
+        source = self._cheapest(int(budget / self._row_tokens) + 1)
+        share = 1.0
+        if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
+            pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
+            size = self._aggregate("total(length(m.tokens)) / 4", source, pilot, rng) / pilot
+            share = budget / max(size, budget)
+        return self._aggregate("CAST(group_concat(m.tokens, '') AS BLOB)", source, share, rng) or b""
+
+    def count(self, limit: int) -> int:
+        source = self._cheapest(limit)
+        rows = f"{source.tables} WHERE {source.condition} AND {self._filters}"
+        return self._count(rows, limit - 1) if self._most_tokens else 0
+
+    def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
+        """The latest messages, oldest first, each as its time, its row and these columns."""
+        if not self._most_tokens:
+            return []
+        until = "" if latest_time is None else f" AND m.sent_at <= {latest_time:d}"
+        # Ranking the channels by their last message spares reading the quiet ones.
+        channels = self._db.execute(
+            f"""SELECT id, (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until})
+            FROM channels c WHERE id IN {listed(c.row for c in self._channels)} ORDER BY 2 DESC"""
+        ).fetchall()
+        found: list[tuple[Any, ...]] = []
+        for channel, last in channels:
+            if last is None or (len(found) == limit and last < found[0][0]):
+                break
+            since = f" AND m.sent_at >= {found[0][0]:d}" if len(found) == limit else ""
+            found += self._db.execute(
+                f"""SELECT m.sent_at, m.id, {columns} FROM messages m INDEXED BY messages_by_channel
+                WHERE m.channel = ? AND {self._filters} {until} {since}
+                ORDER BY m.sent_at DESC, m.id DESC LIMIT ?""",
+                (channel, limit),
+            ).fetchall()
+            found = sorted(found)[-limit:]
+        return found
+
+    def _narrow_to_authors(self) -> None:
+        rows, messages, tokens = self._db.execute(
+            "SELECT json_group_array(id), total(messages), total(tokens) FROM authors "
+            f"WHERE person IN {listed(self._selection.people)}"
+        ).fetchone()
+        self._most_tokens = min(self._most_tokens, int(tokens))
+        authors = listed(json.loads(rows))
+        self._filters += f" AND +m.author IN {authors}"
+        tables = "messages m INDEXED BY messages_by_author"
+        self._by_author = _Source(messages, int(messages), tables, f"m.author IN {authors}")
+
+    def _cheapest(self, enough_rows: int) -> _Source:
+        best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
+        in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
+        rows = sum(channel.messages for channel in self._channels)
+        if self._period:
+            rows = self._count(f"messages m WHERE {in_channels} {self._period}", best.cost / _LOOKUP_COST)
+        if rows * _LOOKUP_COST < best.cost:
+            tables = "messages m INDEXED BY messages_by_channel"
+            best = _Source(rows * _LOOKUP_COST, rows, tables, in_channels, "+m.id")
+        if not self._match:
+            return best
+        narrow = best.cost < self._rows and bool(self._selection.codes)
+        limit = best.cost / _LOOKUP_COST if narrow else enough_rows
+        rows = self._count("search WHERE search MATCH :match", limit)
+        if narrow and rows > limit:
+            tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
+            self._filters += "".join(f" AND {test}" for test in tests)
+            return best
+        # CROSS JOIN keeps the planner from starting at the other side.
+        tables = "search CROSS JOIN messages m ON m.id = search.rowid"
+        return _Source(0, rows if rows <= limit else self._rows, tables, "search MATCH :match", "search.rowid")
+
+    def _count(self, rows: str, limit: float) -> int:
+        query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
+        return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
+
+    def _aggregate(self, what: str, source: _Source, share: float, rng: np.random.Generator) -> Any:
+        """Over evenly spaced windows of row numbers that cover this share of the archive."""
+        tables, window = source.tables, "1"
+        parameters: dict[str, object] = {"match": self._match}
+        if share < 1:
+            last = scalar(self._db, "SELECT max(id) FROM messages")
+            stride = max(last // _WINDOWS, int(1 / share) + 1)
+            width, offset = max(1, round(stride * share)), int(rng.integers(stride))
+            if source.row_id.startswith("+"):
+                window = f"(m.id + {offset}) % {stride} < {width}"
+            else:
+                parameters["starts"] = json.dumps(list(range(-offset, last + 1, stride)))
+                tables = f"json_each(:starts) w CROSS JOIN {tables}"
+                window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
+        query = f"SELECT {what} FROM {tables} WHERE {source.condition} AND {window} AND {self._filters}"
+        return self._db.execute(query, parameters).fetchone()[0]
+
+
+def _phrase(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'

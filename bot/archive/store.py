@@ -1,0 +1,119 @@
+"""Stores messages, each of them once, if their authors allow it."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.archive import channels, rows
+from bot.archive.connection import Db, column, insert_many, listed, scalar
+from bot.archive.people import Admission, digest
+from bot.errors import ArchiveError
+from bot.records import Message
+from bot.text.lexer import derive
+
+_SNOWFLAKES = range(1 << 48, 1 << 63)  # smaller numbers are some other program's counter
+
+
+class Entry(NamedTuple):
+    """A message with all that can be worked out before the archive is locked."""
+
+    message: Message
+    position: int
+    fingerprint: int
+    source_id: str | None
+    codes: bytes
+    terms: str
+
+
+@dataclass
+class Outcome:
+    added: list[Message] = field(default_factory=list)
+    known: list[Entry] = field(default_factory=list)
+    refused: Counter[str] = field(default_factory=Counter)
+
+
+def prepare(message: Message, source_id: str) -> Entry:
+    numeric = message.channel_id and len(source_id) < 20 and source_id.isascii() and source_id.isdigit()
+    if message.channel_id and numeric and int(source_id) in _SNOWFLAKES:
+        return Entry(message, int(source_id), message.channel_id, None, *derive(message.content))
+    fingerprint = digest(f"{source_id}\0{message.channel}\0{message.author}\0{message.content}")
+    return Entry(message, message.sent_at, fingerprint, source_id, *derive(message.content))
+
+
+def add(
+    db: Db, entries: list[Entry], retention_days: float, import_id: int | None = None, public: bool = False
+) -> Outcome:
+    """Add the entries that are new. Without an import's ID they count as seen on Discord."""
+    outcome = Outcome()
+    admission = Admission(db, [entry.message for entry in entries])
+    entries = _admitted(db, entries, admission, retention_days, outcome.refused)
+    first = (scalar(db, "SELECT max(id) FROM originals") or 0) + 1
+    if first + len(entries) > rows.MAX_ROW:
+        raise ArchiveError(f"An archive holds at most {rows.MAX_ROW:,} messages.")
+    live = int(import_id is None)
+    insert_many(
+        db,
+        "INSERT OR IGNORE INTO originals",
+        [
+            (row, position, fingerprint, source_id, message.content, message.edited_at, import_id, live)
+            for row, (message, position, fingerprint, source_id, _, _) in enumerate(entries, first)
+        ],
+    )
+    new = dict(enumerate(entries, first))
+    stored = column(db, "SELECT id AS value FROM originals WHERE id >= ?", first)
+    if len(stored) < len(new):
+        outcome.known = [new.pop(row) for row in sorted(new.keys() - set(stored))]
+    outcome.added = added = [entry.message for entry in new.values()]
+    authors = admission.rows(added)
+    places = {(message.channel, message.channel_id, message.kind): message for message in added}
+    place_rows = {key: channels.row_for(db, one, live=bool(live), public=public) for key, one in places.items()}
+    rows.insert(
+        db,
+        [
+            (
+                row,
+                place_rows[message.channel, message.channel_id, message.kind],
+                authors[message.author, message.author_id],
+                message.sent_at,
+                codes,
+                terms,
+            )
+            for row, (message, _, _, _, codes, terms) in new.items()
+        ],
+    )
+    return outcome
+
+
+def stored_rows(db: Db, entries: Iterable[Entry]) -> list[int]:
+    pairs = ",".join(f"({entry.position:d},{entry.fingerprint:d})" for entry in entries)
+    query = f"""SELECT id AS value FROM (VALUES {pairs})
+        CROSS JOIN originals ON position = column1 AND fingerprint = column2"""
+    return column(db, query) if pairs else []
+
+
+def oldest_kept(retention_days: float) -> int:
+    return int((time.time() - retention_days * 86_400) * 1000)
+
+
+def _admitted(
+    db: Db, entries: list[Entry], admission: Admission, retention_days: float, refused: Counter[str]
+) -> list[Entry]:
+    snowflakes = listed([entry.position for entry in entries if entry.source_id is None])
+    deleted = set(column(db, f"SELECT snowflake AS value FROM tombstones WHERE snowflake IN {snowflakes}"))
+    if not (deleted or retention_days or admission.not_before):
+        return entries
+    oldest = oldest_kept(retention_days)
+    admitted = []
+    for entry in entries:
+        message = entry.message
+        if message.sent_at <= admission.not_before.get((message.author, message.author_id), float("-inf")):
+            refused["author opted out or was erased"] += 1
+        elif entry.source_id is None and entry.position in deleted:
+            refused["deleted on Discord"] += 1
+        elif retention_days and message.sent_at and message.sent_at < oldest:
+            refused["older than retention_days"] += 1
+        else:
+            admitted.append(entry)
+    return admitted

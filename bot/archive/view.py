@@ -1,0 +1,102 @@
+"""The one way to read messages for a reply. It cannot be had without an audience."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.archive import export, meta, people
+from bot.archive.channels import Channel, all_channels
+from bot.archive.connection import Db, column, listed
+from bot.archive.selection import Query, Selection
+from bot.records import Message, Person
+from bot.settings import Settings
+from bot.text.blocklist import Blocklist
+from bot.text.tokens import fold
+
+Audience = Callable[[Channel], bool]  # may this channel's text be shown to those who will see the reply?
+
+_LAST_CHARACTER = "\U0010ffff"
+_MOST_TERMS = 2000
+
+
+class Speaker(NamedTuple):
+    person: Person
+    key: int
+
+
+class View:
+    """What one audience may read, in one snapshot, less the text of those who are banned or have not agreed."""
+
+    def __init__(self, db: Db, audience_under: Callable[[Settings], Audience]) -> None:
+        self._db = db
+        self._stored = all_channels(db)
+        self.settings = meta.settings(db)
+        self.channels = list(filter(audience_under(self.settings), self._stored))
+        self.blocklist = Blocklist(self.settings.blocked)
+        test, whose = (
+            ("IN", "opted_in AND NOT banned") if self.settings.opt_in else ("NOT IN", "banned OR NOT opted_in")
+        )
+        authors = column(db, f"SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE {whose}")
+        self._usable_authors = f"+m.author {test} {listed(authors)}"
+        self._usable = f"{self._usable_authors} AND +m.channel IN {listed(c.row for c in self.channels)}"
+
+    def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
+        return self._query(selection).tokens(budget, rng)
+
+    def count(self, selection: Selection, limit: int) -> int:
+        return self._query(selection).count(limit)
+
+    def recent_tokens(self, selection: Selection, messages: int) -> bytes:
+        """Of the latest messages, whatever their terms."""
+        return b"".join(row[2] for row in self._query(selection).newest("m.tokens", messages))
+
+    def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
+        """Who wrote each of the latest messages, oldest first, under the name they used last."""
+        authors = [row[2] for row in self._query(selection).newest("m.author", messages)]
+        found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
+        details = {row: (key, name) for row, key, name in found.fetchall()}
+        names = dict(details[author] for author in authors)
+        speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
+        return [speakers[details[author][0]] for author in authors]
+
+    def latest_time(self, selection: Selection, up_to: int) -> int | None:
+        newest = self._query(selection).newest("0", 1, up_to)
+        return newest[0][0] if newest else None
+
+    def messages(self, rows: Iterable[int]) -> dict[int, Message]:
+        return dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
+
+    def people_named(self, name: str) -> list[Person]:
+        """Account names outrank display names, which anyone can copy."""
+        folded = fold(name)
+        return self._people("handle = ?", folded) or self._people("folded = ?", folded)
+
+    def people_starting(self, start: str, limit: int) -> list[Person]:
+        return self._people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)
+
+    def person(self, user_id: int) -> Person | None:
+        return next(iter(self._people("person = ?", user_id)), None)
+
+    def has_text_by(self, person: Person) -> bool:
+        return bool(self._people("person = ?", people.key_of(person), limit=1))
+
+    def consent(self, person: Person) -> people.Consent:
+        return people.consent(self._db, person)
+
+    def terms_starting(self, prefix: str) -> list[str]:
+        """From the whole index: fit only for building a selection, never for showing."""
+        query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
+        return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
+
+    def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
+        found = self._db.execute(
+            f"""SELECT person, name FROM authors a WHERE {condition} AND EXISTS (
+                SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
+            ) ORDER BY id DESC LIMIT {limit:d}""",
+            parameters,
+        ).fetchall()
+        return [people.person_of(key, name) for key, name in dict(reversed(found)).items()]
+
+    def _query(self, selection: Selection) -> Query:
+        return Query(self._db, selection, self.channels, self._stored, self._usable_authors)

@@ -1,0 +1,43 @@
+"""What a server's managers have chosen. The operator's choices are in `config`."""
+
+from msgspec import Struct, field
+
+from bot.audience import Layout, Place, PlaceKind
+
+
+class Settings(Struct, frozen=True, omit_defaults=True):
+    prefix: str | None = None  # None: the operator's default. Empty: mentions and slash commands only
+    timezone: str = "UTC"
+    opt_in: bool = False
+    persona: bool = False
+    mimic_departed: bool = False
+    # Where, for whom and with what the bot serves members. Empty means no restriction.
+    channels: frozenset[int] = frozenset()
+    roles: frozenset[int] = frozenset()
+    commands: frozenset[str] = frozenset()
+    learned: frozenset[int] = frozenset()
+    learn_all_for: frozenset[int] = frozenset()  # roles; the server's own ID stands for @everyone
+    stopped: frozenset[int] = frozenset()  # paused or unlearned
+    shares: frozenset[tuple[int, int]] = frozenset()
+    blocked: frozenset[str] = frozenset()
+    chatter: dict[int, float] = field(default_factory=dict)
+    quiet_until: int = 0
+    # The bot's own notes.
+    greeted: bool = False
+    progress: tuple[int, int] | None = None  # the channel and message that report an unfinished backfill
+    removed_at: int = 0  # when it found itself removed from the server
+
+    def logs(self, place: Place, layout: Layout) -> bool:
+        if place.id in self.stopped or place.kind is PlaceKind.CATEGORY:
+            return False
+        if place.id in self.learned:
+            return True
+        if place.kind is PlaceKind.THREAD:
+            parent = layout.places.get(place.parent_id or 0)
+            return parent is not None and self.logs(parent, layout)
+        return any(layout.open_to(place, role) for role in self.learn_all_for)
+
+    def serves(self, place: Place, layout: Layout) -> bool:
+        """Whether the bot may speak in this channel, by its own name or its channel's or category's."""
+        parent = layout.places.get(place.parent_id or 0)
+        return not self.channels or place.id in self.channels or bool(parent and self.serves(parent, layout))
