@@ -1,0 +1,1 @@
+"""Select, build, walk, render: everything between a view of an archive and a finished text."""

@@ -1,0 +1,120 @@
+"""Finds the messages about a topic: as typed first, then in its other forms."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bot.archive.selection import Selection
+from bot.archive.view import View
+from bot.remix.anchors import Topic
+from bot.remix.corpus import message_rows
+from bot.text.kinds import Kind
+from bot.text.lexer import WORDS, search_terms
+from bot.text.spelling import MARKER_WORDS, Inflections, near_spellings
+from bot.text.tokens import Token, fold, join, word_parts
+
+_SAMPLE_TOKENS = 5000
+_MOST_FORMS = 40
+_MOST_SUGGESTIONS = 3
+_WORDS_WEIGHED = 10
+_COMMON_MESSAGES = 300
+
+
+def topic_tokens(text: str) -> list[Token]:
+    """Without the punctuation around them. A link or a key is no topic."""
+    tokens = WORDS.phrase(text)
+    searchable = [index for index, token in enumerate(tokens) if search_terms(token)]
+    if not searchable or any(token.kind is Kind.GAP for token in tokens):
+        return []
+    return tokens[searchable[0] : searchable[-1] + 1]
+
+
+def key_words(tokens: list[Token]) -> list[Token]:
+    """The words of a topic that count even when apart: none in a script without spaces."""
+    if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens):
+        return []
+    words = [token for token in tokens if search_terms(token)]
+    return [token for token in words if token.kind < Kind.DETERMINER] or words
+
+
+def mentioning(selection: Selection, tokens: list[Token]) -> Selection:
+    words = [token for token in tokens if search_terms(token)]
+    terms = dict.fromkeys((term,) for token in words for term in search_terms(token))
+    return replace(selection, terms=tuple(terms), codes=tuple(token.code for token in words))
+
+
+def readings(
+    view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator
+) -> Iterator[tuple[Topic, Selection]]:
+    """Ways to take a topic, the most literal first, each with the messages that may hold it."""
+    words = key_words(tokens)
+    yield Topic(join(tokens), tuple((word.text,) for word in words)), mentioning(selection, words or tokens)
+    if not words or any(word.kind is Kind.EMOJI for word in words):
+        return
+    language = _latin_language(view.tokens(selection, _SAMPLE_TOKENS, rng))
+    parts = [part for word in words for part in word_parts(fold(word.text))]
+    families = [_inflected(view, part, language) for part in parts]
+    related = replace(selection, terms=tuple(families))
+    texts = view.messages(message_rows(view.tokens(related, _SAMPLE_TOKENS, rng), _SAMPLE_TOKENS)).values()
+    seen = {fold(token.text): token.text for message in texts for token in WORDS.tokens(message.content)}
+    # The word itself inside a compound, such as `grub` in `update-grub`, is closer than an inflection.
+    for accepted in ([(part,) for part in parts], families):
+        forms = tuple(
+            tuple([text for folded, text in seen.items() if set(terms) & set(word_parts(folded))][:_MOST_FORMS])
+            for terms in accepted
+        )
+        if all(forms):
+            yield Topic(join(tokens), forms), replace(selection, terms=tuple(accepted))
+
+
+def suggestions(view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator) -> list[str]:
+    """Near spellings of a one-word topic that this audience may see, the commonest first."""
+    spellings = near_spellings(fold(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind >= Kind.ODD else []
+    spellings = [spelling for spelling in spellings if word_parts(spelling) == [spelling]]
+    if not spellings:
+        return []
+    packed = view.tokens(replace(selection, terms=(tuple(spellings),)), _SAMPLE_TOKENS, rng)
+    codes, counts = np.unique(np.frombuffer(packed, dtype="<u4"), return_counts=True)
+    count_of = dict(zip(codes.tolist(), counts.tolist(), strict=True))
+    found = {word: count_of.get(WORDS.phrase(word)[0].code, 0) for word in spellings} if packed else {}
+    ranked = sorted((word for word in found if found[word]), key=found.__getitem__, reverse=True)
+    return [word for word in ranked if not view.blocklist.blocks(word)][:_MOST_SUGGESTIONS]
+
+
+def telling_words(view: View, selection: Selection, text: str) -> list[str]:
+    """A text's words that the history knows, the most telling first: rare, yet not said only once."""
+    words = {fold(token.text): token for token in WORDS.tokens(text) if is_telling(token)}
+    longest = sorted(words.values(), key=lambda token: -len(token.text))[:_WORDS_WEIGHED]
+    counts = {token.text: view.count(mentioning(selection, [token]), _COMMON_MESSAGES) for token in longest}
+    return sorted((word for word in counts if counts[word]), key=lambda word: (counts[word] < 3, counts[word]))
+
+
+def is_telling(token: Token) -> bool:
+    return token.kind is Kind.GLYPH or (
+        token.kind in (Kind.ODD, Kind.WORD, Kind.GERUND, Kind.PAST)
+        and len(token.text) > 2
+        and fold(token.text) not in _SMALL_TALK
+    )
+
+
+_SMALL_TALK = frozenset(
+    """hello hey thanks thank please yes yeah okay not just very really all one get got think know tell say
+    said want there here now also too only been being them him out off more much thing things something
+    anything anyone someone everyone opinion thoughts good well lol""".split()  # noqa: SIM905
+)
+
+
+def _inflected(view: View, word: str, language: str) -> tuple[str, ...]:
+    forms = Inflections(word, language)
+    found = [term for prefix in forms.prefixes for term in view.terms_starting(prefix) if term in forms]
+    return tuple(dict.fromkeys([word, *sorted(found, key=len)]))[: 5 * _MOST_FORMS]
+
+
+def _latin_language(packed: bytes) -> str:
+    codes = np.frombuffer(packed, dtype="<u4")
+
+    def markers_found(language: str) -> int:
+        return int(np.isin(codes, [token.code for token in WORDS.phrase(MARKER_WORDS[language])]).sum())
+
+    return max(MARKER_WORDS, key=markers_found)

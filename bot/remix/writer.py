@@ -1,0 +1,191 @@
+"""Writes sentences: walks candidates, widens the search while they are few, and spells the best."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.chain.index import Positions
+from bot.chain.novelty import is_new
+from bot.chain.score import WORDS_PER_TOKEN, Limits, score
+from bot.chain.walk import Shape, Walks, walk
+from bot.remix.anchors import Locate
+from bot.remix.brief import Brief, Sentence, Stretch, Unit
+from bot.remix.corpus import Corpus, checksum
+from bot.remix.material import Material
+from bot.text.balance import is_balanced
+from bot.text.blocklist import Blocklist
+from bot.text.kinds import Kind
+from bot.text.secrets import contains_secret
+from bot.text.tokens import Token, fold, join, word_parts
+
+_ONE_JOIN = (Shape(0, 1), Shape(1, 0))
+_TWO_JOINS = (Shape(1, 1), Shape(0, 2), Shape(2, 0))
+_MANY_JOINS = (Shape(2, 2), Shape(0, 4))
+_WALKS = 500  # for each shape
+_SCORED = 200
+_MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
+_TEMPERATURE = 0.25  # of the noise that lets any good candidate win
+
+
+class _Search(NamedTuple):
+    if_fewer_than: int  # candidates
+    corpus: Callable[[], Corpus | None]
+    order: int
+    shapes: tuple[Shape, ...]
+    penalty: float = 0
+    effort: int = 4
+
+
+class _Candidate(NamedTuple):
+    score: float
+    corpus: Corpus
+    starts: Positions
+    stops: Positions
+
+
+class Writer:
+    def __init__(self, material: Material, brief: Brief, blocklist: Blocklist, rng: np.random.Generator) -> None:
+        self.material = material
+        self._brief = brief
+        self._blocklist = blocklist
+        self._rng = rng
+        self._used: set[int] = set()  # digests of the sentences written so far
+        self._used_rows: set[int] = set()
+
+    def sentences(self, locate: Locate, limits: Limits, wanted: int = 1) -> Iterator[Sentence]:
+        """New sentences, the best first. Those that were said lately or reuse a message come last."""
+        limits = replace(limits, banned=self._blocklist.codes, coin_words=self._brief.unit is Unit.LETTER)
+        stale: list[Sentence] = []
+        for _, candidate in zip(range(_MOST_SPELT), self._candidates(locate, limits, wanted), strict=False):
+            sentence = self._spell(candidate, limits)
+            if sentence and (sentence.digest in self._brief.recent or self._reuses(sentence)):
+                stale.append(sentence)
+            elif sentence:
+                yield sentence
+        yield from (sentence for sentence in stale if sentence.digest not in self._used)
+
+    def quotes(self, locate: Locate, min_words: int, max_words: int) -> Iterator[Sentence]:
+        """Whole sentences as they were said, which pass every check but that of being new."""
+        corpus = self.material.wide
+        anchors = locate(corpus)
+        starts, stops = corpus.chain.sentence_of(self._rng.permutation(anchors.starts)[:_SCORED])
+        limits = Limits(min_words, max_words, run_words=max_words, run_share=1)
+        for start, stop in dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True)):
+            if sentence := self._spell(_Candidate(0, corpus, np.array([start]), np.array([stop])), limits):
+                yield sentence
+
+    def keep(self, sentence: Sentence) -> Sentence:
+        self._used.add(sentence.digest)
+        self._used_rows.update(stretch.row for stretch in sentence.stretches)
+        return sentence
+
+    def _reuses(self, sentence: Sentence) -> bool:
+        return any(stretch.row in self._used_rows for stretch in sentence.stretches)
+
+    def _candidates(self, locate: Locate, limits: Limits, wanted: int) -> Iterator[_Candidate]:
+        pool: list[_Candidate] = []
+        for search in self._searches():
+            while len(pool) >= search.if_fewer_than:
+                yield pool.pop()
+            if corpus := search.corpus():
+                pool += self._search(corpus, search, locate, limits, wanted)
+                pool.sort(key=lambda candidate: candidate.score)
+        yield from reversed(pool)
+
+    def _searches(self) -> list[_Search]:
+        brief, material = self._brief, self.material
+        order = brief.order or (3 if brief.unit is Unit.LETTER else 2)
+
+        def widest() -> Corpus:
+            return material.wide if brief.unit in (None, Unit.WORD) else material.split_into(brief.unit)
+
+        def subwords() -> Corpus | None:
+            return material.split_into(Unit.SUBWORD) if not brief.unit and material.wide.is_sparse else None
+
+        searches = [
+            _Search(1, lambda: material.narrow, order, _ONE_JOIN, effort=1),
+            _Search(60, lambda: material.narrow, order, _ONE_JOIN),
+            _Search(40, widest, order, _ONE_JOIN, penalty=0.5),
+            _Search(20, widest, order, _TWO_JOINS, penalty=0.5),
+            _Search(5, subwords, order, _ONE_JOIN + _TWO_JOINS[:1], penalty=1),
+            _Search(8, widest, 1, _ONE_JOIN, penalty=0.5),
+            _Search(3, widest, 1, _TWO_JOINS, penalty=0.5),
+            _Search(1, widest, order, _MANY_JOINS, effort=8),
+        ]
+        in_words = brief.unit in (None, Unit.WORD)
+        return [search for search in searches[0 if in_words else 2 :] if search.order == order or not brief.order]
+
+    def _search(self, corpus: Corpus, search: _Search, locate: Locate, limits: Limits, wanted: int) -> list[_Candidate]:
+        anchors = locate(corpus)
+        if not len(anchors.starts):
+            return []
+        effort = max(search.effort, min(wanted // 4, 10))
+        reach = int(min(limits.run_words, limits.max_words) * min(corpus.tokens_per_word, 8)) + 3
+        by_length: dict[int, list[Walks]] = {}
+        for shape in search.shapes:
+            if not (anchors.opening and shape.before):
+                walks = walk(corpus.chain, anchors, shape, search.order, reach, _WALKS * effort, self._rng)
+                by_length.setdefault(sum(shape), []).append(walks)
+        found = []
+        for group in by_length.values():
+            walks = _promising(Walks(*map(np.concatenate, zip(*group, strict=True))), limits, _SCORED * effort)
+            if len(walks.starts):
+                scores = score(corpus.chain, walks, limits) - search.penalty + self._variety(corpus, walks)
+                best = np.flatnonzero(np.isfinite(scores))
+                found += [
+                    _Candidate(value, corpus, *rows)
+                    for value, *rows in zip(scores[best].tolist(), *walks.only(best), strict=True)
+                ]
+        return found
+
+    def _variety(self, corpus: Corpus, walks: Walks) -> np.ndarray:
+        noise = self._rng.gumbel(scale=_TEMPERATURE, size=len(walks.starts))
+        if len(self._brief.people) < 2:
+            return noise
+        voices = corpus.edges.searchsorted(walks.starts, "right")
+        return np.asarray(noise + 4 * (voices[:, 1:] != voices[:, :-1]).any(axis=1))
+
+    def _spell(self, candidate: _Candidate, limits: Limits) -> Sentence | None:
+        """The candidate as text, if it passes the checks that need text."""
+        corpus, tokens, stretches = candidate.corpus, [], []
+        passages = corpus.passages(candidate.starts)
+        before: list[Token] = []
+        for passage, length in zip(passages, (candidate.stops - candidate.starts).tolist(), strict=True):
+            start, stop = passage.offset, passage.offset + length
+            if before and fold(before[-1].text) != fold(passage.tokens[start - 1].text):
+                return None  # two words that merely share a code
+            before = passage.tokens[start:stop]
+            tokens += before
+            extent = (len(join(passage.tokens[:end])) for end in (start, stop))
+            stretches.append(Stretch(passage.row, checksum(passage.message.content), *extent))
+        words = [_words_in(token) for token in tokens]
+        if not (limits.min_words <= sum(words) <= limits.max_words and is_balanced(tokens)):
+            return None
+        tokens = [self._shown(token) for token in tokens]
+        text = join(tokens)
+        codes = corpus.chain.codes[np.concatenate([*map(np.arange, candidate.starts, candidate.stops)])].tolist()
+        if self._blocklist.blocks(text) or contains_secret(text) or not is_new(corpus.chain, codes, words, limits):
+            return None
+        digest = checksum(" ".join(word_parts(fold(text))))
+        return Sentence(tokens, text, sum(words), digest, stretches, [passage.message for passage in passages])
+
+    def _shown(self, token: Token) -> Token:
+        return token._replace(text=self._brief.name_of(token.text)) if token.kind is Kind.MENTION else token
+
+
+def _promising(walks: Walks, limits: Limits, most: int) -> Walks:
+    """Distinct walks that no one stretch dominates, which is cheap to tell before scoring."""
+    lengths = walks.stops - walks.starts
+    total = lengths.sum(axis=1)
+    walks = walks.only((total >= limits.min_words) & (lengths.max(axis=1, initial=0) <= limits.run_share * total))
+    mixers = np.arange(1, walks.starts.shape[1] + 1) * 0x1F123BB5159A55E5
+    identity = ((walks.starts * 0x2545F491 + walks.stops) * mixers).sum(axis=1)
+    return walks.only(np.unique(identity, return_index=True)[1][:most])
+
+
+def _words_in(token: Token) -> float:
+    if token.kind in (Kind.PIECE, Kind.GLYPH, Kind.KANA):
+        return float(WORDS_PER_TOKEN[token.kind])
+    return 1 if token.text.isalpha() else len(word_parts(token.text))
