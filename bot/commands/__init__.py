@@ -1,0 +1,1 @@
+"""Commands: a `Request` in, a `Reply` out, and no Discord objects. `catalogue` lists them."""

@@ -1,0 +1,65 @@
+"""Words that the bot never says."""
+
+import re
+
+from msgspec.structs import replace
+
+from bot.commands.declaration import Access, Command, Slot
+from bot.commands.reply import Reply, Visibility
+from bot.commands.request import Request
+from bot.errors import Refusal
+from bot.text.display import escaped
+from bot.text.tokens import fold
+
+MAX_BLOCKED = 1000
+MAX_BLOCKED_CHARS = 100
+
+_ENTRY = re.compile(r'"([^"]+)"|([^\s,"]+)')
+
+
+async def block(request: Request) -> Reply:
+    blocked = request.archive.settings.blocked
+    if not request.text:
+        listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "No words are blocked."
+        return Reply(listed, visibility=Visibility.PRIVATE)
+    entries = _entries(request)
+    if any(len(entry) > MAX_BLOCKED_CHARS or not entry.strip("* ") for entry in entries):
+        raise Refusal(f"Each entry needs 1 to {MAX_BLOCKED_CHARS} characters besides `*`.")
+    if len(blocked | entries) > MAX_BLOCKED:
+        raise Refusal(f"A server can block at most {MAX_BLOCKED:,} words. Use `*` to cover several at once.")
+    settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked | entries))
+    return Reply(f"Blocked, in old messages too. The list has {len(settings.blocked)}.", visibility=Visibility.DISCREET)
+
+
+async def unblock(request: Request) -> Reply:
+    entries = _entries(request)
+    if not entries & request.archive.settings.blocked:
+        raise Refusal(f"That is not on the list, which {request.typed('block')} sends you.")
+    settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked - entries))
+    return Reply(f"Unblocked. The list has {len(settings.blocked)}.", visibility=Visibility.DISCREET)
+
+
+def _entries(request: Request) -> set[str]:
+    return {fold(phrase or word).strip() for phrase, word in _ENTRY.findall(request.text)}
+
+
+COMMANDS = (
+    Command(
+        "block",
+        "Never say these words",
+        {'block heck darn* "some phrase"': "`*` stands for any letters", "block": "Sends you the list"},
+        block,
+        Access.MANAGER,
+        slots=(Slot("words", "Words or quoted phrases; leave out to see the list"),),
+        private=True,
+    ),
+    Command(
+        "unblock",
+        "Allow blocked words again",
+        {"unblock heck": "Spelt as it was blocked"},
+        unblock,
+        Access.MANAGER,
+        slots=(Slot("words", "Words or quoted phrases", True),),
+        private=True,
+    ),
+)

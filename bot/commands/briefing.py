@@ -1,0 +1,107 @@
+"""What every remix command shares: options into a brief, and a remix into a reply."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from bot.archive.selection import Selection
+from bot.archive.view import View
+from bot.commands.naming import mention_namer
+from bot.commands.options import MAX_PHRASE_CHARS
+from bot.commands.reply import Reply
+from bot.commands.request import Request
+from bot.commands.scene import DiscordScene
+from bot.errors import Refusal
+from bot.records import ChannelKind, Person
+from bot.remix.brief import Brief, Remix, Unit
+from bot.remix.titles import channels_named
+from bot.text.display import shown_name
+
+Result = TypeVar("Result")
+
+
+def selection_for(request: Request, view: View) -> Selection:
+    channels = [channels_named(view, name) for name in request.options.many("in")]
+    if not all(channels):
+        raise Refusal("I have nothing from that channel that I may repeat here.")
+    return Selection(
+        channels=frozenset[int]().union(*channels) if channels else None,
+        after=request.options.moment("after", view.settings.timezone),
+        before=request.options.moment("before", view.settings.timezone),
+    )
+
+
+def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), topic: str = "") -> Brief:
+    if len(topic) > MAX_PHRASE_CHARS:
+        raise Refusal(f"A topic can have at most {MAX_PHRASE_CHARS} characters.")
+    options = request.options
+    return Brief(
+        selection=selection_for(request, view),
+        people=people,
+        topic=topic,
+        start=options.text("start"),
+        strict=options.text("strict") != "no",
+        order=options.number("order"),
+        unit=Unit(options.text("unit")) if options.text("unit") else None,
+        words=options.number("words"),
+        paragraphs=options.number("paragraphs"),
+        recent=request.server.memory.said if options.number("seed") is None else (),
+        name_of=mention_namer(request, view),
+    )
+
+
+def randomness(request: Request) -> np.random.Generator:
+    return np.random.default_rng(request.options.number("seed"))
+
+
+def within(brief: Brief, channels: frozenset[int]) -> Brief:
+    chosen = brief.selection.channels
+    return replace(brief, selection=replace(brief.selection, channels=channels & (chosen or channels)))
+
+
+def from_chat(request: Request, view: View, brief: Brief, make: Callable[[Brief], Result]) -> Result:
+    """Imported documents are used only where the chat has nothing to offer."""
+    require_text(request, view)
+    chat = frozenset(channel.row for channel in view.channels if channel.kind != ChannelKind.DOCUMENT)
+    if 0 < len(chat) < len(view.channels) and brief.selection.channels is None:
+        try:
+            return make(within(brief, chat))
+        except Refusal:
+            pass
+    return make(brief)
+
+
+def require_text(request: Request, view: View) -> None:
+    if view.channels:
+        return
+    if isinstance(request.scene, DiscordScene):
+        hint = f"A manager can say {request.typed('learn here')} to give me something to work with."
+    else:
+        hint = "Bring some history with `ramblebot import`."
+    raise Refusal(f"I have no messages yet that I may repeat here. {hint}")
+
+
+def imitation_label(view: View, people: Sequence[Person]) -> str:
+    names = " and ".join(f"**{shown_name(person.name, view.blocklist)}**" for person in people)
+    return f"🎭 An imitation of {names}" if people else ""
+
+
+def remix_reply(request: Request, view: View, remix: Remix, people: tuple[Person, ...] = ()) -> Reply:
+    for sentence in remix.sentences:
+        request.server.memory.said[sentence.digest] = None
+    ids = (message.id or "" for sentence in remix.sentences for message in sentence.messages)
+    return Reply(
+        remix.text,
+        label=imitation_label(view, people),
+        remixed=True,
+        verbatim=True,
+        subjects=people,
+        trace=tuple(stretch for sentence in remix.sentences for stretch in sentence.stretches),
+        sources=tuple(dict.fromkeys(ids)),
+    )
+
+
+def here(request: Request, view: View) -> frozenset[int]:
+    return frozenset(channel.row for channel in view.channels if request.scene.is_here(channel))

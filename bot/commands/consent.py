@@ -1,0 +1,130 @@
+"""Each person's say over their own words."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.archive import erasure, export, people
+from bot.archive.connection import Db
+from bot.commands.declaration import Access, Command, Slot, Suggest
+from bot.commands.naming import find_person, split_confirm, user_id_in
+from bot.commands.reply import Attachment, Reply, Visibility, confirmation
+from bot.commands.request import Request
+from bot.errors import Refusal
+from bot.records import Person
+
+MIMIC_SWITCHES = ("off", "on")
+
+
+async def erase(request: Request, job: Callable[[Db], int]) -> None:
+    """When this returns, the words are in no cache and in no byte of the archive."""
+    await request.archive.write(job)
+    request.server.memory.quizzes.clear()
+    await request.archive.scrub()
+
+
+async def forget(request: Request) -> Reply:
+    name, confirmed = split_confirm(request.text)
+    if not name:
+        raise Refusal(f"Say {request.typed('forget me')} to erase your own messages.")
+    asker = request.asker.person
+    own = name.lower() == "me" or (asker.id is not None and user_id_in(name) == asker.id)
+    person = asker if own else await _someone_else(request, name)
+    if not confirmed:
+        whose = "yours on this server, for good, and stops logging you" if own else "theirs on this server, for good"
+        return confirmation(f"This erases every message I hold of {whose}.", f"forget {name}", "Erase")
+    await erase(request, partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=own))
+    # No count, as it would include channels that this audience cannot see.
+    done = f"Your messages are erased, and I won't log you unless you say {request.typed('optin')}."
+    return Reply(done if own else "Any messages I held of theirs are erased.", visibility=Visibility.DISCREET)
+
+
+async def _someone_else(request: Request, name: str) -> Person:
+    if not request.asker.manager:
+        raise Refusal(f"Erasing someone else needs Manage Server. For yourself, say {request.typed('forget me')}.")
+    name = name.strip('"')
+    # A nick that is unknown here may still have text elsewhere, and the reply must not tell.
+    return await request.read(lambda view: find_person(request, view, name)) or Person(name.removeprefix("@"))
+
+
+async def switch_mimic(request: Request) -> Reply:
+    off = request.text.lower() == "off"
+    await request.archive.write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
+    refused = f"I won't imitate you until you say {request.typed('mimic on')}. Nothing is erased."
+    return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
+
+
+async def optin(request: Request) -> Reply:
+    await request.archive.write(people.set_consent, people.key_of(request.asker.person), opted_in=True)
+    return Reply(
+        f"You're in: I'll log and remix what you say in the channels I learn. {request.typed('forget me')} undoes it.",
+        visibility=Visibility.DISCREET,
+    )
+
+
+async def mydata(request: Request) -> Reply:
+    person = request.asker.person
+    consent = await request.archive.read(people.consent, person)
+    count, parts = await request.archive.read(export.personal_files, person)
+    logged = consent.allows_use(request.archive.settings.opt_in)
+    return Reply(
+        f"I hold {count:,} of your messages on this server. You are {'' if logged else 'not '}being logged, "
+        f"and imitations of you are {'off' if consent.mimic_off or not logged else 'allowed'}.",
+        visibility=Visibility.PRIVATE,
+        files=tuple(Attachment(name, partial(bytes, data)) for name, data in parts.items()),
+    )
+
+
+async def privacy(request: Request) -> Reply:
+    config, typed = request.archive.config, request.typed
+    who = f"people who have said {typed('optin')}" if request.archive.settings.opt_in else "people"
+    kept = f"for {config.retention_days:g} days" if config.retention_days else "until they are deleted or erased"
+    lines = [
+        f"In channels that a manager has chosen, I store the text, author, channel and time of messages by {who}, "
+        f"and keep them {kept}. I store no DMs, attachments, or messages of bots and webhooks.",
+        "I repeat text only where everyone present could already read it, or a manager has shared it, and "
+        "never spoilers, links, addresses, phone numbers or keys.",
+        f"A message you delete leaves my remixes at once and my disk within {erasure.SCRUB_WITHIN_HOURS} hours. "
+        f"If I am removed, what I logged is erased after {config.removal_grace_days:g} days.",
+        f"{typed('mydata')} sends you your data, {typed('mimic off')} stops imitations of you, and "
+        f"{typed('forget me')} erases your messages and stops logging you.",
+    ]
+    return Reply("\n".join(lines), note=config.privacy_url and f"The full policy: <{config.privacy_url}>")
+
+
+COMMANDS = (
+    Command(
+        "forget",
+        "Erase your messages and stop being logged",
+        {
+            "forget me": "Asks first; then erases your text and stops logging you",
+            "forget @user": "For managers: erases one author, by mention or imported nick",
+        },
+        forget,
+        Access.ESSENTIAL,
+        slots=(Slot("user", "`me`; a manager may name someone else", True, suggest=Suggest.PEOPLE),),
+        private=True,
+    ),
+    Command(
+        "optin",
+        "Agree to be logged and remixed",
+        {"optin": "Also undoes an opt-out"},
+        optin,
+        Access.ESSENTIAL,
+        private=True,
+    ),
+    Command(
+        "mydata",
+        "Get a copy of your messages",
+        {"mydata": "Sent to you privately, as JSON Lines"},
+        mydata,
+        Access.ESSENTIAL,
+        private=True,
+    ),
+    Command(
+        "privacy",
+        "What is kept, and what you can do about it",
+        {"privacy": "In a few lines"},
+        privacy,
+        Access.ESSENTIAL,
+    ),
+)

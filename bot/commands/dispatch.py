@@ -1,0 +1,83 @@
+"""Runs a command, however it was given. Every rule on who may ask for what, and where, is applied here."""
+
+import logging
+import traceback
+from dataclasses import replace
+
+from bot.commands import consent, quiz
+from bot.commands.declaration import Access
+from bot.commands.options import take_options
+from bot.commands.parsing import Parsed
+from bot.commands.reply import Reply, refusal
+from bot.commands.request import Request
+from bot.commands.scene import DiscordScene
+from bot.errors import ArchiveError, Refusal
+
+MAX_COMMAND_CHARS = 4000
+MAX_IN_FLIGHT = 16
+
+log = logging.getLogger(__name__)
+
+
+async def dispatch(request: Request, parsed: Parsed) -> Reply:
+    memory = request.server.memory
+    if memory.in_flight >= MAX_IN_FLIGHT and request.archive.config.cooldown_seconds:
+        return refusal(f"I'm already working on {MAX_IN_FLIGHT} requests for this server. Try again in a moment.")
+    memory.in_flight += 1
+    try:
+        reply = await _run(request, parsed)
+    except Refusal as reason:
+        return refusal(str(reason))
+    except ArchiveError as error:
+        log.error("%s", error)
+        return refusal(str(error))
+    except Exception as error:
+        log_fault(parsed.command.name, error)
+        return refusal("Something went wrong on my side. The operator's log says where.")
+    finally:
+        memory.in_flight -= 1
+    if reply.trace or (reply.remixed and parsed.command.name != "sources"):
+        memory.last_trace[request.scene.key] = reply.trace
+    return reply
+
+
+def access_of(parsed: Parsed) -> Access:
+    if parsed.command.name == "mimic" and parsed.text.lower() in consent.MIMIC_SWITCHES:
+        return Access.ESSENTIAL
+    if parsed.command.name == "quiz" and quiz.is_move(parsed.text):
+        return Access.MEMBER
+    return parsed.command.access
+
+
+def why_not_served(request: Request, parsed: Parsed) -> str | None:
+    settings, scene, asker, access = request.archive.settings, request.scene, request.asker, access_of(parsed)
+    if access is Access.MANAGER and not asker.manager:
+        return "That command needs the Manage Server permission."
+    if access in (Access.MANAGER, Access.ESSENTIAL) or not isinstance(scene, DiscordScene):
+        return None
+    if not settings.serves(scene.place, scene.layout):
+        return f"I only remix in {', '.join(f'<#{channel}>' for channel in sorted(settings.channels))}."
+    if settings.roles and not asker.manager and not settings.roles & {*asker.role_ids, scene.layout.guild_id}:
+        return f"I only remix for {', '.join(f'<@&{role}>' for role in sorted(settings.roles))}."
+    if settings.commands and parsed.command.name not in settings.commands:
+        return "That command is switched off on this server."
+    return None
+
+
+def log_fault(where: str, error: BaseException) -> None:
+    """Without the exception's message, which may quote what someone typed."""
+    log.error("%s in %s\n%s", type(error).__name__, where, "".join(traceback.format_tb(error.__traceback__)))
+
+
+async def _run(request: Request, parsed: Parsed) -> Reply:
+    if len(parsed.text) > MAX_COMMAND_CHARS:
+        raise Refusal(f"A command can have at most {MAX_COMMAND_CHARS:,} characters.")
+    await request.archive.load_settings()
+    if reason := why_not_served(request, parsed):
+        raise Refusal(reason)
+    text, options = take_options(parsed.text, parsed.command.options)
+    tts = options.text("tts") == "yes"
+    if tts and not request.asker.may_tts:
+        raise Refusal("`tts:yes` needs the Send Text-to-Speech Messages permission in this channel.")
+    reply = await parsed.command.run(replace(request, text=text.rstrip("? "), options=options))
+    return replace(reply, tts=tts)

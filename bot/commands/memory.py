@@ -1,0 +1,45 @@
+"""What the bot remembers about a server between commands. None of it is message text."""
+
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from bot.records import Person
+from bot.remix.brief import Stretch
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Latest(OrderedDict[Key, Value], Generic[Key, Value]):
+    """A mapping that forgets its oldest entries."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self._size = size
+
+    def __setitem__(self, key: Key, value: Value) -> None:
+        super().__setitem__(key, value)
+        self.move_to_end(key)
+        if len(self) > self._size:
+            self.popitem(last=False)
+
+
+@dataclass
+class Quiz:
+    number: int
+    asker: Person
+    choices: list[str]
+    answer: int
+    trace: tuple[Stretch, ...]
+    guesses: dict[int, tuple[str, int]] = field(default_factory=dict)  # by person: their name and choice
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.said: Latest[int, None] = Latest(300)  # digests of sentences
+        self.last_trace: Latest[int, tuple[Stretch, ...]] = Latest(200)  # by scene
+        self.posted_traces: Latest[int, tuple[Stretch, ...]] = Latest(200)  # by the ID of the bot's message
+        self.quizzes: Latest[int, Quiz] = Latest(50)  # by scene
+        self.quizzes_started = 0
+        self.in_flight = 0

@@ -1,0 +1,28 @@
+"""Finds the command in what someone typed."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from bot.commands.declaration import Command
+
+_QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_NAME = re.compile(r"(tell me|opt[ -]in|[a-z]+)(?:[?,:]? |[?!.]*$)", re.IGNORECASE)
+
+
+class Parsed(NamedTuple):
+    command: Command
+    text: str
+
+
+def parse(line: str, commands: Mapping[str, Command]) -> Parsed | None:
+    """For a line without its prefix. Case, spare spaces, curly quotes and a final `?` make no difference."""
+    line = " ".join(line.encode(errors="replace").decode().translate(_QUOTES).split())
+    match = _NAME.match(line)
+    command = commands.get(re.sub("[ -]", "", match[1].lower())) if match else None
+    return Parsed(command, line[match.end() :].rstrip("?？ ")) if match and command else None
+
+
+def after_prefix(content: str, prefix: str) -> str | None:
+    content = content.lstrip()
+    return content[len(prefix) :] if prefix and content[: len(prefix)].lower() == prefix.lower() else None

@@ -1,0 +1,62 @@
+"""What a command answers, for each interface to deliver in its own way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bot.records import Person
+from bot.remix.brief import Stretch
+
+
+class Visibility(Enum):
+    PUBLIC = auto()
+    DISCREET = auto()  # for the asker alone where that is easy, as with a slash command
+    PRIVATE = auto()  # never in the channel
+
+
+class Button(NamedTuple):
+    """Pressing it is the same as typing its command."""
+
+    label: str
+    command: str
+    asker_only: bool = False
+
+
+class Attachment(NamedTuple):
+    name: str
+    render: Callable[[], bytes]  # may be slow
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    ok: bool = True
+    label: str = ""  # above the text
+    note: str = ""  # below it, in small print
+    visibility: Visibility = Visibility.PUBLIC
+    aside: str = ""  # a private addition
+    buttons: tuple[Button, ...] = ()
+    files: tuple[Attachment, ...] = ()
+    after: Callable[[], None] | None = None  # called once the reply is out
+    # Remixes only.
+    remixed: bool = False  # shows who asked for it, and can be removed
+    verbatim: bool = False  # any markdown in the text is its authors', not ours
+    subjects: tuple[Person, ...] = ()
+    persona: bool = False  # may be posted under its one subject's name and avatar
+    tts: bool = False
+    trace: tuple[Stretch, ...] = ()
+    sources: tuple[str, ...] = ()  # the messages' own IDs
+
+
+def refusal(reason: str) -> Reply:
+    return Reply(reason, ok=False, visibility=Visibility.DISCREET)
+
+
+def confirmation(question: str, command: str, verb: str) -> Reply:
+    """Asks before something that cannot be undone."""
+    return Reply(
+        f"{question} Press the button, or repeat the command with `confirm` at the end.",
+        visibility=Visibility.DISCREET,
+        buttons=(Button(verb, f"{command} confirm", asker_only=True),),
+    )

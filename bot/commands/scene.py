@@ -1,0 +1,90 @@
+"""Where a command was given, which decides what its reply may draw on."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+from bot.archive.channels import Channel
+from bot.archive.view import Audience
+from bot.audience import Layout, Place, PlaceKind
+from bot.errors import Refusal
+from bot.records import ChannelKind
+from bot.settings import Settings
+from bot.text.tokens import fold
+
+_THREAD_KINDS = {
+    ChannelKind.THREAD.value: PlaceKind.THREAD,
+    ChannelKind.PRIVATE_THREAD.value: PlaceKind.PRIVATE_THREAD,
+}
+
+
+class Scene(ABC):
+    key: int  # tells one conversation from another
+
+    @abstractmethod
+    def audience(self, settings: Settings) -> Audience: ...
+
+    @abstractmethod
+    def is_here(self, channel: Channel) -> bool: ...
+
+    @abstractmethod
+    async def is_member(self, user_id: int) -> bool: ...
+
+    def member_name(self, user_id: int) -> str | None:
+        return None
+
+    def on_discord(self) -> "DiscordScene":
+        if isinstance(self, DiscordScene):
+            return self
+        raise Refusal("That needs the server's channels and roles, so give the command on Discord.")
+
+
+class TerminalScene(Scene):
+    """The operator's, who sees everything."""
+
+    key = 0
+
+    def __init__(self, channel_name: str | None = None) -> None:
+        self.channel_name = channel_name and fold(channel_name).removeprefix("#")
+
+    def audience(self, settings: Settings) -> Audience:
+        return lambda channel: True
+
+    def is_here(self, channel: Channel) -> bool:
+        return self.channel_name in (None, fold(channel.name).removeprefix("#"))
+
+    async def is_member(self, user_id: int) -> bool:
+        return True
+
+
+class DiscordScene(Scene):
+    def __init__(self, layout: Layout, place: Place) -> None:
+        self.layout, self.place, self.key = layout, place, place.id
+
+    def audience(self, settings: Settings) -> Audience:
+        def may_quote(channel: Channel) -> bool:
+            if source := self.place_of(channel):
+                return self.layout.obstacle(source, self.place, settings.shares) is None
+            return bool(channel.public and not channel.live)
+
+        return may_quote
+
+    def is_here(self, channel: Channel) -> bool:
+        return channel.discord_id == self.place.id
+
+    def place_of(self, channel: Channel) -> Place | None:
+        """The live channel whose audience a stored one has."""
+        if channel.discord_id is None:
+            return None
+        if known := self.find_place(channel.discord_id):
+            return known
+        if channel.kind in _THREAD_KINDS and channel.parent_id in self.layout.places:
+            return Place(channel.discord_id, channel.name, _THREAD_KINDS[channel.kind], channel.parent_id)
+        return None
+
+    @abstractmethod
+    def find_place(self, channel_id: int) -> Place | None:
+        """A channel, or a thread that is not archived."""
+
+    @abstractmethod
+    def learning_changed(self) -> Callable[[], None]:
+        """Call at once when what is logged has changed. The result starts a backfill that reports here."""

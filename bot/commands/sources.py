@@ -1,0 +1,66 @@
+"""Shows which message each stretch of a remix came from."""
+
+from bot.archive.view import View
+from bot.commands.declaration import Access, Command
+from bot.commands.naming import mention_namer
+from bot.commands.reply import Reply
+from bot.commands.request import Request
+from bot.errors import Refusal
+from bot.records import Message
+from bot.remix.corpus import checksum
+from bot.text.display import escaped, shown_name
+from bot.text.kinds import Kind
+from bot.text.lexer import WORDS
+from bot.text.tokens import join
+
+
+async def sources(request: Request) -> Reply:
+    memory = request.server.memory
+    if request.replied_to:
+        trace = memory.posted_traces.get(request.replied_to)
+    else:
+        trace = memory.last_trace.get(request.scene.key)
+    if not trace:
+        raise Refusal("I don't remember that remix's sources. Ask for a new one, then ask me again.")
+
+    def show(view: View) -> Reply:
+        # Read afresh, so that what has been erased, edited, hidden or blocked since is left out.
+        messages = view.messages(stretch.row for stretch in trace)
+        name_of = mention_namer(request, view)
+        lines, ids = [], []
+        for stretch in trace:
+            message = messages.get(stretch.row)
+            if message is None or checksum(message.content) != stretch.checksum:
+                continue
+            tokens = WORDS.phrase(join(WORDS.tokens(message.content))[stretch.start : stretch.stop])
+            words = join(
+                token._replace(text=name_of(token.text) if token.kind is Kind.MENTION else escaped(token.text))
+                for token in tokens
+            )
+            if not view.blocklist.blocks(words):
+                lines.append(
+                    f"“{words}” — {shown_name(message.author, view.blocklist)}, {_where(request, view, message)}"
+                )
+                ids.append(message.id or "")
+        if not lines:
+            raise Refusal("The messages behind that remix can no longer be shown here.")
+        return Reply("\n".join(lines), remixed=True, sources=tuple(dict.fromkeys(ids)))
+
+    return await request.read(show)
+
+
+def _where(request: Request, view: View, message: Message) -> str:
+    if message.channel_id and (message.id or "").isdigit():
+        return f"https://discord.com/channels/{request.archive.guild_id}/{message.channel_id}/{message.id}"
+    return f"in {shown_name(message.channel, view.blocklist)}"
+
+
+COMMANDS = (
+    Command(
+        "sources",
+        "Show the messages behind a remix",
+        {"sources": "For the last remix here, or the one you reply to, with jump links"},
+        sources,
+        Access.MEMBER,
+    ),
+)

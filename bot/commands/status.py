@@ -1,0 +1,92 @@
+"""What is learned and usable here and, for a manager's eyes, why the rest is not."""
+
+from bot.archive.channels import Channel, all_channels, is_writeup
+from bot.archive.view import View
+from bot.audience import Obstacle, Reason
+from bot.commands.declaration import Access, Command
+from bot.commands.naming import may_read
+from bot.commands.reply import Reply
+from bot.commands.request import Request
+from bot.commands.scene import DiscordScene
+from bot.text.display import escaped, shown_name
+
+_MOST_LISTED = 25
+_REASONS = {
+    Reason.UNKNOWN: "I cannot see who may read it",
+    Reason.PRIVATE_THREAD: "it is a private thread",
+    Reason.AGE_RESTRICTED: "it is age-restricted and this channel is not",
+    Reason.EVERYONE: "@everyone can see this channel but cannot read that one",
+}
+
+
+async def status(request: Request) -> Reply:
+    scene = request.scene
+    lines = [await request.read(_usable)]
+    if not isinstance(scene, DiscordScene):
+        return Reply(lines[0])
+    settings = request.archive.settings
+    if not settings.logs(scene.place, scene.layout):
+        lines.insert(0, f"This channel is not logged. A manager can say {request.typed('learn here')}.")
+    elif scene.place.bot_lacks:
+        lines.insert(0, f"This channel is logged, but for its history I need {' and '.join(scene.place.bot_lacks)}.")
+    else:
+        lines.insert(0, "This channel is logged.")
+    if settings.opt_in:
+        lines.append(f"I use only the messages of people who have said {request.typed('optin')}.")
+    aside = ""
+    if request.asker.manager:
+        aside = await request.archive.read(lambda db: _withheld(request, scene, all_channels(db)))
+    return Reply("\n".join(lines), aside=aside)
+
+
+def _usable(view: View) -> str:
+    chat = sorted((c for c in view.channels if not is_writeup(c)), key=lambda channel: -channel.messages)
+    named = [f"#{shown_name(c.name.removeprefix('#'), view.blocklist)} ({c.messages:,})" for c in chat[:_MOST_LISTED]]
+    if len(chat) > _MOST_LISTED:
+        named.append(f"{len(chat) - _MOST_LISTED:,} more channels")
+    if writeups := len(view.channels) - len(chat):
+        named.append(f"{writeups:,} threads or documents")
+    total = sum(channel.messages for channel in view.channels)
+    return f"I can remix {total:,} messages here: {', '.join(named)}." if total else "I have no messages to remix here."
+
+
+def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> str:
+    settings = request.archive.settings
+    usable = scene.audience(settings)
+    lines: dict[int, str] = {}
+    unplaced = 0
+    for channel in stored:
+        place = scene.place_of(channel)
+        if place is None:
+            unplaced += 0 if usable(channel) or channel.live else channel.messages
+        elif may_read(request, place) and (obstacle := scene.layout.obstacle(place, scene.place, settings.shares)):
+            shown = (
+                place.parent_id or 0 if place.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD else place.id
+            )
+            name = scene.layout.places.get(shown, place).name
+            lines[shown] = f"- #{escaped(name)}: {_explained(scene, obstacle)}."
+    shown_lines = list(lines.values())[: 4 * _MOST_LISTED]
+    if unplaced:
+        shown_lines.append(f"- {unplaced:,} imported messages: the operator has not imported them with `--public`.")
+    if not shown_lines:
+        return ""
+    return "\n".join([f"Not usable in <#{scene.place.id}>:", *shown_lines, f"See {request.typed('help share')}."])
+
+
+def _explained(scene: DiscordScene, obstacle: Obstacle) -> str:
+    if obstacle.reason in _REASONS:
+        return _REASONS[obstacle.reason]
+    roles = " and ".join(f"**{escaped(scene.layout.roles[role].name)}**" for role in obstacle.roles)
+    who = f"<@{obstacle.member}>" if obstacle.member else "a member"
+    return f"{who}{f' with the role {roles}' if roles else ''} can see this channel but cannot read that one"
+
+
+COMMANDS = (
+    Command(
+        "status",
+        "What is learned and usable here",
+        {"status": "A manager is also told, privately, what rules out the rest"},
+        status,
+        Access.ESSENTIAL,
+    ),
+)

@@ -1,0 +1,41 @@
+"""Autocomplete for slash commands. It offers only what the channel's audience may see."""
+
+from bot.archive.channels import is_writeup
+from bot.archive.view import View
+from bot.commands.declaration import Slot, Suggest
+from bot.commands.naming import why_not_imitate
+from bot.commands.request import Request
+from bot.text.secrets import contains_secret
+from bot.text.tokens import fold
+
+_MOST = 25
+_LONGEST = 100
+
+
+async def suggest(request: Request, slot: Slot, typed: str) -> dict[str, str]:
+    """Values by their labels."""
+    if isinstance(slot.suggest, tuple) or slot.suggest is Suggest.COMMANDS:
+        known = slot.suggest if isinstance(slot.suggest, tuple) else request.server.commands
+        return dict([(word, word) for word in known if word.startswith(typed.lower())][:_MOST])
+
+    def from_history(view: View) -> dict[str, str]:
+        found = _people(request, view, typed) if slot.suggest is Suggest.PEOPLE else _titles(view, typed)
+        safe = [label for label in found if not (contains_secret(label) or view.blocklist.blocks(label))]
+        return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
+
+    return await request.read(from_history)
+
+
+def _people(request: Request, view: View, typed: str) -> dict[str, str]:
+    people = view.people_starting(typed.removeprefix("@"), _MOST)
+    found = {p.name: f"<@{p.id}>" if p.id else p.name for p in people if not why_not_imitate(request, view, p)}
+    return {"me": "me"} | found if "me".startswith(typed.lower()) else found
+
+
+def _titles(view: View, typed: str) -> dict[str, str]:
+    wanted = fold(typed).strip("[] ")
+    titles = sorted(
+        f"[{channel.name}]" for channel in view.channels if is_writeup(channel) and wanted in fold(channel.name)
+    )
+    # What was typed comes first, so that Enter does not swap a plain topic for a title.
+    return {text: text for text in [typed] * bool(titles and not typed.startswith("[")) + titles[: 2 * _MOST]}

@@ -1,0 +1,110 @@
+"""Remixes of long-form writing: by title, by author, or from a wiki."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.archive.channels import is_writeup
+from bot.archive.people import key_of
+from bot.archive.view import View
+from bot.commands.briefing import brief_for, randomness, remix_reply, require_text, within
+from bot.commands.declaration import Command, Slot, Suggest
+from bot.commands.naming import voices
+from bot.commands.options import MAX_PHRASE_CHARS, REMIXING
+from bot.commands.reply import Reply
+from bot.commands.request import Request
+from bot.errors import Refusal
+from bot.records import Message
+from bot.remix.compose import compose, remix
+from bot.remix.corpus import pack_messages
+from bot.remix.material import Material
+from bot.remix.titles import channels_named, writeups_titled
+from bot.remix.writer import Writer
+from bot.text.display import escaped
+
+_LONG_MESSAGE_TOKENS = 20
+_ENOUGH_LONG_MESSAGES = 30
+_DEFAULT_PARAGRAPHS = 3
+_SUFFIXES = ("'s writeups", " writeups", " writeup")
+
+
+def title_in(text: str) -> str | None:
+    if len(text) > MAX_PHRASE_CHARS:
+        return None
+    return text[1:-1].strip() if text.startswith("[") and text.endswith("]") else None
+
+
+async def about_title(request: Request, title: str) -> Reply:
+    people = await voices(request)
+
+    def from_archive(view: View) -> Reply | None:
+        writeups = writeups_titled(view, title)
+        if not (rows := writeups or channels_named(view, title)):
+            return None
+        brief = within(brief_for(request, view, people), rows)
+        made = remix(view, replace(brief, paragraphs=brief.paragraphs or 1), randomness(request))
+        note = "" if writeups else "No writeup has that title, so this is from the channel of that name."
+        return replace(remix_reply(request, view, made, people), note=note)
+
+    if reply := await request.read(from_archive) or (None if people else await _from_wiki(request, title)):
+        return reply
+    raise Refusal("I know no writeup or channel with that title. Without the brackets I'll look in the chat.")
+
+
+async def _from_wiki(request: Request, title: str) -> Reply | None:
+    if not request.archive.config.wiki_url:
+        return None
+    from bot.wiki import Wiki
+
+    if (page := await Wiki(request.archive.config.wiki_url).page(title)) is None:
+        return None
+    brief, blocklist = await request.read(lambda view: (brief_for(request, view), view.blocklist))
+    brief = replace(brief, paragraphs=brief.paragraphs or 1, name_of=lambda mention: "@someone")
+    messages = {row: Message(channel="", author="", content=text) for row, text in enumerate(page.paragraphs)}
+
+    def write() -> str:
+        rng = randomness(request)
+        material = Material([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
+        return compose(Writer(material, brief, blocklist, rng), brief, None, rng).text
+
+    if blocklist.blocks(page.title):
+        return None
+    note = f"Remixed from the wiki page {escaped(page.title)}: <{page.url}>"
+    return Reply(await asyncio.to_thread(write), note=note, remixed=True, verbatim=True)
+
+
+async def process(request: Request) -> Reply:
+    names = next((request.text[: -len(end)] for end in _SUFFIXES if request.text.lower().endswith(end)), request.text)
+    people = await voices(request, names) or await voices(request, "me")
+
+    def write(view: View) -> Reply:
+        require_text(request, view)
+        brief = brief_for(request, view, people)
+        brief = replace(brief, paragraphs=brief.paragraphs or _DEFAULT_PARAGRAPHS)
+        keys = tuple(map(key_of, people))
+        written = within(brief, frozenset(channel.row for channel in view.channels if is_writeup(channel)))
+        long = replace(brief.selection, min_tokens=_LONG_MESSAGE_TOKENS)
+        if all(view.count(replace(written.selection, people=(key,)), 1) for key in keys):
+            brief, note = written, ""
+        elif view.count(replace(long, people=keys), _ENOUGH_LONG_MESSAGES) == _ENOUGH_LONG_MESSAGES:
+            brief, note = replace(brief, selection=long), "No writeups found, so this is from long messages."
+        else:
+            note = "No writeups found, and few long messages, so this is from ordinary ones too."
+        return replace(remix_reply(request, view, remix(view, brief, randomness(request)), people), note=note)
+
+    return await request.read(write)
+
+
+COMMANDS = (
+    Command(
+        "process",
+        "Write paragraphs from all of someone's writeups",
+        {
+            "process my writeups": "From your forum posts, threads and documents, or else your long messages",
+            "process @user paragraphs:5": "From someone else's",
+        },
+        process,
+        slots=(Slot("user", "Whose writeups; yours by default", suggest=Suggest.PEOPLE),),
+        options=REMIXING,
+        schedulable=True,
+    ),
+)
