@@ -1,0 +1,1 @@
+"""discord.py: events in, replies out. No other package imports discord."""

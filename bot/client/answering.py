@@ -1,0 +1,143 @@
+"""Turns messages and interactions into requests, and has their replies delivered."""
+
+import asyncio
+import random
+import time
+from dataclasses import replace
+from typing import Any
+
+import discord
+
+from bot.client.delivery import Delivery, respond
+from bot.client.posts import Post, removers
+from bot.client.scene import ChannelScene
+from bot.client.slash import MIMIC_MENU
+from bot.client.translate import asker_of, milliseconds
+from bot.commands.cooldown import Cooldown, Wait
+from bot.commands.dispatch import access_of, dispatch, why_not_served
+from bot.commands.parsing import Parsed, parse
+from bot.commands.reply import Reply, refusal
+from bot.commands.request import Request
+from bot.commands.suggesting import suggest
+
+_DEFER_AFTER_SECONDS = 1.5  # Discord allows three
+_CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
+
+
+class Answering:
+    def __init__(self, cooldown_seconds: float, rng: random.Random) -> None:
+        self.delivery = Delivery()
+        self._cooldown = Cooldown(cooldown_seconds)
+        self._rng = rng
+
+    async def command(self, scene: ChannelScene, message: discord.Message, parsed: Parsed) -> None:
+        request = _request_for(scene, message)
+        wait = self._wait(request, parsed, message.author.id)
+        if wait and not wait.first:
+            return
+        reply = _slow_down(wait) if wait else await dispatch(request, parsed)
+        try:
+            await self.delivery.answer_message(scene, message, reply, parsed.command.name)
+        finally:
+            if reply.after:
+                reply.after()
+
+    async def talk(self, scene: ChannelScene, message: discord.Message) -> None:
+        """Someone has mentioned the bot or replied to it."""
+        parsed = _talk(scene, message)
+        if not why_not_served(_request_for(scene, message), parsed):
+            await self.command(scene, message, parsed)
+
+    def feels_like_chiming_in(self, chance: float, quiet_until: float) -> bool:
+        return chance > 0 and quiet_until < time.time() and self._rng.random() < chance
+
+    async def chime_in(self, scene: ChannelScene, message: discord.Message) -> None:
+        request, parsed = _request_for(scene, message), _talk(scene, message)
+        if scene.place.bot_cannot_post or self._wait(request, parsed, _CHATTER):
+            return
+        if (reply := await dispatch(request, parsed)).ok:
+            await self.delivery.post(scene, reply, message.author.id, "chiming in", message)
+
+    async def interaction(self, scene: ChannelScene, interaction: discord.Interaction) -> None:
+        data: dict[str, Any] = dict(interaction.data or {})
+        server = scene.station.server
+        request = Request(
+            server, scene, asker_of(interaction.user, interaction.permissions), milliseconds(interaction.id)
+        )
+        if interaction.type is discord.InteractionType.component:
+            await self._press(scene, interaction, request, data["custom_id"])
+        elif data.get("name") == MIMIC_MENU:
+            await self._run(scene, interaction, request, f"mimic <@{data['target_id']}>")
+        elif command := server.commands.get(data.get("name", "")):
+            given = data.get("options", [])
+            if interaction.type is discord.InteractionType.application_command:
+                await self._run(scene, interaction, request, command.line({one["name"]: one["value"] for one in given}))
+            elif interaction.type is discord.InteractionType.autocomplete:
+                focused = next(one for one in given if one.get("focused"))
+                slot = next(slot for slot in command.slots if slot.name == focused["name"])
+                found = (
+                    {}
+                    if why_not_served(request, Parsed(command, ""))
+                    else await suggest(request, slot, focused["value"])
+                )
+                choices = [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
+                await interaction.response.autocomplete(choices)
+
+    async def _press(
+        self, scene: ChannelScene, interaction: discord.Interaction, request: Request, custom_id: str
+    ) -> None:
+        user_id, pressable = interaction.user.id, self.delivery.composer.pressable.get(custom_id)
+        if (allowed := removers(custom_id)) is not None:
+            if user_id in allowed or request.asker.manager or interaction.permissions.manage_messages:
+                await interaction.response.defer()
+                await interaction.delete_original_response()
+                return
+            problem = "Only the person who asked for this, its subject or a moderator can remove it."
+        elif pressable is None:
+            problem = "That button has expired. Give the command again."
+        elif pressable.only_for not in (None, user_id):
+            problem = "That button is for the person who asked."
+        else:
+            if pressable.only_for:  # a confirmation counts once
+                del self.delivery.composer.pressable[custom_id]
+            await self._run(scene, interaction, request, pressable.command)
+            return
+        await respond(interaction, Post(problem), private=True)
+
+    async def _run(self, scene: ChannelScene, interaction: discord.Interaction, request: Request, line: str) -> None:
+        parsed = parse(line, request.server.commands)
+        assert parsed, "lines are built from declarations"
+        if wait := self._wait(request, parsed, interaction.user.id):
+            await self.delivery.answer_interaction(scene, interaction, _slow_down(wait))
+            return
+        running = asyncio.ensure_future(dispatch(request, parsed))
+        try:
+            # Deferring fixes who will see the answer, so it is put off for as long as possible.
+            if not (await asyncio.wait([running], timeout=_DEFER_AFTER_SECONDS))[0]:
+                interaction.extras["deferred privately"] = parsed.command.private
+                await interaction.response.defer(ephemeral=parsed.command.private, thinking=True)
+            await self.delivery.answer_interaction(scene, interaction, await running)
+        finally:
+            if after := (await running).after:
+                after()
+
+    def _wait(self, request: Request, parsed: Parsed, user_id: int) -> Wait | None:
+        who = (request.archive.guild_id, user_id)
+        return self._cooldown.wait_for(who, access_of(parsed), request.asker.manager, time.monotonic())
+
+
+def _request_for(scene: ChannelScene, message: discord.Message) -> Request:
+    author = message.author
+    permissions = (
+        scene.channel.permissions_for(author) if isinstance(author, discord.Member) else discord.Permissions.none()
+    )
+    request = Request(scene.station.server, scene, asker_of(author, permissions), milliseconds(message.id))
+    return replace(request, replied_to=message.reference.message_id if message.reference else None)
+
+
+def _talk(scene: ChannelScene, message: discord.Message) -> Parsed:
+    return Parsed(scene.station.server.commands["talk"], message.content)
+
+
+def _slow_down(wait: Wait) -> Reply:
+    return refusal(f"Slow down a little: try again in {wait.seconds} s.")

@@ -1,0 +1,60 @@
+"""Points discord.py at the configured hosts, and words its failures to connect."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+import yarl
+
+from bot.config import Config
+from bot.errors import RamblebotError, SetupError
+
+_WRONG_TOKEN = "Discord refused DISCORD_TOKEN: copy a new one from the developer portal, under Bot, Reset Token."
+_NO_INTENT = "Switch on Message Content Intent on the Bot page of Discord's developer portal, then start again."
+_FATAL_CLOSES = {
+    4004: _WRONG_TOKEN,
+    4010: "Discord refused the shard: check shard_count and shard_ids.",
+    4011: "The bot is in too many servers for its shards: raise shard_count.",
+    4012: "Discord no longer serves this version of its API: upgrade ramblebot.",
+    4013: "Discord refused the bot's intents: upgrade ramblebot.",
+    4014: _NO_INTENT,
+}
+
+
+def point_at(config: Config) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
+    if config.api_url:
+        discord.http.Route.BASE = config.api_url.rstrip("/")
+    if config.gateway_url:
+        discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except discord.LoginFailure:
+        raise SetupError(_WRONG_TOKEN) from None
+    except discord.PrivilegedIntentsRequired:
+        raise SetupError(_NO_INTENT) from None
+    except discord.ConnectionClosed as closed:
+        if closed.code in _FATAL_CLOSES:
+            raise SetupError(_FATAL_CLOSES[closed.code]) from None
+        raise RamblebotError(f"Discord closed the connection (code {closed.code}): start again.") from None
+    except discord.HTTPException as error:
+        raise RamblebotError(f"Discord answered HTTP {error.status}: check api_url, or try later.") from None
+    except (aiohttp.ClientError, OSError):
+        raise RamblebotError("Cannot reach Discord: check the network, api_url and gateway_url.") from None
+
+
+async def check_application(config: Config, token: str) -> str:
+    """The bot's name, if its token works and it may read messages. Uses none of the day's gateway logins."""
+    point_at(config)
+    with explained():
+        async with discord.Client(intents=discord.Intents.none()) as client:
+            await client.login(token)
+            flags = client.application_flags
+            if not (flags.gateway_message_content or flags.gateway_message_content_limited):
+                raise SetupError(_NO_INTENT)
+            return str(client.user)

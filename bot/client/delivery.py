@@ -1,0 +1,123 @@
+"""Gets a reply to the right eyes: in the channel, by DM, or as the answer to an interaction."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.client.persona import Personas
+from bot.client.posts import Composer, Post
+from bot.client.scene import ChannelScene
+from bot.commands.reply import Reply, Visibility
+from bot.errors import Refusal
+from bot.records import Person
+from bot.text.blocklist import Blocklist
+from bot.text.display import shown_name
+
+_AUTOMOD_BLOCKED = (200000, 200001)
+
+log = logging.getLogger(__name__)
+
+
+class Delivery:
+    def __init__(self) -> None:
+        self.composer = Composer()
+        self._personas = Personas()
+
+    async def answer_message(self, scene: ChannelScene, message: discord.Message, reply: Reply, command: str) -> None:
+        author = message.author
+        if reply.aside:
+            sent = await self._dm(author, Reply(reply.aside))
+            reply = replace(
+                reply,
+                note="I have sent you more by DM." if sent else f"Use `/{command}` for more, privately.",
+            )
+        if reply.visibility is Visibility.PRIVATE:
+            sent = await self._dm(author, reply)
+            reply = Reply(
+                "I have sent it to you by DM." if sent else f"I can't DM you. Use `/{command}` to get it privately."
+            )
+        try:
+            await self.post(scene, reply, author.id, _asked_by(scene, author), message)
+        except Refusal as problem:
+            log.warning("Could not reply in channel %d: %s", scene.place.id, problem)
+            await self._dm(author, Reply(f"I could not answer you in <#{scene.place.id}>. {problem}"))
+
+    async def answer_interaction(self, scene: ChannelScene, interaction: discord.Interaction, reply: Reply) -> None:
+        private = reply.visibility is not Visibility.PUBLIC
+        deferred_privately = interaction.extras.get("deferred privately")
+        credit = _asked_by(scene, interaction.user)
+        posts = await self.composer.posts(reply, interaction.user.id, credit)
+        if await self._as_persona(scene, reply, posts):
+            if deferred_privately is False:
+                await interaction.delete_original_response()
+            else:
+                await respond(interaction, Post("Posted."), private=True)
+            return
+        if deferred_privately is False and reply.visibility is Visibility.PRIVATE:
+            await respond(interaction, Post("Here it is."), private=False)  # deferring fixed who sees this one
+        for post in posts:
+            _remember(scene, reply, await respond(interaction, post, private))
+        for post in await self.composer.posts(Reply(reply.aside), 0, "") if reply.aside else ():
+            await respond(interaction, post, private=True)
+
+    async def post(
+        self,
+        scene: ChannelScene,
+        reply: Reply,
+        asker_id: int,
+        credit: str,
+        replying_to: discord.Message | None = None,
+    ) -> None:
+        """In the channel. A Refusal says why that was not possible."""
+        channel = scene.channel
+        if scene.place.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
+            raise Refusal(f"I need {' and '.join(scene.place.bot_cannot_post) or 'a text channel'} there.")
+        posts = await self.composer.posts(
+            reply, asker_id, credit, channel.permissions_for(channel.guild.me).attach_files
+        )
+        if await self._as_persona(scene, reply, posts):
+            return
+        # Replying needs Read Message History, and the command may have been deleted by now.
+        reference = (
+            replying_to.to_reference(fail_if_not_exists=False) if replying_to and not scene.place.bot_lacks else None
+        )
+        try:
+            for post in posts:
+                _remember(scene, reply, (await channel.send(reference=reference, **post.arguments())).id)  # type: ignore[arg-type]
+                reference = None
+        except discord.HTTPException as error:
+            if error.code in _AUTOMOD_BLOCKED:
+                raise Refusal("The server's AutoMod blocked my message.") from None
+            raise Refusal(f"Discord refused my message (HTTP {error.status}, code {error.code}).") from None
+
+    async def _as_persona(self, scene: ChannelScene, reply: Reply, posts: list[Post]) -> bool:
+        if not reply.persona or len(posts) > 1:
+            return False
+        subject: Person = reply.subjects[0]
+        return bool(_remember(scene, reply, await self._personas.post(scene, subject, posts[0])))
+
+    async def _dm(self, user: discord.User | discord.Member, reply: Reply) -> bool:
+        with suppress(discord.HTTPException):
+            for post in await self.composer.posts(reply, user.id, ""):
+                await user.send(**post.arguments())
+            return True
+        return False
+
+
+async def respond(interaction: discord.Interaction, post: Post, private: bool) -> int | None:
+    """The first answer or a further one, and its message's ID."""
+    if interaction.response.is_done():
+        return int((await interaction.followup.send(ephemeral=private, wait=True, **post.arguments())).id)
+    return (await interaction.response.send_message(ephemeral=private, **post.arguments())).message_id
+
+
+def _asked_by(scene: ChannelScene, user: discord.abc.User) -> str:
+    return f"asked by {shown_name(user.name, Blocklist(scene.station.archive.settings.blocked))}"
+
+
+def _remember(scene: ChannelScene, reply: Reply, message_id: int | None) -> int | None:
+    if message_id and reply.trace:
+        scene.station.server.memory.posted_traces[message_id] = reply.trace
+    return message_id

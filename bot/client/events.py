@@ -1,0 +1,227 @@
+"""The Discord client: what the bot does on each gateway event."""
+
+import logging
+import random
+import sys
+from typing import Any
+
+import aiohttp
+import discord
+from msgspec.structs import replace
+
+from bot import upkeep
+from bot.archive import channels, erasure, people
+from bot.archive.archive import Archives
+from bot.archive.changes import Delete, Save
+from bot.client.answering import Answering
+from bot.client.fleet import Fleet
+from bot.client.slash import sync
+from bot.client.translate import AnyChannel, is_from_a_person, place_of, record_of
+from bot.commands.catalogue import COMMANDS
+from bot.commands.dispatch import log_fault
+from bot.config import Config
+from bot.errors import RamblebotError, Refusal
+
+INVITE_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    view_audit_log=True,  # without it Discord does not say who is banned
+)
+
+log = logging.getLogger(__name__)
+
+
+class Ramblebot(discord.AutoShardedClient):
+    def __init__(self, config: Config, rng: random.Random | None = None) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, guild_messages=True, message_content=True, moderation=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,  # no text in discord.py's cache
+            guild_ready_timeout=0.5,
+            shard_count=config.shard_count,
+            shard_ids=config.shards,
+        )
+        self.config = config
+        self.answering = Answering(config.cooldown_seconds, rng or random.Random())
+        self.fleet = Fleet(self, Archives(config), self.answering.delivery)
+
+    @property
+    def invite_url(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=INVITE_PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        self.fleet.scheduler.jobs.start()
+        if self.config.owns(0):
+            await sync(self, COMMANDS.values())
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            await self.fleet.close()
+
+    async def on_error(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        error = sys.exception()
+        if isinstance(error, discord.HTTPException):
+            log.warning("Discord answered HTTP %d (code %d) in %s.", error.status, error.code, event)
+        elif isinstance(error, aiohttp.ClientError | OSError):
+            log.warning("The connection to Discord failed in %s.", event)
+        elif isinstance(error, RamblebotError):
+            log.log(logging.DEBUG if isinstance(error, Refusal) else logging.ERROR, "%s", error)
+        elif error:
+            log_fault(event, error)
+
+    # Servers
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session, not a resumed one: events have been missed."""
+        await self.fleet.leave(
+            [guild_id for guild_id in self.fleet.guild_ids() if self.config.shard_of(guild_id) == shard_id]
+        )
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        log.info("Shard %d is ready.", shard_id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.fleet.enter(guild.id)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self.fleet.leave([guild.id])
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        station = (await self.fleet.enter(guild.id)).station
+        open_to_post = [
+            c for c in (guild.system_channel, *guild.text_channels) if c and not place_of(c).bot_cannot_post
+        ]
+        if open_to_post and not station.archive.settings.greeted:
+            await station.archive.change_settings(lambda settings: replace(settings, greeted=True))
+            prefix = station.server.prefix or "/"
+            await open_to_post[0].send(
+                f"Hello! I remix what a server has said. I log nothing until a manager says `{prefix}learn here` "
+                f"or `{prefix}learn all`. `{prefix}help` lists my commands, and `{prefix}privacy` what I keep."
+            )
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.fleet.leave([guild.id])
+        if archive := self.fleet.stored_archive(guild.id):
+            await upkeep.tend(archive, present=False)
+
+    async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        await self._note_ban(guild, user, banned=True)
+
+    async def on_member_unban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        await self._note_ban(guild, user, banned=False)
+
+    # Who may read what
+
+    async def on_guild_update(self, before: discord.Guild, after: discord.Guild) -> None:
+        self.fleet.layout_changed(after.id)
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        """Without the members intent, this comes for the bot alone."""
+        self.fleet.layout_changed(after.guild.id)
+
+    async def on_guild_role_create(self, role: discord.Role) -> None:
+        self.fleet.layout_changed(role.guild.id)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        self.fleet.layout_changed(role.guild.id)
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        if (before.permissions, before.name) != (
+            after.permissions,
+            after.name,
+        ):  # dragging one moves hundreds
+            self.fleet.layout_changed(after.guild.id)
+
+    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        self.fleet.layout_changed(channel.guild.id)
+
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        place = place_of(after)
+        if place != place_of(before):
+            self.fleet.layout_changed(after.guild.id)
+        if before.name != after.name and not place.hidden:
+            await self._rename(after.guild.id, after.id, after.name)
+
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        await self._rename(event.guild_id, event.thread_id, event.data["name"])
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.fleet.layout_changed(channel.guild.id)
+        await self._erase_channel(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._erase_channel(event.guild_id, event.thread_id)
+
+    # Messages
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.guild is None or not is_from_a_person(message):
+            return
+        outpost = await self.fleet.enter(message.guild.id)
+        station = outpost.station
+        channel = await outpost.channel_of(message)
+        place = station.place_of(channel)
+        if station.is_history(message):
+            if station.logs(place):
+                station.archive.submit(Save(record_of(message, place), outpost.history.is_level(place.id)))
+        elif parsed := station.command_in(message.content):
+            await self.answering.command(outpost.scene(channel, message), message, parsed)
+            return
+        settings = station.archive.settings
+        if self._is_for_me(message) or station.addressed(message.content) is not None:
+            await self.answering.talk(outpost.scene(channel, message), message)
+        elif self.answering.feels_like_chiming_in(settings.chatter.get(place.id, 0), settings.quiet_until):
+            await self.answering.chime_in(outpost.scene(channel, message), message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        # Link previews and pins also cause this event, without an edit time.
+        if event.guild_id is None or not is_from_a_person(message) or not message.edited_at:
+            return
+        outpost = await self.fleet.enter(event.guild_id)
+        station = outpost.station
+        if station.archive.path.exists():
+            place = station.place_of(await outpost.channel_of(message))
+            stored_only = not (station.logs(place) and station.is_history(message))
+            station.archive.submit(Save(record_of(message, place), only_if_stored=stored_only))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, Delete(event.channel_id, (event.message_id,)))
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, Delete(event.channel_id, tuple(event.message_ids)))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.guild_id and isinstance(channel := interaction.channel, AnyChannel):
+            outpost = await self.fleet.enter(interaction.guild_id)
+            outpost.station.saw(interaction.user)
+            await self.answering.interaction(outpost.scene(channel), interaction)
+
+    def _is_for_me(self, message: discord.Message) -> bool:
+        replied_to = message.reference.resolved if message.reference else None
+        return self.user in message.mentions or (
+            isinstance(replied_to, discord.Message) and replied_to.author == self.user
+        )
+
+    def _delete(self, guild_id: int | None, delete: Delete) -> None:
+        if archive := self.fleet.stored_archive(guild_id):
+            archive.submit(delete)
+
+    async def _rename(self, guild_id: int, channel_id: int, name: str) -> None:
+        if archive := self.fleet.stored_archive(guild_id):
+            await archive.write(channels.rename, channel_id, name)
+
+    async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
+        if archive := self.fleet.stored_archive(guild.id):
+            await archive.write(people.set_banned, {user.id: banned})
+
+    async def _erase_channel(self, guild_id: int, channel_id: int) -> None:
+        if archive := self.fleet.stored_archive(guild_id):
+            erased = await archive.write(erasure.erase_channels, [channel_id])
+            if erased:
+                await archive.scrub()

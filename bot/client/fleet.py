@@ -1,0 +1,140 @@
+"""All the servers that this process serves, and the work that goes round them."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+
+import discord
+
+from bot import upkeep
+from bot.archive.archive import Archive, Archives
+from bot.client.delivery import Delivery
+from bot.client.history import History
+from bot.client.scene import ChannelScene
+from bot.client.station import Station
+from bot.client.translate import AnyChannel
+from bot.commands.catalogue import COMMANDS
+from bot.commands.reply import Reply
+from bot.commands.request import Server
+from bot.commands.scene import Scene
+from bot.errors import ArchiveError, Refusal
+from bot.schedule import Scheduler
+
+SWEEP_EVERY_SECONDS = 5
+_PAGES_AT_ONCE = 4
+
+log = logging.getLogger(__name__)
+
+
+class Outpost:
+    """One server, for as long as its events are known to be complete."""
+
+    def __init__(self, station: Station, turn: asyncio.Semaphore) -> None:
+        self.station = station
+        self.history = History(station, turn)
+        self.opening = asyncio.Lock()
+        self.is_open = False
+
+    async def channel_of(self, message: discord.Message) -> AnyChannel:
+        known = message.channel
+        return known if isinstance(known, AnyChannel) else await self.station.channel(known.id)
+
+    def scene(self, channel: AnyChannel, message: discord.Message | None = None) -> ChannelScene:
+        members = (
+            [user for user in (message.author, *message.mentions) if isinstance(user, discord.Member)]
+            if message
+            else []
+        )
+        for member in members:
+            self.station.saw(member)
+        return ChannelScene(self.station, channel, self.history, frozenset(member.id for member in members))
+
+
+class Fleet:
+    def __init__(self, client: discord.Client, archives: Archives, delivery: Delivery) -> None:
+        self._client, self.archives, self._delivery = client, archives, delivery
+        self.scheduler = Scheduler(self)
+        self._servers: dict[int, Server] = {}
+        self._outposts: dict[int, Outpost] = {}
+        self._turn = asyncio.Semaphore(_PAGES_AT_ONCE)
+
+    def guild_ids(self) -> list[int]:
+        return list(self._outposts)
+
+    def stored_archive(self, guild_id: int | None) -> Archive | None:
+        """None for a server with no file, which an event should not create."""
+        archive = self.archives[guild_id] if guild_id else None
+        return archive if archive and archive.path.exists() else None
+
+    async def enter(self, guild_id: int) -> Outpost:
+        """The server's outpost. Events wait here, in order, until its settings are loaded."""
+        if guild_id not in self._outposts:
+            server = self._servers.setdefault(guild_id, Server(self.archives[guild_id], COMMANDS, self.scheduler))
+            self._outposts[guild_id] = Outpost(Station(self._client, server), self._turn)
+        outpost = self._outposts[guild_id]
+        async with outpost.opening:
+            if not outpost.is_open:
+                await self._open(outpost)
+        return outpost
+
+    async def leave(self, guild_ids: Iterable[int]) -> None:
+        left = [self._outposts.pop(guild_id) for guild_id in guild_ids if guild_id in self._outposts]
+        await asyncio.gather(*(outpost.history.stop() for outpost in left))
+
+    def layout_changed(self, guild_id: int) -> None:
+        if outpost := self._outposts.get(guild_id):
+            outpost.station.forget_layout()
+            outpost.history.review()
+            outpost.history.start()
+
+    async def tend(self) -> None:
+        """A server that is merely unavailable is still listed, and so counts as present."""
+        for guild_id in filter(self.archives.config.owns, self.archives.stored()):
+            archive = self.archives[guild_id]
+            await upkeep.tend(archive, present=self._client.get_guild(guild_id) is not None)
+            if outpost := self._outposts.get(guild_id):
+                with suppress(ArchiveError):  # reported just above
+                    await self.scheduler.load(archive)  # the terminal may have changed them
+                if outpost.history.incomplete:
+                    outpost.history.start()
+
+    async def sweep(self) -> None:
+        """One page, from the next server that has one to check."""
+        for guild_id in self.guild_ids():
+            if (outpost := self._outposts.get(guild_id)) and await outpost.history.sweep():
+                if guild_id in self._outposts:
+                    self._outposts[guild_id] = self._outposts.pop(guild_id)
+                return
+
+    async def close(self) -> None:
+        if self.scheduler.jobs.running:
+            self.scheduler.jobs.shutdown()
+        await self.leave(self.guild_ids())
+        await self.archives.close()
+
+    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Scene]:
+        if guild_id not in self._outposts or channel_id is None:
+            raise Refusal("The server was out of my reach." if channel_id else "It has no Discord channel.")
+        outpost = self._outposts[guild_id]
+        try:
+            return outpost.station.server, outpost.scene(await outpost.station.channel(channel_id))
+        except discord.HTTPException:
+            raise Refusal("Its channel is deleted or hidden from me.") from None
+
+    async def post(self, scene: Scene, reply: Reply, number: int, creator_id: int) -> None:
+        assert isinstance(scene, ChannelScene)
+        await self._delivery.post(scene, reply, creator_id, f"schedule {number}")
+
+    async def _open(self, outpost: Outpost) -> None:
+        archive = outpost.station.archive
+        outpost.is_open = True
+        try:
+            await upkeep.note_presence(archive, present=True)
+            if archive.path.exists():
+                await self.scheduler.load(archive)
+        except ArchiveError as error:
+            log.error("%s", error)
+            outpost.history.incomplete = True
+            return
+        outpost.history.start()

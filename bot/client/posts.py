@@ -1,0 +1,96 @@
+"""Lays a reply out as messages that fit Discord."""
+
+import asyncio
+import io
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.commands.memory import Latest
+from bot.commands.reply import Button, Reply
+from bot.text.display import defused, split_text
+
+MESSAGE_CHARS = 2000
+_MOST_MESSAGES = 3
+_LONGEST_LABEL = 80
+_REMOVE = "remove:"
+
+
+class Pressable(NamedTuple):
+    command: str
+    only_for: int | None
+
+
+@dataclass
+class Post:
+    content: str
+    files: dict[str, bytes] = field(default_factory=dict)
+    buttons: list[discord.ui.Button[Any]] = field(default_factory=list)
+    tts: bool = False
+
+    def arguments(self) -> dict[str, Any]:
+        """For any of discord.py's ways to send. None of them can ping or unfurl a link."""
+        arguments: dict[str, Any] = {
+            "content": self.content,
+            "tts": self.tts,
+            "allowed_mentions": discord.AllowedMentions.none(),
+            "suppress_embeds": True,
+        }
+        if self.files:
+            arguments["files"] = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
+        if self.buttons:
+            view = arguments["view"] = discord.ui.View(timeout=None)
+            for button in self.buttons:
+                view.add_item(button)
+            view.stop()  # presses are routed by their ID, so discord.py need not keep the view
+        return arguments
+
+
+class Composer:
+    def __init__(self) -> None:
+        self.pressable: Latest[str, Pressable] = Latest(5000)
+
+    async def posts(self, reply: Reply, asker_id: int, credit: str, may_attach: bool = True) -> list[Post]:
+        """`credit` says who asked, and is shown under a remix."""
+        small_print = "\n".join(f"-# {line}" for line in (reply.note, credit * reply.remixed) if line)
+        room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
+        pieces = split_text(defused(reply.text), room)
+        files = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
+        if len(pieces) > _MOST_MESSAGES and may_attach:
+            pieces, files = pieces[:1], files | {"in-full.txt": reply.text.encode()}
+        if reply.files and not may_attach:
+            pieces.append("I need Attach Files here to add the picture.")
+        # Each message has the label and the button, since each can be seen or linked to alone.
+        posts = [
+            Post(
+                "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
+                buttons=[_remove_button(reply, asker_id)] * reply.remixed,
+                tts=reply.tts,
+            )
+            for piece in pieces
+        ]
+        posts[-1].buttons[:0] = [self._button(button, asker_id) for button in reply.buttons]
+        # The size limit is for a whole request, so further files go on their own.
+        first, *rest = [{name: data} for name, data in files.items()] or [{}]
+        posts[-1].files = first
+        return posts + [Post("", one) for one in rest]
+
+    def _button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
+        custom_id = secrets.token_urlsafe(12)
+        self.pressable[custom_id] = Pressable(button.command, asker_id if button.asker_only else None)
+        style = discord.ButtonStyle.danger if button.asker_only else discord.ButtonStyle.primary
+        return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
+
+
+def removers(custom_id: str) -> set[int] | None:
+    """The asker and the subjects, if this is a Remove button. They are in its ID, which outlasts a restart."""
+    if not custom_id.startswith(_REMOVE):
+        return None
+    return {int(number, 16) for number in custom_id.removeprefix(_REMOVE).split(",")}
+
+
+def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
+    ids = [asker_id, *sorted(person.id for person in reply.subjects if person.id)]
+    return discord.ui.Button(label="Remove", custom_id=_REMOVE + ",".join(f"{one:x}" for one in ids))

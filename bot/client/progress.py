@@ -1,0 +1,48 @@
+"""Reports a backfill in one message, edited as it goes, also across a restart."""
+
+import time
+from contextlib import suppress
+
+import discord
+from msgspec.structs import replace
+
+from bot.client.station import Station
+
+_EDIT_EVERY_SECONDS = 5
+
+
+class Progress:
+    def __init__(self, station: Station) -> None:
+        self._station = station
+        self._edited_at = time.monotonic()
+        self.messages = self.channels = 0
+        self.failed: set[int] = set()
+
+    async def start_in(self, channel_id: int) -> None:
+        if self._station.archive.settings.progress:
+            return
+        self.messages = self.channels = 0
+        with suppress(discord.HTTPException):
+            sent = await self._station.client.get_partial_messageable(channel_id).send("Reading the history…")
+            await self._station.archive.change_settings(lambda s: replace(s, progress=(channel_id, sent.id)))
+
+    async def tick(self) -> None:
+        if time.monotonic() - self._edited_at >= _EDIT_EVERY_SECONDS:
+            await self._show(f"Reading the history: {self._counts()} so far. Commands work meanwhile.")
+
+    async def finish(self) -> None:
+        if self._station.archive.settings.progress:
+            failed = ", ".join(f"<#{channel}>" for channel in sorted(self.failed)[:20])
+            rest = f" I could not read {failed}: check my permissions there. I will try again." if failed else ""
+            await self._show(f"Done: I have read {self._counts()}.{rest}")
+            await self._station.archive.change_settings(lambda s: replace(s, progress=None))
+
+    def _counts(self) -> str:
+        return f"{self.messages:,} messages in {self.channels:,} channels and threads"
+
+    async def _show(self, text: str) -> None:
+        self._edited_at = time.monotonic()
+        if where := self._station.archive.settings.progress:
+            with suppress(discord.HTTPException):  # someone may have deleted it
+                channel = self._station.client.get_partial_messageable(where[0])
+                await channel.get_partial_message(where[1]).edit(content=text)

@@ -1,0 +1,37 @@
+"""A channel on Discord, as commands see it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from bot.audience import Place
+from bot.client.history import History
+from bot.client.station import Station
+from bot.client.translate import AnyChannel, place_of
+from bot.commands.scene import DiscordScene
+
+
+class ChannelScene(DiscordScene):
+    def __init__(
+        self, station: Station, channel: AnyChannel, history: History, present: frozenset[int] = frozenset()
+    ) -> None:
+        """`present` are members whom Discord has vouched for in this very message."""
+        super().__init__(station.layout, station.place_of(channel))
+        self.station, self.channel = station, channel
+        self._guild, self._history, self._present = station.guild, history, present
+
+    def find_place(self, channel_id: int) -> Place | None:
+        if channel_id == self.place.id:
+            return self.place
+        thread = self._guild.get_thread(channel_id)
+        return place_of(thread) if thread else self.layout.places.get(channel_id)
+
+    async def is_member(self, user_id: int) -> bool:
+        return user_id in self._present or await self.station.is_member(user_id)
+
+    def member_name(self, user_id: int) -> str | None:
+        seen = self.station.members.get(user_id)
+        return seen.name if seen else None
+
+    def learning_changed(self) -> Callable[[], None]:
+        self._history.review()
+        return partial(self._history.start, self.place.id)
