@@ -28,12 +28,8 @@ def build_parser() -> argparse.ArgumentParser:
         command = subcommands.add_parser(name, help=summary, description=summary)
         command.add_argument("--seed", type=int, help="picks topics and users (default: random)")
         if requests:
-            command.add_argument(
-                "--requests", type=positive, default=requests, help="per row (default: %(default)s)"
-            )
-            command.add_argument(
-                "--scratch", type=Path, default=ROOT / ".bench", help="for archives (default: .bench)"
-            )
+            command.add_argument("--requests", type=positive, default=requests, help="per row (default: %(default)s)")
+            command.add_argument("--scratch", type=Path, default=ROOT / ".bench", help="for archives (default: .bench)")
         return command
 
     quality = add("quality", "usable and varied replies", requests=100)

@@ -124,9 +124,7 @@ class Layout:
     `exempt` holds the owner and the bots, who are never a reason to withhold text.
     """
 
-    def __init__(
-        self, guild_id: int, roles: Iterable[Role], places: Iterable[Place], exempt: frozenset[int]
-    ) -> None:
+    def __init__(self, guild_id: int, roles: Iterable[Role], places: Iterable[Place], exempt: frozenset[int]) -> None:
         self.guild_id = guild_id
         self.roles = {role.id: role for role in roles}
         self.places = {place.id: place for place in places}
@@ -142,9 +140,7 @@ class Layout:
         self._ordinary = human & ~self._grants[ADMINISTRATOR]
         self._accesses: dict[tuple[int, int], _Access] = {}
 
-    def obstacle(
-        self, source: Place, destination: Place, shares: Collection[tuple[int, int]] = ()
-    ) -> Obstacle | None:
+    def obstacle(self, source: Place, destination: Place, shares: Collection[tuple[int, int]] = ()) -> Obstacle | None:
         """What stops text from `source` appearing in `destination`, or None if nothing does.
 
         A share is (source channel or thread, target channel, category or ANYWHERE).
@@ -190,8 +186,7 @@ class Layout:
             needed += (MANAGE_THREADS,)
         accesses = (self._access(channel, permission) for permission in needed)
         return all(
-            (access.usual if member_id is None else access.gate_for(member_id)).admits(held)
-            for access in accesses
+            (access.usual if member_id is None else access.gate_for(member_id)).admits(held) for access in accesses
         )
 
     def _channel_of(self, place: Place) -> Place | None:

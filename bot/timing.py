@@ -40,9 +40,7 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 _UNIT = r"(?:w(?:eeks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 _AMOUNT = _pattern(rf"(\d{{1,12}}(?:\.\d{{1,6}})?)\s*({_UNIT})")
-_DURATION = _pattern(
-    rf"(?:{_AMOUNT.pattern}(?:\s*{_AMOUNT.pattern})*|(?P<one>week|day|hour|minute|second))(?!\S)"
-)
+_DURATION = _pattern(rf"(?:{_AMOUNT.pattern}(?:\s*{_AMOUNT.pattern})*|(?P<one>week|day|hour|minute|second))(?!\S)")
 _EVERY = _pattern(r"every(?:\s+|$)")
 _DAILY = _pattern(r"(?:daily(?:\s+at)?|every\s+day\s+at|every\s+day(?=\s+\d))(?:\s+|$)")
 _CLOCK = _pattern(r"(\d{1,2})(?::([0-5]\d))?(?:\s*([ap])m)?(?!\S)")

@@ -63,13 +63,9 @@ class Wiki:
             async with asyncio.timeout(TIMEOUT_SECONDS), aiohttp.ClientSession(headers=_HEADERS) as session:
                 endpoint, reply = await self._ask(session, title)
         except TimeoutError as error:
-            raise Refusal(
-                f"The wiki did not answer in {TIMEOUT_SECONDS:g} seconds. Try again later."
-            ) from error
+            raise Refusal(f"The wiki did not answer in {TIMEOUT_SECONDS:g} seconds. Try again later.") from error
         except (aiohttp.ClientError, ValueError) as error:
-            raise Refusal(
-                "The wiki could not be reached, or its reply was broken. Try again later."
-            ) from error
+            raise Refusal("The wiki could not be reached, or its reply was broken. Try again later.") from error
         if reply.parse:
             return await asyncio.to_thread(_page, endpoint, reply.parse)
         if reply.error and reply.error.code in _NO_SUCH_PAGE:
@@ -109,9 +105,7 @@ async def _get(session: aiohttp.ClientSession, url: URL) -> bytes:
                 return await _body(response)
             target = url.join(URL(response.headers.get("Location", "")))
         upgraded = (url.scheme, url.port, target.scheme, target.port) == ("http", 80, "https", 443)
-        if target.host != url.host or not (
-            upgraded or (target.scheme, target.port) == (url.scheme, url.port)
-        ):
+        if target.host != url.host or not (upgraded or (target.scheme, target.port) == (url.scheme, url.port)):
             raise Refusal("The wiki redirected to another host, which I will not contact. Check wiki_url.")
         url = target
     raise Refusal("The wiki redirected too many times. The operator should check wiki_url.")

@@ -153,9 +153,7 @@ def test_any_text_is_refused_or_gives_a_timing_that_fires_and_survives_storage(t
 
 
 @settings(max_examples=150, derandomize=True, deadline=None, database=None)
-@given(
-    cron_lines("0 */20 0,55 */25 5-7", "* 2 0,23 */5", "* */2 1,15", "*", "* mon 1-5"), st.integers(1, 4000)
-)
+@given(cron_lines("0 */20 0,55 */25 5-7", "* 2 0,23 */5", "* */2 1,15", "*", "* mon 1-5"), st.integers(1, 4000))
 def test_the_least_gap_is_judged_as_walking_the_firings_would(cron, minutes):
     timing, moments = Timing(NOW, cron=cron), [NOW]
     while len(moments) < 120:

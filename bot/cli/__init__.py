@@ -1,0 +1,36 @@
+"""The `ramblebot` command. Each subcommand imports what it needs only when it runs, so `--help` is quick."""
+
+import os
+import sys
+
+from bot.cli import chat, copies, demo, doctor, export, importing, poems, run
+from bot.cli.common import app
+from bot.errors import RamblebotError, SetupError
+
+EXIT_SETUP = 78  # EX_CONFIG: tells a supervisor that a restart cannot help
+
+for _command in (demo.demo, run.run, chat.chat, poems.poems):
+    app.command()(_command)
+app.command("import")(importing.import_)
+for _other in (
+    importing.imports,
+    export.export,
+    copies.backup,
+    copies.restore,
+    copies.encrypt,
+    doctor.doctor,
+):
+    app.command()(_other)
+
+
+def main() -> None:
+    os.umask(0o077)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost start-up time and memory
+    sys.setswitchinterval(0.001)  # lets the event loop and SQLite in sooner while a thread tokenises
+    try:
+        app(prog_name="ramblebot")
+    except RamblebotError as error:
+        from bot.text.display import printable
+
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(EXIT_SETUP if isinstance(error, SetupError) else 1)

@@ -63,11 +63,7 @@ def _members(archive: zipfile.ZipFile, path: Path, encoding: str | None) -> Iter
     if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise UnreadableFile(f"{path}: the zip {TOO_BIG}.")
     named = ((PurePath(info.filename.replace("\\", "/").lstrip("/")), info) for info in archive.infolist())
-    shown = [
-        (path.stem / name, info)
-        for name, info in named
-        if name.name and not info.is_dir() and _is_shown(name)
-    ]
+    shown = [(path.stem / name, info) for name, info in named if name.name and not info.is_dir() and _is_shown(name)]
     shown.sort(key=lambda member: member[0])
     by_name = dict(shown)
 

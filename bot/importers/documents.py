@@ -37,9 +37,7 @@ def read_page(source: Source, context: Context) -> Iterator[Message]:
     return _from_html(source, context, _whole(source), None, line_lists=False)
 
 
-def _from_html(
-    source: Source, context: Context, html: str, title: str | None, line_lists: bool
-) -> Iterator[Message]:
+def _from_html(source: Source, context: Context, html: str, title: str | None, line_lists: bool) -> Iterator[Message]:
     from bot.importers.html_text import TooDeep, read_html
 
     try:

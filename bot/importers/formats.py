@@ -103,9 +103,7 @@ def recognise(source: Source) -> Format | Unknown:
 
 def _is_binary(head: str) -> bool:
     # A stray NUL or bad byte is damage within a text; many are a picture or a program.
-    return (
-        head.startswith(("%PDF-", "{\\rtf")) or head.count("\0") > 3 or head.count("\ufffd") * 10 > len(head)
-    )
+    return head.startswith(("%PDF-", "{\\rtf")) or head.count("\0") > 3 or head.count("\ufffd") * 10 > len(head)
 
 
 def _json_format(source: Source) -> Format | Unknown:

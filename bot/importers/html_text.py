@@ -11,9 +11,7 @@ from bot.importers import markup, paragraphs
 
 MAX_DEPTH = 10_000
 
-_NESTING_TAG = re.compile(
-    r"<(/?)(?:div|span|section|article|blockquote|center|[uod]l|[bi])[\s>]", re.IGNORECASE
-)
+_NESTING_TAG = re.compile(r"<(/?)(?:div|span|section|article|blockquote|center|[uod]l|[bi])[\s>]", re.IGNORECASE)
 _NOT_PROSE = (
     "script, style, noscript, template, pre, code, table, nav, footer, aside, figure, button, select, "
     "textarea, svg, math, iframe, object, video, audio, rt, rp, [hidden], "

@@ -23,9 +23,7 @@ _SAID = re.compile(r"\s{0,20}< {0,20}[~&@%+!]?(?P<nick>[^\s<>]{1,64}) ?>(?:\s|$)
 _SAID_IN_WEECHAT = re.compile(r"\t[~&@%+!]?(?P<nick>(?![-<=*])[^\s]{1,64})(?:\t|$)")
 _ACTED = re.compile(r"\s+\*[ \t]")
 _EVENT = re.compile(r"\s{0,20}(?:-!-|\*{3,4}|===|-->|<--|-[=@]-|--|=!=|-\S{1,80}-)[ \t]")
-_NEW_DAY = re.compile(
-    r"(?:--- (?:Log opened|Day changed)|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) (.{6,40})"
-)
+_NEW_DAY = re.compile(r"(?:--- (?:Log opened|Day changed)|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) (.{6,40})")
 _DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(0[1-9]|1[0-2])[-_./]?([0-3]\d)(?!\d)")
 
 _COLOUR = r"\x03(?:\d\d?(?:,\d\d?)?)?"

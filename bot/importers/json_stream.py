@@ -73,9 +73,7 @@ def records(source: Source, types: Mapping[str, Any]) -> Iterator[tuple[str, str
             raise source.error(place and f"after {place}", "the JSON is nested too deeply") from error
         except (ijson.JSONError, ArithmeticError) as error:
             cause = str(error).splitlines()[0].replace("premature EOF", "the file is cut short")
-            raise source.error(
-                f"line {_broken_line(source)}", f"broken JSON ({cause.rstrip('.')})"
-            ) from error
+            raise source.error(f"line {_broken_line(source)}", f"broken JSON ({cause.rstrip('.')})") from error
 
 
 def items(source: Source, path: str, kind: type[T]) -> Iterator[tuple[str, T]]:
@@ -116,9 +114,7 @@ class _Feed:
         return text
 
 
-def _walk(
-    path: str, event: str, value: Any, events: _Events, wanted: Mapping[str, Any]
-) -> Iterator[tuple[str, Any]]:
+def _walk(path: str, event: str, value: Any, events: _Events, wanted: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     prefix = path and f"{path}."
     if path in wanted:
         yield path, _build(event, value, events)

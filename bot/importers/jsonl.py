@@ -28,9 +28,7 @@ class _Line(msgspec.Struct, gc=False):
     edited_timestamp: str | float | None = None
 
 
-_EARLIEST, _LATEST = (
-    (end.replace(tzinfo=UTC) - EPOCH) // MILLISECOND for end in (datetime.min, datetime.max)
-)
+_EARLIEST, _LATEST = ((end.replace(tzinfo=UTC) - EPOCH) // MILLISECOND for end in (datetime.min, datetime.max))
 _decode = msgspec.json.Decoder(_Line).decode
 _known_id = lru_cache(maxsize=4096)(discord_id)
 

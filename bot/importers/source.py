@@ -72,9 +72,7 @@ class Source:
     @cached_property
     def encoding(self) -> str:
         if self._stated_encoding:
-            return (
-                "utf-8-sig" if codecs.lookup(self._stated_encoding).name == "utf-8" else self._stated_encoding
-            )
+            return "utf-8-sig" if codecs.lookup(self._stated_encoding).name == "utf-8" else self._stated_encoding
         import chardet
 
         with self._bytes() as stream:

@@ -46,11 +46,7 @@ def find_header(head: str) -> Header | None:
             cells = line.split(delimiter)
             header = Header(number, delimiter, _names(cells), all(cell[:1] == " " for cell in cells[1:]))
             is_markdown_table = line.startswith("|")
-            if (
-                header.pick(TEXT_COLUMNS)
-                and header.pick((*AUTHOR_COLUMNS, "timestamp"))
-                and not is_markdown_table
-            ):
+            if header.pick(TEXT_COLUMNS) and header.pick((*AUTHOR_COLUMNS, "timestamp")) and not is_markdown_table:
                 return header
     return None
 
@@ -91,9 +87,7 @@ def _names(cells: Sequence[str]) -> tuple[str, ...]:
 def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
     header = header_of(source)
     columns = header.columns
-    needed = 1 + max(
-        columns.index(name) for name in (header.pick(TEXT_COLUMNS), header.pick(AUTHOR_COLUMNS)) if name
-    )
+    needed = 1 + max(columns.index(name) for name in (header.pick(TEXT_COLUMNS), header.pick(AUTHOR_COLUMNS)) if name)
     csv.field_size_limit(MAX_RECORD_CHARS)
     lines = (line + "\n" for line in islice(source.lines(), header.line, None))
     reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=header.spaced, strict=True)

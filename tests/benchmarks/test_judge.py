@@ -54,16 +54,12 @@ def test_faults(reply, topic, faults):
     assert JUDGE.faults(reply, topic) == faults
 
 
-@pytest.mark.parametrize(
-    ("count", "faults"), [(5, [Fault.TOO_SHORT]), (6, []), (50, []), (51, [Fault.TOO_LONG])]
-)
+@pytest.mark.parametrize(("count", "faults"), [(5, [Fault.TOO_SHORT]), (6, []), (50, []), (51, [Fault.TOO_LONG])])
 def test_length_limits(count, faults):
     assert Judge(pairs_only(60)).faults(numbered(0, count)) == faults
 
 
-@pytest.mark.parametrize(
-    ("run", "length", "copied"), [(7, 10, False), (8, 10, True), (15, 40, False), (16, 40, True)]
-)
+@pytest.mark.parametrize(("run", "length", "copied"), [(7, 10, False), (8, 10, True), (15, 40, False), (16, 40, True)])
 def test_longest_run_allowed(run, length, copied):
     judge = Judge([numbered(length - run, length)])
     assert judge.copying(numbered(0, length)) == [Fault.COPIED_RUN] * copied

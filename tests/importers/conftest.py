@@ -23,6 +23,4 @@ def save(tmp_path):
 @pytest.fixture
 def read(save):
     """Saves one file and returns its messages."""
-    return lambda content, name="export", **options: list(
-        Reading([save(content, name)], ReadOptions(**options))
-    )
+    return lambda content, name="export", **options: list(Reading([save(content, name)], ReadOptions(**options)))

@@ -54,9 +54,7 @@ def test_html_keeps_only_prose(read):
 
 
 def test_markdown_loses_its_markup_code_and_tables(read):
-    content = (
-        "A [link](https://a.example) is **here**.\n\n```\ncode\n```\n\n| name | text |\n|-|-|\n| a | b |\n"
-    )
+    content = "A [link](https://a.example) is **here**.\n\n```\ncode\n```\n\n| name | text |\n|-|-|\n| a | b |\n"
     assert texts(read(content, "a.md")) == ["A link is here."]
 
 

@@ -75,6 +75,4 @@ class Chat(World):
 
     def _emit(self, channel, event, data):
         if channel.permissions(self.bot).view_channel:
-            self.gateway.emit(
-                channel.guild, event, data, "guild_messages" if channel.guild else "dm_messages"
-            )
+            self.gateway.emit(channel.guild, event, data, "guild_messages" if channel.guild else "dm_messages")

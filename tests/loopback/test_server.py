@@ -35,9 +35,7 @@ def ada(discord, guild):
 def connect(discord, monkeypatch):
     @asynccontextmanager
     async def connect(token=discord.token, **options):
-        async with PlainClient(
-            discord.api_url, discord.gateway_url, monkeypatch.setattr, **options
-        ) as client:
+        async with PlainClient(discord.api_url, discord.gateway_url, monkeypatch.setattr, **options) as client:
             running = asyncio.create_task(client.start(token))
             await until(lambda: client.is_ready() or running.done())
             if running.done():

@@ -90,9 +90,7 @@ class Traffic:
             self.log.append(call)
             try:
                 # Webhooks and interactions carry their own token in the path.
-                if "token" not in call.params and (
-                    request.headers.get("Authorization") != f"Bot {self._world.token}"
-                ):
+                if "token" not in call.params and (request.headers.get("Authorization") != f"Bot {self._world.token}"):
                     raise ApiError(401, 0, "401: Unauthorized")
                 body = await self._perform(call, action)
                 call.status = 204 if body is None else 200
@@ -105,9 +103,7 @@ class Traffic:
                 return web.Response(status=204, headers=_HEADERS)
             # discord.py needs this exact content type, with no charset.
             encoded = msgspec.json.encode(body)
-            return web.Response(
-                body=encoded, status=call.status, headers=_HEADERS, content_type="application/json"
-            )
+            return web.Response(body=encoded, status=call.status, headers=_HEADERS, content_type="application/json")
 
         return web.route(method, PREFIX + path, handle)
 
@@ -122,9 +118,7 @@ class Traffic:
 
 
 async def _read(request):
-    call = Call(
-        request.method, request.path.removeprefix(PREFIX), dict(request.query), dict(request.match_info)
-    )
+    call = Call(request.method, request.path.removeprefix(PREFIX), dict(request.query), dict(request.match_info))
     if request.content_type == "multipart/form-data":
         async for part in await request.multipart():
             if part.name == "payload_json":

@@ -1,0 +1,66 @@
+"""`ramblebot chat`"""
+
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
+
+if TYPE_CHECKING:
+    from bot.archive.archive import Archive
+    from bot.terminal import Terminal
+
+
+def chat(
+    context: typer.Context,
+    lines: Annotated[
+        list[str] | None, typer.Argument(help="Commands; standard input by default.", show_default=False)
+    ] = None,
+    guild: Guild = None,
+    channel: Annotated[str | None, typer.Option(metavar="NAME", help="The channel that counts as here.")] = None,
+    speaker: Annotated[str | None, typer.Option("--as", metavar="NAME", help="Who `me` is.")] = None,
+    json: Json = False,
+    config: ConfigFile = None,
+) -> None:
+    """Give the bot's commands in the terminal."""
+    from bot.commands.catalogue import COMMANDS
+    from bot.commands.request import Server
+    from bot.terminal import Terminal
+
+    async def session(archive: "Archive") -> None:
+        terminal = Terminal(Server(archive, COMMANDS), channel)
+        if channel:
+            await terminal.check_channel()
+        if speaker:
+            await terminal.speak_as(speaker)
+        await converse(terminal, lines or typed_lines(), json)
+
+    with_archive(settings(context, config), guild, session)
+
+
+async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = False) -> None:
+    from bot.terminal import as_json, as_text
+
+    for line in lines:
+        if json:
+            typer.echo(as_json(await terminal.say(line)))
+        elif line.strip():
+            typer.echo(as_text(await terminal.say(line)))
+
+
+def typed_lines() -> Iterator[str]:
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's handler cannot interrupt a read
+    if not sys.stdin.isatty():
+        yield from (line.decode("utf-8-sig", errors="replace").rstrip("\r\n") for line in sys.stdin.buffer)
+        return
+    with suppress(ImportError):
+        import readline  # noqa: F401  (gives the prompt editing and history)
+    print("Type a command such as !help. Ctrl-D ends.", file=sys.stderr)
+    with suppress(EOFError, KeyboardInterrupt):
+        while True:
+            yield input("> ")
+    print(file=sys.stderr)

@@ -1,0 +1,80 @@
+"""What the subcommands share: the settings, and the choice of archive."""
+
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from bot.errors import RamblebotError
+
+if TYPE_CHECKING:
+    from bot.archive.archive import Archive
+    from bot.config import Config
+
+Result = TypeVar("Result")
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+ConfigFile = Annotated[Path | None, typer.Option("--config", help="The settings file; config.toml by default.")]
+Guild = Annotated[
+    int | None,
+    typer.Option(
+        "--guild",
+        min=0,
+        max=(1 << 63) - 1,
+        metavar="ID",
+        show_default=False,
+        help="The server, if there are several.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.callback()
+def ramblebot(context: typer.Context, config: ConfigFile = None) -> None:
+    """A Discord bot that remixes a server's own history."""
+    context.obj = config
+
+
+def settings(context: typer.Context, config: Path | None) -> "Config":
+    """`--config` may stand before the subcommand or after it."""
+    from bot.config import load_config
+
+    return load_config(config or context.obj)
+
+
+def with_archive(
+    config: "Config",
+    guild: int | None,
+    job: Callable[["Archive"], Coroutine[Any, Any, Result]],
+    *,
+    create: bool = False,
+) -> Result:
+    import asyncio
+    import tempfile
+
+    from msgspec.structs import replace
+
+    from bot.archive.archive import Archives, stored_guilds
+    from bot.archive.importing import discard_killed_imports
+
+    stored = stored_guilds(config.folder)
+    if guild is None and len(stored) > 1:
+        raise RamblebotError(
+            f"There are several archives: choose with --guild, from {', '.join(map(str, stored[:20]))}."
+        )
+    if guild is not None and guild not in stored and not create:
+        raise RamblebotError(f"There is no archive for server {guild} in {config.folder}: check --guild and data_dir.")
+
+    async def run(config: "Config") -> Result:
+        async with Archives(config) as archives:
+            archive = archives[guild if guild is not None else next(iter(stored), 0)]
+            await discard_killed_imports(archive)
+            await archive.load_settings()
+            return await job(archive)
+
+    if stored or create:
+        return asyncio.run(run(config))
+    with tempfile.TemporaryDirectory() as nowhere:  # looking at nothing should not leave an archive behind
+        return asyncio.run(run(replace(config, data_dir=nowhere)))

@@ -1,0 +1,71 @@
+"""`ramblebot doctor`"""
+
+import os
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from bot.cli.common import ConfigFile, settings
+from bot.errors import RamblebotError, SetupError
+
+
+def doctor(context: typer.Context, config: ConfigFile = None) -> None:
+    """Check the set-up, and say how to mend each fault."""
+    import asyncio
+
+    from bot.archive.archive import SUFFIX, stored_guilds
+    from bot.archive.copies import check, check_sqlite
+    from bot.client.connecting import check_application
+    from bot.config import discord_token
+
+    def archive(path: Path) -> str:
+        count = check(path, loaded.encryption_key)
+        _check_private(path)
+        return f"{count:,} messages{', encrypted' * bool(loaded.encryption_key)}"
+
+    def application() -> str:
+        return f"{asyncio.run(check_application(loaded, discord_token()))} may log in and read messages"
+
+    if not _report("Settings", lambda: settings(context, config) and "valid"):
+        raise typer.Exit(1)
+    loaded = settings(context, config)
+    checks: dict[str, Callable[[], str]] = {
+        "Token and intent": application,
+        "Data folder": partial(_folder, loaded.folder),
+        "SQLite": check_sqlite,
+    }
+    checks |= {
+        f"Archive {guild}": partial(archive, loaded.folder / f"{guild}{SUFFIX}")
+        for guild in stored_guilds(loaded.folder)
+    }
+    results = [_report(name, run) for name, run in checks.items()]
+    raise typer.Exit(int(not all(results)))
+
+
+def _report(name: str, check: Callable[[], object]) -> bool:
+    try:
+        typer.echo(f"ok     {name}: {check()}")
+    except RamblebotError as fault:
+        typer.echo(f"FAULT  {name}: {fault}")
+        return False
+    return True
+
+
+def _folder(folder: Path) -> str:
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
+        raise SetupError(f"{existing} is not a folder that you may write to: change data_dir or its owner.")
+    largest = max((file.stat().st_size for file in folder.glob("*.db")), default=0)
+    if (free := shutil.disk_usage(existing).free) < 2 * largest + (50 << 20):
+        raise SetupError(
+            f"Only {free >> 20:,} MB are free, and erasing needs twice the largest archive: free some space."
+        )
+    return f"{folder}, with {free >> 20:,} MB free"
+
+
+def _check_private(path: Path) -> None:
+    if os.name == "posix" and path.stat().st_mode & 0o077:
+        raise SetupError(f"Other users can read it: run chmod 600 {path}")

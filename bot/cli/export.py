@@ -1,0 +1,40 @@
+"""`ramblebot export`"""
+
+import sys
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.common import ConfigFile, Guild, settings, with_archive
+from bot.errors import RamblebotError
+
+if TYPE_CHECKING:
+    from bot.archive.connection import Db
+
+
+def export(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
+    """Write every message to standard output as JSON Lines, oldest first."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from bot.archive.channels import all_channels
+    from bot.archive.export import messages
+    from bot.importers.jsonl import to_line
+
+    def write(db: "Db") -> OSError | None:
+        found = messages(db)
+        if sys.stderr.isatty() and not sys.stdout.isatty():
+            total = sum(channel.messages for channel in all_channels(db))
+            found = iter(track(found, "Exporting", total, console=Console(stderr=True), transient=True))
+        try:
+            sys.stdout.buffer.writelines(map(to_line, found))
+            sys.stdout.buffer.flush()
+        except OSError as error:  # returned, or it would be taken for a fault of the archive
+            return error
+        return None
+
+    error = with_archive(settings(context, config), guild, lambda archive: archive.read(write))
+    if isinstance(error, BrokenPipeError):
+        raise error  # Typer ends quietly on this, as `| head` expects
+    if error:
+        raise RamblebotError(f"Cannot write the export ({error.strerror}).")

@@ -1,0 +1,147 @@
+"""`ramblebot import` and `ramblebot imports`"""
+
+import gc
+import json as json_module
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
+from bot.errors import RamblebotError
+
+if TYPE_CHECKING:
+    from bot.archive.archive import Archive
+    from bot.archive.importing import Imported
+    from bot.importers import Reading
+
+
+def import_(
+    context: typer.Context,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders and zips.", show_default=False)] = None,
+    guild: Guild = None,
+    public: Annotated[bool, typer.Option("--public", help="Let this text be quoted anywhere on the server.")] = False,
+    channel: Annotated[str | None, typer.Option(metavar="NAME", help="The channel to file it under.")] = None,
+    author: Annotated[str | None, typer.Option(metavar="NAME", help="The author, where a file names none.")] = None,
+    alias: Annotated[list[str] | None, typer.Option(metavar="NICK=USER_ID", help="Tie a nick to a member.")] = None,
+    date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="For ambiguous dates.")] = None,
+    timezone: Annotated[str, typer.Option(metavar="ZONE", help="For times that name no zone.")] = "UTC",
+    encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If text comes out garbled.")] = None,
+    undo: Annotated[int | None, typer.Option(metavar="N", help="Take out the import with this number.")] = None,
+    json: Json = False,
+    config: ConfigFile = None,
+) -> None:
+    """Add chat exports and documents to a server's archive."""
+    from bot.archive.importing import import_messages
+    from bot.importers import Reading, ReadOptions
+
+    loaded = settings(context, config)
+    if (undo is None) == (not paths):
+        raise RamblebotError("Name the files to import, or give --undo alone.")
+    if undo is not None:
+        erased = with_archive(loaded, guild, lambda archive: _undo(archive, undo))
+        typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {erased:,} messages.")
+        return
+    aliases = dict(map(_alias, alias or ()))
+    reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
+    source = ", ".join(path.name for path in paths or ())[:200].encode(errors="replace").decode()
+    gc.set_threshold(100_000, 100, 100)  # an import makes millions of objects and no cycles
+
+    async def run(archive: "Archive") -> dict[str, Any]:
+        with _progress_bar(reading) as advance:
+            result = await import_messages(
+                archive,
+                reading,
+                source,
+                file_number=lambda: reading.file_number,
+                public=public,
+                aliases=aliases,
+                on_progress=advance,
+            )
+        return _summary(reading, result) | {"guild": str(archive.guild_id)}
+
+    summary = with_archive(loaded, guild, run, create=True)
+    typer.echo(json_module.dumps(summary) if json else _in_words(summary, public))
+
+
+def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
+    """List the imports that can be undone."""
+    from bot.archive.importing import all_imports
+    from bot.text.display import printable
+
+    for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
+        typer.echo(f"{one.number}  {_day(one.started_at)}  {one.added:,} messages  {printable(one.source)}")
+
+
+async def _undo(archive: "Archive", number: int) -> int:
+    from bot.archive.erasure import erase_import
+    from bot.archive.importing import all_imports
+
+    if all(one.number != number for one in await archive.read(all_imports)):
+        raise RamblebotError(f"There is no import {number}: `ramblebot imports` lists them.")
+    erased = await archive.write(erase_import, number)
+    await archive.scrub()
+    return erased
+
+
+def _alias(text: str) -> tuple[str, int]:
+    nick, _, user_id = text.rpartition("=")
+    if not (nick.strip() and user_id.strip().isdecimal() and len(user_id) < 30 and 0 < int(user_id) < 1 << 63):
+        raise RamblebotError("Write --alias as NICK=USER_ID, with the member's numeric Discord ID.")
+    return nick.strip(), int(user_id)
+
+
+@contextmanager
+def _progress_bar(reading: "Reading") -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Importing", total=reading.total_bytes)
+        yield lambda: progress.update(task, completed=reading.bytes_read)
+
+
+def _summary(reading: "Reading", result: "Imported") -> dict[str, Any]:
+    skipped = reading.skipped + result.skipped
+    return {
+        "added": result.added,
+        "skipped": skipped.total(),
+        "reasons": dict(skipped.most_common()),
+        "formats": dict(reading.formats),
+        "authors": len(result.authors),
+        "first": result.earliest and _day(result.earliest),
+        "last": result.latest and _day(result.latest),
+        "ignored_files": len(reading.ignored_files),
+        "import": result.number or None,
+    }
+
+
+def _in_words(summary: dict[str, Any], public: bool) -> str:
+    dates = f", {summary['first']} to {summary['last']}" if summary["first"] else ""
+    lines = [
+        "Read "
+        + ", ".join(f"{name} ({count:,} file{'s' * (count != 1)})" for name, count in summary["formats"].items())
+        + ".",
+        f"Added {summary['added']:,} messages by {summary['authors']:,} authors{dates}.",
+        *(f"Skipped {count:,}: {reason}." for reason, count in summary["reasons"].items()),
+    ]
+    if summary["ignored_files"]:
+        lines.append(f"Passed over {summary['ignored_files']:,} other files, such as media.")
+    if summary["import"]:
+        lines.append(f"`ramblebot import --undo {summary['import']}` takes this import out again.")
+    if summary["guild"] == "0":
+        lines.append("This archive is for the terminal. For Discord, import with --guild and the server's ID.")
+    elif not public:
+        lines.append("On Discord, text from outside the server's own channels is used only if imported with --public.")
+    return "\n".join(lines)
+
+
+def _day(milliseconds: int) -> str:
+    return (datetime.fromtimestamp(0, UTC) + timedelta(milliseconds=milliseconds)).date().isoformat()
