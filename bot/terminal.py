@@ -10,17 +10,17 @@ from pathlib import Path
 import msgspec
 
 from bot.commands.dispatch import dispatch
-from bot.commands.naming import find_person
 from bot.commands.parsing import Parsed, after_prefix, parse
 from bot.commands.reply import Attachment, Reply, refusal
 from bot.commands.request import Asker, Request, Server
 from bot.commands.scene import TerminalScene
+from bot.commands.voices import find_person
+from bot.commands.wording import unmarked
 from bot.errors import RamblebotError
 from bot.records import Person
 from bot.text.display import printable
 
 _ADDRESSED = re.compile(r"\s*@(?:ramble)?bot\b[\s,:]*", re.IGNORECASE)
-_OUR_MARKDOWN = re.compile(r"\\(.)|\*\*")
 
 
 class Terminal:
@@ -37,22 +37,24 @@ class Terminal:
             raise RamblebotError("The archive has no channel of that name: `ramblebot chat '!status'` lists them.")
 
     async def say(self, line: str) -> Reply:
-        """A line without a prefix is said to the bot, as if it began with a mention."""
+        """A line without a prefix is a command if it reads as one, and otherwise talk."""
+        line = line.encode(errors="replace").decode()
         addressed = _ADDRESSED.match(line)
         line = line[addressed.end() :] if addressed else line
-        command = after_prefix(line, self.server.prefix) or after_prefix(line, "/") or after_prefix(line, "!")
+        after_each = (after_prefix(line, prefix) for prefix in (self.server.prefix, "/", "!"))
+        command = next((rest for rest in after_each if rest is not None), None)
         if parsed := parse(command or line, self.server.commands):
             return await dispatch(self._request(), parsed)
-        if command or not (line.strip() or addressed):
+        if command is not None or not (line.strip() or addressed):
             return refusal(f"That is not a command. {self._request().typed('help')} lists them.")
-        settings = self.server.archive.settings
-        if not addressed and (
-            settings.quiet_until > time.time() or random.random() >= settings.chatter.get(self.scene.key, 1)
-        ):
+        if not (addressed or self._chimes_in()):
             return refusal("(The bot stays quiet. Begin with @bot to address it.)")
-        return await dispatch(
-            self._request(), Parsed(self.server.commands["talk"], line.encode(errors="replace").decode())
-        )
+        return await dispatch(self._request(), Parsed(self.server.commands["talk"], line))
+
+    def _chimes_in(self) -> bool:
+        settings = self.server.archive.settings
+        share = settings.chatter.get(self.scene.key, self.scene.usual_chatter)
+        return settings.quiet_until <= time.time() and random.random() < share
 
     def _request(self) -> Request:
         return Request(
@@ -62,14 +64,14 @@ class Terminal:
 
 def as_text(reply: Reply) -> str:
     files = (f"Saved {_saved(file)}" for file in reply.files)
-    parts = (_plain(reply.label), _text_of(reply), reply.note and f"({_plain(reply.note)})", *files)
+    parts = (unmarked(reply.label), _text_of(reply), reply.note and f"({unmarked(reply.note)})", *files)
     return printable("\n".join(filter(None, parts)))
 
 
 def as_json(reply: Reply) -> bytes:
     result: dict[str, object] = {"ok": reply.ok, "text": printable(_text_of(reply)), "sources": reply.sources}
     if reply.note:
-        result["note"] = _plain(reply.note)
+        result["note"] = unmarked(reply.note)
     if reply.files:
         result["files"] = [str(_saved(file)) for file in reply.files]
     return msgspec.json.encode(result)
@@ -77,11 +79,7 @@ def as_json(reply: Reply) -> bytes:
 
 def _text_of(reply: Reply) -> str:
     """A remix keeps the markdown that its authors typed."""
-    return reply.text if reply.verbatim else _plain(reply.text)
-
-
-def _plain(text: str) -> str:
-    return _OUR_MARKDOWN.sub(r"\1", text)
+    return reply.text if reply.verbatim else unmarked(reply.text)
 
 
 def _saved(file: Attachment) -> Path:

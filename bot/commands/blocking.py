@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.commands.declaration import Access, Command, Slot
 from bot.commands.reply import Reply, Visibility
 from bot.commands.request import Request
+from bot.commands.wording import counted
 from bot.errors import Refusal
 from bot.text.display import escaped
 from bot.text.tokens import fold
@@ -23,20 +24,24 @@ async def block(request: Request) -> Reply:
         listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "No words are blocked."
         return Reply(listed, visibility=Visibility.PRIVATE)
     entries = _entries(request)
-    if any(len(entry) > MAX_BLOCKED_CHARS or not entry.strip("* ") for entry in entries):
+    if not entries or any(len(entry) > MAX_BLOCKED_CHARS or not entry.strip("* ") for entry in entries):
         raise Refusal(f"Each entry needs 1 to {MAX_BLOCKED_CHARS} characters besides `*`.")
     if len(blocked | entries) > MAX_BLOCKED:
         raise Refusal(f"A server can block at most {MAX_BLOCKED:,} words. Use `*` to cover several at once.")
     settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked | entries))
-    return Reply(f"Blocked, in old messages too. The list has {len(settings.blocked)}.", visibility=Visibility.DISCREET)
+    return Reply(f"Blocked, in old messages too. {_size(settings.blocked)}", visibility=Visibility.DISCREET)
 
 
 async def unblock(request: Request) -> Reply:
     entries = _entries(request)
     if not entries & request.archive.settings.blocked:
-        raise Refusal(f"That is not on the list, which {request.typed('block')} sends you.")
+        raise Refusal(f"Name an entry as it is on the list, which {request.typed('block')} sends you.")
     settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked - entries))
-    return Reply(f"Unblocked. The list has {len(settings.blocked)}.", visibility=Visibility.DISCREET)
+    return Reply(f"Unblocked. {_size(settings.blocked)}", visibility=Visibility.DISCREET)
+
+
+def _size(blocked: frozenset[str]) -> str:
+    return f"The list has {counted(len(blocked), 'entry', 'entries')}." if blocked else "The list is empty."
 
 
 def _entries(request: Request) -> set[str]:

@@ -1,6 +1,7 @@
 """What every remix command shares: options into a brief, and a remix into a reply."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -8,11 +9,12 @@ import numpy as np
 
 from bot.archive.selection import Selection
 from bot.archive.view import View
-from bot.commands.naming import mention_namer
+from bot.commands.mentions import mention_namer
 from bot.commands.options import MAX_PHRASE_CHARS
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
+from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.records import ChannelKind, Person
 from bot.remix.brief import Brief, Remix, Unit
@@ -25,12 +27,17 @@ Result = TypeVar("Result")
 def selection_for(request: Request, view: View) -> Selection:
     channels = [channels_named(view, name) for name in request.options.many("in")]
     if not all(channels):
-        raise Refusal("I have nothing from that channel that I may repeat here.")
-    return Selection(
+        raise Refusal(
+            f"I have nothing from that channel that I may repeat here. {request.typed('status')} lists what I have."
+        )
+    selection = Selection(
         channels=frozenset[int]().union(*channels) if channels else None,
         after=request.options.moment("after", view.settings.timezone),
         before=request.options.moment("before", view.settings.timezone),
     )
+    if (selection.after, selection.before) != (None, None) and not view.count(selection, 1):
+        raise Refusal("I have nothing from that period that I may repeat here. Check `after:` and `before:`.")
+    return selection
 
 
 def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), topic: str = "") -> Brief:
@@ -66,10 +73,8 @@ def from_chat(request: Request, view: View, brief: Brief, make: Callable[[Brief]
     require_text(request, view)
     chat = frozenset(channel.row for channel in view.channels if channel.kind != ChannelKind.DOCUMENT)
     if 0 < len(chat) < len(view.channels) and brief.selection.channels is None:
-        try:
+        with suppress(Refusal):
             return make(within(brief, chat))
-        except Refusal:
-            pass
     return make(brief)
 
 
@@ -84,8 +89,8 @@ def require_text(request: Request, view: View) -> None:
 
 
 def imitation_label(view: View, people: Sequence[Person]) -> str:
-    names = " and ".join(f"**{shown_name(person.name, view.blocklist)}**" for person in people)
-    return f"🎭 An imitation of {names}" if people else ""
+    names = [f"**{shown_name(person.name, view.blocklist)}**" for person in people]
+    return f"🎭 An imitation of {series(names)}" if people else ""
 
 
 def remix_reply(request: Request, view: View, remix: Remix, people: tuple[Person, ...] = ()) -> Reply:

@@ -1,18 +1,21 @@
 """Each person's say over their own words."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 from bot.archive import erasure, export, people
 from bot.archive.connection import Db
-from bot.commands.declaration import Access, Command, Slot, Suggest
-from bot.commands.naming import find_person, split_confirm, user_id_in
-from bot.commands.reply import Attachment, Reply, Visibility, confirmation
+from bot.commands.confirming import confirmation, split_confirm
+from bot.commands.declaration import Access, Command, Form, Slot, Suggest
+from bot.commands.mentions import user_id_in
+from bot.commands.reply import Attachment, Reply, Visibility
 from bot.commands.request import Request
+from bot.commands.voices import ONESELF, find_person
+from bot.commands.wording import counted
 from bot.errors import Refusal
 from bot.records import Person
-
-MIMIC_SWITCHES = ("off", "on")
+from bot.text.display import shown_name
 
 
 async def erase(request: Request, job: Callable[[Db], int]) -> None:
@@ -27,11 +30,13 @@ async def forget(request: Request) -> Reply:
     if not name:
         raise Refusal(f"Say {request.typed('forget me')} to erase your own messages.")
     asker = request.asker.person
-    own = name.lower() == "me" or (asker.id is not None and user_id_in(name) == asker.id)
+    own = name.lower() in ONESELF or (asker.id is not None and user_id_in(name) == asker.id)
     person = asker if own else await _someone_else(request, name)
     if not confirmed:
-        whose = "yours on this server, for good, and stops logging you" if own else "theirs on this server, for good"
-        return confirmation(f"This erases every message I hold of {whose}.", f"forget {name}", "Erase")
+        question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
+        return confirmation(
+            request, question if own else await _question_about(request, person), f"forget {name}", "Erase"
+        )
     await erase(request, partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=own))
     # No count, as it would include channels that this audience cannot see.
     done = f"Your messages are erased, and I won't log you unless you say {request.typed('optin')}."
@@ -41,9 +46,16 @@ async def forget(request: Request) -> Reply:
 async def _someone_else(request: Request, name: str) -> Person:
     if not request.asker.manager:
         raise Refusal(f"Erasing someone else needs Manage Server. For yourself, say {request.typed('forget me')}.")
+    if "<@" in name and not user_id_in(name):
+        raise Refusal("Name one person at a time, by mention or imported nick.")
     name = name.strip('"')
     # A nick that is unknown here may still have text elsewhere, and the reply must not tell.
     return await request.read(lambda view: find_person(request, view, name)) or Person(name.removeprefix("@"))
+
+
+async def _question_about(request: Request, person: Person) -> str:
+    name = f"<@{person.id}>" if person.id else await request.read(lambda view: shown_name(person.name, view.blocklist))
+    return f"This erases every message by **{name}** that I hold on this server, for good. New ones are still logged."
 
 
 async def switch_mimic(request: Request) -> Reply:
@@ -51,6 +63,9 @@ async def switch_mimic(request: Request) -> Reply:
     await request.archive.write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
     refused = f"I won't imitate you until you say {request.typed('mimic on')}. Nothing is erased."
     return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
+
+
+MIMIC_SWITCH = Form(re.compile("off|on", re.IGNORECASE), switch_mimic, Access.ESSENTIAL)
 
 
 async def optin(request: Request) -> Reply:
@@ -76,15 +91,17 @@ async def mydata(request: Request) -> Reply:
 
 async def privacy(request: Request) -> Reply:
     config, typed = request.archive.config, request.typed
-    who = f"people who have said {typed('optin')}" if request.archive.settings.opt_in else "people"
-    kept = f"for {config.retention_days:g} days" if config.retention_days else "until they are deleted or erased"
+    who = f" by someone who has said {typed('optin')}" if request.archive.settings.opt_in else ""
+    kept = (
+        f"for {counted(config.retention_days, 'day')}" if config.retention_days else "until they are deleted or erased"
+    )
     lines = [
-        f"In channels that a manager has chosen, I store the text, author, channel and time of messages by {who}, "
-        f"and keep them {kept}. I store no DMs, attachments, or messages of bots and webhooks.",
+        f"In channels that a manager has chosen, I store the text, author, channel and time of each message{who}, "
+        f"and keep these {kept}. I store no DMs, attachments, or messages of bots and webhooks.",
         "I repeat text only where everyone present could already read it, or a manager has shared it, and "
         "never spoilers, links, addresses, phone numbers or keys.",
         f"A message you delete leaves my remixes at once and my disk within {erasure.SCRUB_WITHIN_HOURS} hours. "
-        f"If I am removed, what I logged is erased after {config.removal_grace_days:g} days.",
+        f"If I am removed, what I logged is erased after {counted(config.removal_grace_days, 'day')}.",
         f"{typed('mydata')} sends you your data, {typed('mimic off')} stops imitations of you, and "
         f"{typed('forget me')} erases your messages and stops logging you.",
     ]

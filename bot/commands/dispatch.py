@@ -4,14 +4,14 @@ import logging
 import traceback
 from dataclasses import replace
 
-from bot.commands import consent, quiz
 from bot.commands.declaration import Access
 from bot.commands.options import take_options
-from bot.commands.parsing import Parsed
+from bot.commands.parsing import Parsed, without_question_mark
 from bot.commands.reply import Reply, refusal
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
-from bot.errors import ArchiveError, Refusal
+from bot.commands.wording import series
+from bot.errors import RamblebotError, Refusal
 
 MAX_COMMAND_CHARS = 4000
 MAX_IN_FLIGHT = 16
@@ -28,7 +28,7 @@ async def dispatch(request: Request, parsed: Parsed) -> Reply:
         reply = await _run(request, parsed)
     except Refusal as reason:
         return refusal(str(reason))
-    except ArchiveError as error:
+    except RamblebotError as error:
         log.error("%s", error)
         return refusal(str(error))
     except Exception as error:
@@ -36,16 +36,12 @@ async def dispatch(request: Request, parsed: Parsed) -> Reply:
         return refusal("Something went wrong on my side. The operator's log says where.")
     finally:
         memory.in_flight -= 1
-    if reply.trace or (reply.remixed and parsed.command.name != "sources"):
+    if reply.trace or parsed.command.access is Access.REMIX:
         memory.last_trace[request.scene.key] = reply.trace
     return reply
 
 
 def access_of(parsed: Parsed) -> Access:
-    if parsed.command.name == "mimic" and parsed.text.lower() in consent.MIMIC_SWITCHES:
-        return Access.ESSENTIAL
-    if parsed.command.name == "quiz" and quiz.is_move(parsed.text):
-        return Access.MEMBER
     return parsed.command.access
 
 
@@ -56,9 +52,9 @@ def why_not_served(request: Request, parsed: Parsed) -> str | None:
     if access in (Access.MANAGER, Access.ESSENTIAL) or not isinstance(scene, DiscordScene):
         return None
     if not settings.serves(scene.place, scene.layout):
-        return f"I only remix in {', '.join(f'<#{channel}>' for channel in sorted(settings.channels))}."
+        return f"I only remix in {series(f'<#{channel}>' for channel in sorted(settings.channels))}."
     if settings.roles and not asker.manager and not settings.roles & {*asker.role_ids, scene.layout.guild_id}:
-        return f"I only remix for {', '.join(f'<@&{role}>' for role in sorted(settings.roles))}."
+        return f"I only remix for {series(f'<@&{role}>' for role in sorted(settings.roles))}."
     if settings.commands and parsed.command.name not in settings.commands:
         return "That command is switched off on this server."
     return None
@@ -79,5 +75,6 @@ async def _run(request: Request, parsed: Parsed) -> Reply:
     tts = options.text("tts") == "yes"
     if tts and not request.asker.may_tts:
         raise Refusal("`tts:yes` needs the Send Text-to-Speech Messages permission in this channel.")
-    reply = await parsed.command.run(replace(request, text=text.rstrip("? "), options=options))
+    text = text if parsed.command.literal else without_question_mark(text)
+    reply = await parsed.command.taking(text).run(replace(request, text=text, options=options))
     return replace(reply, tts=tts)

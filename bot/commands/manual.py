@@ -1,9 +1,10 @@
 """`!help`, and the command reference in the docs, both from the declarations."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from bot.commands.declaration import Access, Command, Slot, Suggest
-from bot.commands.options import OPTIONS, Option
+from bot.commands.options import OPTIONS, Option, option_names
+from bot.commands.parsing import parse
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.errors import Refusal
@@ -17,27 +18,22 @@ _GROUPS = {
 
 async def help_(request: Request) -> Reply:
     commands, typed = request.server.commands, request.typed
-    name = (
-        request.text.lower()
-        .removeprefix(request.server.prefix)
-        .lstrip("!/")
-        .replace("tell me", "tellme")
-        .partition(" ")[0]
-    )
-    if name == "options":
-        return Reply("\n".join(f"`{one.name}:{one.example}` — {_meaning(one)}" for one in OPTIONS.values()))
-    if command := commands.get(name):
+    name = request.unprefixed(request.text).lower()
+    if options := [one for one in OPTIONS.values() if name.rstrip(":") in ("options", one.name)]:
+        return Reply("\n".join(f"`{one.name}:{one.example}` — {_meaning(one)}" for one in options))
+    if parsed := parse(name, commands):
+        command = parsed.command
         lines = [
             f"**{command.summary}**",
             *(f"{typed(use)} — {result}" for use, result in command.usage.items()),
         ]
         if command.options:
-            lines.append(f"Options: {_option_names(command)}; see {typed('help options')}.")
+            lines.append(f"Options: {option_names(command.options)}; see {typed('help options')}.")
         return Reply("\n".join(lines))
     if name:
         raise Refusal(f"I have no such command. {typed('help')} lists them.")
     lines = [
-        f"I remix what this server has said. Try {typed('tellme about everything2')} or {typed('mimic me')}.",
+        f"I remix what this server has said. Try {typed('tellme about TOPIC')} or {typed('mimic me')}.",
         *(
             f"**{title}:** {' '.join(typed(c.name) for c in commands.values() if c.access in kinds)}"
             for title, kinds in _GROUPS.items()
@@ -47,7 +43,7 @@ async def help_(request: Request) -> Reply:
     return Reply("\n".join(lines))
 
 
-def reference(commands: Iterable[Command]) -> str:
+def reference(commands: Collection[Command]) -> str:
     """The tables of docs/commands.md."""
     lines: list[str] = []
     for title, kinds in _GROUPS.items():
@@ -56,14 +52,10 @@ def reference(commands: Iterable[Command]) -> str:
             lines += ["", f"### {command.name}", "", f"{command.summary}.", ""]
             lines += [f"- `!{use}`: {result}" for use, result in command.usage.items()]
             if command.options:
-                lines += ["", f"Options: {_option_names(command)}"]
+                lines += ["", f"Options: {option_names(command.options)}"]
     lines += ["", "## Options", "", "| Example | Meaning |", "|---|---|"]
     lines += [f"| `{option.name}:{option.example}` | {_meaning(option)} |" for option in OPTIONS.values()]
     return "\n".join(lines) + "\n"
-
-
-def _option_names(command: Command) -> str:
-    return " ".join(f"`{name}:`" for name in command.options)
 
 
 def _meaning(option: Option) -> str:

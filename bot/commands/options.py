@@ -7,6 +7,7 @@ from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.remix.brief import Unit
 
@@ -31,7 +32,7 @@ OPTIONS = {
         Option("in", "#channel", "Only this channel and its threads", repeatable=True),
         Option("after", "2024-03-01", "Only after this day, month or year, or in the last `7d`"),
         Option("before", "2024", "Only before this day, month or year"),
-        Option("order", "3", "How many words must agree at a join; 2 by default", range(1, 5)),
+        Option("order", "3", "How many words must agree at a join, usually 2", range(1, 5)),
         Option("start", '"some words"', "Begin with these words"),
         Option("strict", "no", "With `no`, the start words may come from mid-sentence", choices=_YES_NO),
         Option("words", "20", "At most this many words", range(1, 2001)),
@@ -47,9 +48,11 @@ OPTIONS = {
 SELECTING = ("from", "in", "after", "before")
 REMIXING = (*SELECTING, "order", "start", "strict", "words", "paragraphs", "unit", "tts", "seed")
 
+_SPELLINGS = OPTIONS | {name: OPTIONS[name + "s"] for name in ("word", "paragraph", "step")}
 _OPTION = re.compile(
     rf"""\[[^\[\]]*\]  # a title is taken as it is
-    | (?<!\S)(?P<name>{"|".join(OPTIONS)}):\s?(?:"(?P<quoted>[^"]*)"|(?P<value>\S*))""",
+    | (?<!\S)(?P<name>{"|".join(_SPELLINGS)}):\s?
+      (?:"(?P<quoted>[^"]*)" | (?P<value>\S*))""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
@@ -86,9 +89,9 @@ def take_options(text: str, accepted: Collection[str]) -> tuple[str, Options]:
     def take(match: re.Match[str]) -> str:
         if not match["name"]:
             return match[0]
-        option = OPTIONS[match["name"].lower()]
+        option = _SPELLINGS[match["name"].lower()]
         if option.name not in accepted:
-            raise Refusal(f"This command has no `{option.name}:`. It takes {_listing(accepted)}.")
+            raise Refusal(f"This command has no `{option.name}:`. It takes {option_names(accepted)}.")
         value = _checked(option, (match["quoted"] or match["value"] or "").strip())
         values[option.name] = [*values.get(option.name, ()), value] if option.repeatable else value
         return ""
@@ -97,7 +100,7 @@ def take_options(text: str, accepted: Collection[str]) -> tuple[str, Options]:
     return " ".join(rest.split()), Options(values)
 
 
-def _listing(names: Collection[str]) -> str:
+def option_names(names: Collection[str]) -> str:
     return " ".join(f"`{name}:`" for name in names)
 
 
@@ -114,7 +117,7 @@ def _checked(option: Option, value: str) -> str | int:
     if option.choices:
         value = _SYNONYMS.get(value.lower(), value.lower())
         if value not in option.choices:
-            raise Refusal(f"`{option.name}:` takes {' or '.join(f'`{choice}`' for choice in option.choices)}.")
+            raise Refusal(f"`{option.name}:` takes {series((f'`{choice}`' for choice in option.choices), 'or')}.")
     if option.name in ("after", "before"):
         _period(option.name, value.lower(), date.today())
     return value

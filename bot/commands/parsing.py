@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.commands.declaration import Command
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-_NAME = re.compile(r"(tell me|opt[ -]in|[a-z]+)(?:[?,:]? |[?!.]*$)", re.IGNORECASE)
+_NAME = re.compile(r"(tell me|opt[ -]in|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
 
 
 class Parsed(NamedTuple):
@@ -19,8 +19,14 @@ def parse(line: str, commands: Mapping[str, Command]) -> Parsed | None:
     """For a line without its prefix. Case, spare spaces, curly quotes and a final `?` make no difference."""
     line = " ".join(line.encode(errors="replace").decode().translate(_QUOTES).split())
     match = _NAME.match(line)
-    command = commands.get(re.sub("[ -]", "", match[1].lower())) if match else None
-    return Parsed(command, line[match.end() :].rstrip("?？ ")) if match and command else None
+    if not match or not (command := commands.get(re.sub("[ -]", "", match[1].lower()))):
+        return None
+    text = line[match.end() :] if command.literal else without_question_mark(line[match.end() :])
+    return Parsed(command.taking(text), text)
+
+
+def without_question_mark(text: str) -> str:
+    return text.rstrip("?？ ")
 
 
 def after_prefix(content: str, prefix: str) -> str | None:

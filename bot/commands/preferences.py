@@ -1,22 +1,25 @@
-"""A server's settings, and how much the bot may say unprompted."""
+"""A server's settings."""
 
+import asyncio
 import re
-import time
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from bot.commands.declaration import Access, Command, Slot
-from bot.commands.naming import find_places, find_roles, split_names
+from bot.commands.parsing import without_question_mark
+from bot.commands.phrasing import split_names
+from bot.commands.places import find_places, find_roles
 from bot.commands.reply import Reply
 from bot.commands.request import Request
+from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.text.display import escaped
-from bot.timing import describe_duration, find_zone, parse_duration
+from bot.timing import find_zone
 
-_NO_RESTRICTION = ("all", "any", "everyone", "none")
-_PERCENT = re.compile(r"(\d{0,3}(?:[.,]\d{1,4})?) ?%?", re.ASCII)
+_NO_RESTRICTION = ("all", "any", "everyone")
+MAX_PREFIX_CHARS = 10
 
 
 class Setting(NamedTuple):
@@ -30,8 +33,10 @@ class Setting(NamedTuple):
 def _prefix(request: Request, text: str) -> str:
     if text.lower() == "none":
         return ""
-    if not re.fullmatch(r"[^\s`/<]{1,10}", text):
-        raise Refusal("A prefix has 1 to 10 characters, without spaces, backticks, `/` or `<`; or say `none`.")
+    if len(text) > MAX_PREFIX_CHARS or not text.isprintable() or re.search("[ `/<]", text):
+        raise Refusal(
+            f"A prefix has 1 to {MAX_PREFIX_CHARS} characters, without spaces, backticks, `/` or `<`; or say `none`."
+        )
     return text
 
 
@@ -59,12 +64,12 @@ def _restriction(
 
 
 def _command_names(request: Request, text: str) -> list[str]:
-    names = [name.lower().removeprefix(request.server.prefix).lstrip("!/") for name in split_names(text)]
+    names = [request.unprefixed(name.lower()) for name in split_names(text)]
     known = [
         name for name, command in request.server.commands.items() if command.access in (Access.REMIX, Access.MEMBER)
     ]
-    if not names or not set(names) <= request.server.commands.keys():
-        raise Refusal(f"Choose from: {', '.join(known)}. The others are always available.")
+    if not names or not set(names) <= set(known):
+        raise Refusal(f"Choose from {series(known)}, or say `all`. The others are always available.")
     return names
 
 
@@ -90,38 +95,18 @@ SETTINGS = {
 
 async def set_(request: Request) -> Reply:
     name, _, text = re.sub(r"(?i)^time[ _-]zone", "timezone", request.text).partition(" ")
-    if name and name.lower() not in SETTINGS:
-        raise Refusal(f"The settings are {', '.join(f'`{known}`' for known in SETTINGS)}.")
-    if text:
-        setting = SETTINGS[name.lower()]
-        change = {setting.field: setting.parse(request, text)}
+    name = without_question_mark(name).lower()
+    if name and name not in SETTINGS:
+        raise Refusal(f"The settings are {series(f'`{known}`' for known in SETTINGS)}.")
+    # `?` is a common prefix.
+    if name and (text := text if name == "prefix" else without_question_mark(text)):
+        setting = SETTINGS[name]
+        change = {setting.field: await asyncio.to_thread(setting.parse, request, text)}
         await request.archive.change_settings(lambda settings: replace(settings, **change))
     current = replace(request.archive.settings, prefix=request.server.prefix)
-    shown = {name.lower(): SETTINGS[name.lower()]} if name else SETTINGS
+    shown = {name: SETTINGS[name]} if name else SETTINGS
     lines = (f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items())
-    return Reply("\n".join(lines))
-
-
-async def chatter(request: Request) -> Reply:
-    key = request.scene.key
-    if request.text:
-        match = _PERCENT.fullmatch("0" if request.text.lower() == "off" else request.text)
-        if not match or not match[1] or (share := float(match[1].replace(",", ".")) / 100) > 1:
-            raise Refusal(f"Give a share from 0% to 100%, like {request.typed('chatter 2%')}.")
-        await request.archive.change_settings(lambda s: replace(s, chatter=s.chatter | {key: share}))
-    return Reply(f"I chime in on {request.archive.settings.chatter.get(key, 0) * 100:g}% of the messages here.")
-
-
-async def quiet(request: Request) -> Reply:
-    seconds = 0 if request.text.lower() in ("off", "0") else parse_duration(request.text or "1h")
-    await request.archive.change_settings(
-        lambda s: replace(s, quiet_until=int(time.time() + seconds) if seconds else 0)
-    )
-    if not seconds:
-        return Reply("I may speak unprompted again.")
-    return Reply(
-        f"For {describe_duration(seconds)} I won't chime in or post schedules. {request.typed('quiet off')} ends it."
-    )
+    return Reply("\n".join(lines), note="" if text else f"{request.typed('help set')} shows how to change a setting.")
 
 
 COMMANDS = (
@@ -132,21 +117,6 @@ COMMANDS = (
         set_,
         Access.MANAGER,
         slots=(Slot("name", "The setting", suggest=tuple(SETTINGS)), Slot("value", "Its new value")),
-    ),
-    Command(
-        "chatter",
-        "Chime in on a share of this channel's messages",
-        {"chatter 2%": "The default is 0%"},
-        chatter,
-        Access.MANAGER,
-        slots=(Slot("share", "From 0% to 100%"),),
-    ),
-    Command(
-        "quiet",
-        "Say nothing unprompted for a while",
-        {"quiet 8h": "Silences chatter and schedules on the whole server, until then or `quiet off`"},
-        quiet,
-        Access.MANAGER,
-        slots=(Slot("duration", "Such as 30m, 8h or 2d; or `off`"),),
+        literal=True,
     ),
 )

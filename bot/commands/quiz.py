@@ -9,48 +9,49 @@ import numpy as np
 from bot.archive.people import key_of
 from bot.archive.view import View
 from bot.commands.briefing import brief_for, randomness, remix_reply, require_text, selection_for
-from bot.commands.declaration import Command, Slot
+from bot.commands.declaration import Access, Command, Form, Slot
 from bot.commands.memory import Quiz
-from bot.commands.naming import has_left, why_not_imitate
 from bot.commands.reply import Button, Reply, Visibility
 from bot.commands.request import Request
+from bot.commands.voices import has_left, why_not_imitate
+from bot.commands.wording import series, unmarked
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.anchors import anywhere
 from bot.remix.brief import Remix
 from bot.remix.compose import TooLittleText, compose, prepare, remix
-from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
 
 _RECENT_MESSAGES = 3000
 _REGULARS = 10
 _CHOICES = 4
+_MOST_WINNERS_NAMED = 30
+_WHO_SHARE = 0.6
 _QUIZ_TOKENS = 400_000
 _REAL_WORDS = (10, 20)  # as long as remixes tend to be, or length would give the answer away
 # A button names its quiz, so that one left over from an earlier quiz cannot act on this one.
-_MOVE = re.compile(r"(?:(reveal)|(?:guess )?([1-9]))(?: of (\d{1,9}))?", re.IGNORECASE | re.ASCII)
-
-
-def is_move(text: str) -> bool:
-    return _MOVE.fullmatch(text) is not None
+_MOVE = re.compile(r"(?:(reveal)|(?:guess )?(\d{1,2}))(?: of (\d{1,9}))?", re.IGNORECASE | re.ASCII)
 
 
 async def quiz(request: Request) -> Reply:
-    if move := _MOVE.fullmatch(request.text):
-        game = request.server.memory.quizzes.get(request.scene.key)
-        if game is None or game.number != int(move[3] or game.number):
-            raise Refusal(f"That quiz is over. Start another with {request.typed('quiz')}.")
-        return _reveal(request, game) if move[1] else _guess(request, game, int(move[2]) - 1)
     mode = request.text.lower().partition(" ")[0]
     if mode not in ("", "who", "real"):
-        raise Refusal(f"Say {request.typed('quiz who')} or {request.typed('quiz real')}.")
+        raise Refusal(f"Start with {request.typed('quiz who')} or {request.typed('quiz real')}, and guess by number.")
     rng = randomness(request)
-    people = await _contestants(request, rng) if mode == "who" or (not mode and rng.random() < 0.6) else []
+    people = await _contestants(request, rng) if mode == "who" or (not mode and rng.random() < _WHO_SHARE) else []
     if len(people) >= 2:
         return await request.read(lambda view: _who(request, view, people, rng))
     if mode == "who":
         raise Refusal("That needs at least two people whom I may imitate here.")
     return await request.read(lambda view: _real_or_remix(request, view, rng))
+
+
+async def play(request: Request) -> Reply:
+    move = _MOVE.fullmatch(request.text)
+    game = request.server.memory.quizzes.get(request.scene.key)
+    if not move or game is None or game.number != int(move[3] or game.number):
+        raise Refusal(f"That quiz is over. Start another with {request.typed('quiz')}.")
+    return _reveal(request, game) if move[1] else await _guess(request, game, int(move[2]) - 1)
 
 
 async def _contestants(request: Request, rng: np.random.Generator) -> list[Person]:
@@ -93,9 +94,10 @@ def _start(request: Request, view: View, made: Remix, question: str, choices: li
     memory.quizzes_started += 1
     number = memory.quizzes_started
     memory.quizzes[request.scene.key] = Quiz(number, request.asker.person, choices, answer, reply.trace)
-    buttons = [Button(choice.replace("\\", ""), f"quiz {index} of {number}") for index, choice in enumerate(choices, 1)]
-    listed = "  ".join(f"{index}: {choice}" for index, choice in enumerate(choices, 1))
-    note = f"{listed}. One guess each, by button or {request.typed('quiz 1')}; then {request.typed('quiz reveal')}."
+    buttons = [Button(unmarked(choice), f"quiz {index} of {number}") for index, choice in enumerate(choices, 1)]
+    listed = ", ".join(f"{index}: {choice}" for index, choice in enumerate(choices, 1))
+    how = "by button or like" if request.scene.has_buttons else "like"
+    note = f"{listed}. One guess each, {how} {request.typed('quiz 1')}; then {request.typed('quiz reveal')}."
     # The sources would give the answer away.
     return replace(
         reply,
@@ -107,16 +109,14 @@ def _start(request: Request, view: View, made: Remix, question: str, choices: li
     )
 
 
-def _guess(request: Request, game: Quiz, choice: int) -> Reply:
+async def _guess(request: Request, game: Quiz, choice: int) -> Reply:
     player = request.asker.person
+    name = await request.read(lambda view: shown_name(player.name, view.blocklist))
     if key_of(player) in game.guesses:
         raise Refusal("You have had your guess.")
-    if choice >= len(game.choices):
+    if choice not in range(len(game.choices)):
         raise Refusal(f"Choose from 1 to {len(game.choices)}.")
-    game.guesses[key_of(player)] = (
-        shown_name(player.name, Blocklist(request.archive.settings.blocked)),
-        choice,
-    )
+    game.guesses[key_of(player)] = (name, choice)
     return Reply(f"Your guess is {game.choices[choice]}.", visibility=Visibility.DISCREET)
 
 
@@ -126,9 +126,10 @@ def _reveal(request: Request, game: Quiz) -> Reply:
         raise Refusal("Have a guess first.")
     del request.server.memory.quizzes[request.scene.key]
     winners = [name for name, choice in game.guesses.values() if choice == game.answer]
-    result = (
-        f"Right: {', '.join(winners[:30])} ({len(winners)} of {len(game.guesses)})." if winners else "Nobody got it."
-    )
+    if winners:
+        result = f"Right: {series(winners[:_MOST_WINNERS_NAMED])} ({len(winners)} of {len(game.guesses)})."
+    else:
+        result = "Nobody got it." if game.guesses else "Nobody guessed."
     return Reply(f"The answer is **{game.choices[game.answer]}**. {result}", trace=game.trace)
 
 
@@ -145,5 +146,6 @@ COMMANDS = (
         slots=(Slot("kind", "`who` or `real`", suggest=("who", "real", "reveal")),),
         options=("in", "after", "before", "tts", "seed"),
         schedulable=True,
+        other_form=Form(_MOVE, play, Access.MEMBER),
     ),
 )

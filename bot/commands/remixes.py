@@ -6,10 +6,11 @@ from bot.archive.view import View
 from bot.commands import consent, writeups
 from bot.commands.briefing import brief_for, from_chat, here, randomness, remix_reply, selection_for
 from bot.commands.declaration import ABOUT, Command, Slot, Suggest
-from bot.commands.naming import split_about, voices
 from bot.commands.options import REMIXING
+from bot.commands.phrasing import split_about, topic_of
 from bot.commands.reply import Reply
 from bot.commands.request import Request
+from bot.commands.voices import voices
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.compose import remix
@@ -20,7 +21,7 @@ _TALK_TOKENS = 400_000
 
 
 async def tellme(request: Request) -> Reply:
-    topic = _topic_of(request.text)
+    topic = topic_of(request.text)
     if not topic:
         raise Refusal(f"About what? Try {request.typed('tellme about coffee')}.")
     if title := writeups.title_in(topic):
@@ -29,8 +30,6 @@ async def tellme(request: Request) -> Reply:
 
 
 async def mimic(request: Request) -> Reply:
-    if request.text.lower() in consent.MIMIC_SWITCHES:
-        return await consent.switch_mimic(request)
     names, topic = split_about(request.text)
     people = await voices(request, names) or await voices(request, "me")
     reply = await _remix(request, people, topic)
@@ -38,7 +37,7 @@ async def mimic(request: Request) -> Reply:
 
 
 async def ramble(request: Request) -> Reply:
-    return await _remix(request, await voices(request), _topic_of(request.text))
+    return await _remix(request, await voices(request), topic_of(request.text))
 
 
 async def talk(request: Request) -> Reply:
@@ -52,11 +51,6 @@ async def talk(request: Request) -> Reply:
         return _write(request, view, (), "", _TALK_TOKENS)
 
     return await request.read(answer)
-
-
-def _topic_of(text: str) -> str:
-    before, after = split_about(text)
-    return text if before else after
 
 
 async def _remix(request: Request, people: tuple[Person, ...], topic: str) -> Reply:
@@ -96,6 +90,7 @@ COMMANDS = (
             Slot("user", "Whom to imitate; or `off` or `on` for yourself", True, suggest=Suggest.PEOPLE),
             ABOUT,
         ),
+        other_form=consent.MIMIC_SWITCH,
         options=REMIXING,
         schedulable=True,
     ),
@@ -104,6 +99,7 @@ COMMANDS = (
         "Remix anything that may be quoted here",
         {"ramble": "Leans to this channel and to what is recent"},
         ramble,
+        slots=(ABOUT,),
         options=REMIXING,
         schedulable=True,
     ),

@@ -51,12 +51,3 @@ class Reply:
 
 def refusal(reason: str) -> Reply:
     return Reply(reason, ok=False, visibility=Visibility.DISCREET)
-
-
-def confirmation(question: str, command: str, verb: str) -> Reply:
-    """Asks before something that cannot be undone."""
-    return Reply(
-        f"{question} Press the button, or repeat the command with `confirm` at the end.",
-        visibility=Visibility.DISCREET,
-        buttons=(Button(verb, f"{command} confirm", asker_only=True),),
-    )

@@ -63,6 +63,10 @@ class Request:
         """A command as people in this server would type it, set as code."""
         return f"`{self.server.prefix or '/'}{command}`"
 
+    def unprefixed(self, command: str) -> str:
+        """For a command that is named inside another."""
+        return command.removeprefix(self.server.prefix).lstrip("!/")
+
     async def read(self, job: Callable[[View], Result]) -> Result:
         """Run a job, off the event loop, on what this scene's audience may read."""
 

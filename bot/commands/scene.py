@@ -19,6 +19,9 @@ _THREAD_KINDS = {
 
 class Scene(ABC):
     key: int  # tells one conversation from another
+    has_buttons: bool
+    usual_chatter: float  # the share of unaddressed messages that are answered, until `!chatter` sets it
+    how_to_be_heard: str  # advice for an asker who has no messages
 
     @abstractmethod
     def audience(self, settings: Settings) -> Audience: ...
@@ -42,6 +45,9 @@ class TerminalScene(Scene):
     """The operator's, who sees everything."""
 
     key = 0
+    has_buttons = False
+    usual_chatter = 1.0
+    how_to_be_heard = "Name someone, or start with `--as NAME`."
 
     def __init__(self, channel_name: str | None = None) -> None:
         self.channel_name = channel_name and fold(channel_name).removeprefix("#")
@@ -57,6 +63,10 @@ class TerminalScene(Scene):
 
 
 class DiscordScene(Scene):
+    has_buttons = True
+    usual_chatter = 0.0
+    how_to_be_heard = "Say a few things in a channel that I log."
+
     def __init__(self, layout: Layout, place: Place) -> None:
         self.layout, self.place, self.key = layout, place, place.id
 

@@ -1,18 +1,22 @@
 """Managers set up, list and remove scheduled posts."""
 
+import asyncio
+import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from bot.archive import schedules
 from bot.archive.schedules import Schedule
+from bot.archive.view import View
 from bot.audience import PlaceKind
 from bot.commands.declaration import Access, Command, Slot
-from bot.commands.naming import find_places
 from bot.commands.options import take_options
 from bot.commands.parsing import parse
+from bot.commands.places import find_places
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
+from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.remix.titles import channels_named
 from bot.text.display import escaped
@@ -20,19 +24,22 @@ from bot.timing import parse_timing
 
 MAX_SCHEDULES = 25
 
+_CHANNEL_FIRST = re.compile(r"(?:in )?(<?#\S+|here\b)", re.IGNORECASE)
+
 
 async def schedule(request: Request) -> Reply:
     archive = request.archive
-    timing, rest = parse_timing(
-        request.text, archive.settings.timezone, datetime.now(UTC), archive.config.min_schedule_seconds
+    timing, rest = await asyncio.to_thread(
+        parse_timing, request.text, archive.settings.timezone, datetime.now(UTC), archive.config.min_schedule_seconds
     )
-    channel, _, command = rest.partition(" ") if rest.startswith(("#", "<#")) else ("", "", rest)
+    named = _CHANNEL_FIRST.match(rest)
+    channel, command = (named[1], rest[named.end() :].strip()) if named else ("here", rest)
     made = Schedule(timing, await _channel_id(request, channel), _checked(request, command), request.asker.person)
     if len(await archive.read(schedules.all_schedules)) >= MAX_SCHEDULES:
         raise Refusal(f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.typed('unschedule')}.")
     number = await archive.write(schedules.add, made)
     await _reload(request)
-    return Reply(_described(request, number, made), note="It posts only if someone has spoken since its last post.")
+    return Reply(_described(request, number, made), note=_caveat(request, made))
 
 
 async def list_schedules(request: Request) -> Reply:
@@ -49,24 +56,22 @@ async def unschedule(request: Request) -> Reply:
     return Reply(f"Schedule {int(number)} is removed.")
 
 
+def _caveat(request: Request, made: Schedule) -> str:
+    if request.server.scheduler:
+        return "It posts only if someone has spoken since its last post."
+    if made.channel_id:
+        return "The bot takes it up when it next starts."
+    return "It has no Discord channel, so it will not be posted. Give this command on Discord."
+
+
 async def _reload(request: Request) -> None:
     if request.server.scheduler:
         await request.server.scheduler.load(request.archive)
 
 
 async def _channel_id(request: Request, name: str) -> int | None:
-    scene = request.scene
-    if not isinstance(scene, DiscordScene):
-        if not name:
-            return None
-        ids = await request.read(
-            lambda view: [
-                c.discord_id for c in view.channels if c.row in channels_named(view, name) and not c.parent_id
-            ]
-        )
-        if not ids:
-            raise Refusal(f"This archive has no such channel. {request.typed('status')} lists them.")
-        return ids[0]
+    if not isinstance(request.scene, DiscordScene):
+        return None if name.lower() == "here" else await request.read(lambda view: _stored_id(request, view, name))
     place = find_places(request, name)[0]
     if place.kind in (PlaceKind.CATEGORY, PlaceKind.FORUM):
         raise Refusal("I can only post in a channel or a thread.")
@@ -75,14 +80,28 @@ async def _channel_id(request: Request, name: str) -> int | None:
     return place.id
 
 
+def _stored_id(request: Request, view: View, name: str) -> int | None:
+    rows = channels_named(view, name)
+    for channel in view.channels:
+        if channel.row in rows and not channel.parent_id:
+            return channel.discord_id
+    raise Refusal(f"This archive has no such channel. {request.typed('status')} lists them.")
+
+
 def _checked(request: Request, text: str) -> str:
     """The command without its prefix. A mistake in it is refused now, not at three in the morning."""
     commands = request.server.commands
     text = text.strip('"') if text.startswith('"') else text
-    parsed = parse(text.removeprefix(request.server.prefix).lstrip("!/") or "ramble", commands)
-    if parsed is None or not parsed.command.schedulable or parsed.text.lower() in ("on", "off"):
-        raise Refusal(f"I can schedule {', '.join(f'`{c.name}`' for c in commands.values() if c.schedulable)}.")
-    if take_options(parsed.text, parsed.command.options)[1].text("tts") == "yes":
+    parsed = parse(request.unprefixed(text) or "ramble", commands)
+    if parsed is None or not parsed.command.schedulable:
+        known = series(f"`{command.name}`" for command in commands.values() if command.schedulable)
+        raise Refusal(f"After the time and any #channel, I can schedule remixes by {known}.")
+    words, options = take_options(parsed.text, parsed.command.options)
+    if not parsed.command.taking(words).schedulable or (
+        any(slot.required for slot in parsed.command.slots) and not (words or options.many("from"))
+    ):
+        raise Refusal(f"Give the whole command, like {request.typed(next(iter(parsed.command.usage)))}.")
+    if options.text("tts") == "yes":
         raise Refusal("A schedule cannot use `tts:`.")
     return f"{parsed.command.name} {parsed.text}".strip()
 
@@ -96,9 +115,9 @@ def _described(request: Request, number: int, one: Schedule) -> str:
         place = scene.find_place(one.channel_id or 0)
         if place is None or scene.layout.obstacle(place, scene.place):
             command = one.command.partition(" ")[0]  # its topic is that channel's business
-    where = f"<#{one.channel_id}>" if one.channel_id else "no Discord channel"
+    where = f" in <#{one.channel_id}>" if one.channel_id else ""
     skipped = f" Last time it was skipped: {one.skipped}" if one.skipped else ""
-    return f"Schedule {number}: **{command}** in {where}, `{one.timing.describe()}`. Next: {when}.{skipped}"
+    return f"Schedule {number}: **{command}**{where}, `{one.timing.describe()}`. Next: {when}.{skipped}"
 
 
 COMMANDS = (

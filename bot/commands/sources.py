@@ -2,11 +2,12 @@
 
 from bot.archive.view import View
 from bot.commands.declaration import Access, Command
-from bot.commands.naming import mention_namer
+from bot.commands.mentions import mention_namer
 from bot.commands.reply import Reply
 from bot.commands.request import Request
+from bot.commands.wording import counted
 from bot.errors import Refusal
-from bot.records import Message
+from bot.records import ChannelKind, Message
 from bot.remix.corpus import checksum
 from bot.text.display import escaped, shown_name
 from bot.text.kinds import Kind
@@ -21,7 +22,9 @@ async def sources(request: Request) -> Reply:
     else:
         trace = memory.last_trace.get(request.scene.key)
     if not trace:
-        raise Refusal("I don't remember that remix's sources. Ask for a new one, then ask me again.")
+        raise Refusal(
+            "I have no sources for that. I remember them for recent remixes, and for a quiz once it is revealed."
+        )
 
     def show(view: View) -> Reply:
         # Read afresh, so that what has been erased, edited, hidden or blocked since is left out.
@@ -44,15 +47,18 @@ async def sources(request: Request) -> Reply:
                 ids.append(message.id or "")
         if not lines:
             raise Refusal("The messages behind that remix can no longer be shown here.")
-        return Reply("\n".join(lines), remixed=True, sources=tuple(dict.fromkeys(ids)))
+        hidden = len(trace) - len(lines)
+        note = f"{counted(hidden, 'stretch', 'stretches')} can no longer be shown." if hidden else ""
+        return Reply("\n".join(lines), note=note, remixed=True, sources=tuple(dict.fromkeys(ids)))
 
     return await request.read(show)
 
 
 def _where(request: Request, view: View, message: Message) -> str:
-    if message.channel_id and (message.id or "").isdigit():
+    if request.archive.guild_id and message.channel_id and (message.id or "").isdigit():
         return f"https://discord.com/channels/{request.archive.guild_id}/{message.channel_id}/{message.id}"
-    return f"in {shown_name(message.channel, view.blocklist)}"
+    name = shown_name(message.channel.removeprefix("#"), view.blocklist)
+    return f"in #{name}" if message.kind == ChannelKind.CHAT else f"in “{name}”"
 
 
 COMMANDS = (

@@ -4,10 +4,11 @@ from bot.archive.channels import Channel, all_channels, is_writeup
 from bot.archive.view import View
 from bot.audience import Obstacle, Reason
 from bot.commands.declaration import Access, Command
-from bot.commands.naming import may_read
+from bot.commands.places import may_read
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
+from bot.commands.wording import counted, series
 from bot.text.display import escaped, shown_name
 
 _MOST_LISTED = 25
@@ -43,11 +44,13 @@ def _usable(view: View) -> str:
     chat = sorted((c for c in view.channels if not is_writeup(c)), key=lambda channel: -channel.messages)
     named = [f"#{shown_name(c.name.removeprefix('#'), view.blocklist)} ({c.messages:,})" for c in chat[:_MOST_LISTED]]
     if len(chat) > _MOST_LISTED:
-        named.append(f"{len(chat) - _MOST_LISTED:,} more channels")
+        named.append(counted(len(chat) - _MOST_LISTED, "more channel"))
     if writeups := len(view.channels) - len(chat):
-        named.append(f"{writeups:,} threads or documents")
+        named.append(counted(writeups, "thread or document", "threads or documents"))
     total = sum(channel.messages for channel in view.channels)
-    return f"I can remix {total:,} messages here: {', '.join(named)}." if total else "I have no messages to remix here."
+    if not total:
+        return "I have no messages to remix here."
+    return f"I can remix {counted(total, 'message')} here, from {series(named)}."
 
 
 def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> str:
@@ -67,7 +70,7 @@ def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> s
             lines[shown] = f"- #{escaped(name)}: {_explained(scene, obstacle)}."
     shown_lines = list(lines.values())[: 4 * _MOST_LISTED]
     if unplaced:
-        shown_lines.append(f"- {unplaced:,} imported messages: the operator has not imported them with `--public`.")
+        shown_lines.append(f"- {counted(unplaced, 'message')}: the operator imported them without `--public`.")
     if not shown_lines:
         return ""
     return "\n".join([f"Not usable in <#{scene.place.id}>:", *shown_lines, f"See {request.typed('help share')}."])

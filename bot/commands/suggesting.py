@@ -3,8 +3,8 @@
 from bot.archive.channels import is_writeup
 from bot.archive.view import View
 from bot.commands.declaration import Slot, Suggest
-from bot.commands.naming import why_not_imitate
 from bot.commands.request import Request
+from bot.commands.voices import why_not_imitate
 from bot.text.secrets import contains_secret
 from bot.text.tokens import fold
 
@@ -38,4 +38,5 @@ def _titles(view: View, typed: str) -> dict[str, str]:
         f"[{channel.name}]" for channel in view.channels if is_writeup(channel) and wanted in fold(channel.name)
     )
     # What was typed comes first, so that Enter does not swap a plain topic for a title.
-    return {text: text for text in [typed] * bool(titles and not typed.startswith("[")) + titles[: 2 * _MOST]}
+    plain = [typed] if titles and not typed.startswith("[") else []
+    return {text: text for text in plain + titles[: 2 * _MOST]}

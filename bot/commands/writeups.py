@@ -1,17 +1,19 @@
 """Remixes of long-form writing: by title, by author, or from a wiki."""
 
 import asyncio
+import re
 from dataclasses import replace
 
 from bot.archive.channels import is_writeup
 from bot.archive.people import key_of
 from bot.archive.view import View
 from bot.commands.briefing import brief_for, randomness, remix_reply, require_text, within
-from bot.commands.declaration import Command, Slot, Suggest
-from bot.commands.naming import voices
+from bot.commands.declaration import ABOUT, Command, Slot, Suggest
 from bot.commands.options import MAX_PHRASE_CHARS, REMIXING
+from bot.commands.phrasing import split_about
 from bot.commands.reply import Reply
 from bot.commands.request import Request
+from bot.commands.voices import voices
 from bot.errors import Refusal
 from bot.records import Message
 from bot.remix.compose import compose, remix
@@ -24,7 +26,7 @@ from bot.text.display import escaped
 _LONG_MESSAGE_TOKENS = 20
 _ENOUGH_LONG_MESSAGES = 30
 _DEFAULT_PARAGRAPHS = 3
-_SUFFIXES = ("'s writeups", " writeups", " writeup")
+_WRITEUPS = re.compile(r"(?:^|'s | )write-?ups?$", re.IGNORECASE)
 
 
 def title_in(text: str) -> str | None:
@@ -58,6 +60,8 @@ async def _from_wiki(request: Request, title: str) -> Reply | None:
     if (page := await Wiki(request.archive.config.wiki_url).page(title)) is None:
         return None
     brief, blocklist = await request.read(lambda view: (brief_for(request, view), view.blocklist))
+    if blocklist.blocks(page.title):
+        return None
     brief = replace(brief, paragraphs=brief.paragraphs or 1, name_of=lambda mention: "@someone")
     messages = {row: Message(channel="", author="", content=text) for row, text in enumerate(page.paragraphs)}
 
@@ -66,19 +70,17 @@ async def _from_wiki(request: Request, title: str) -> Reply | None:
         material = Material([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
         return compose(Writer(material, brief, blocklist, rng), brief, None, rng).text
 
-    if blocklist.blocks(page.title):
-        return None
     note = f"Remixed from the wiki page {escaped(page.title)}: <{page.url}>"
     return Reply(await asyncio.to_thread(write), note=note, remixed=True, verbatim=True)
 
 
 async def process(request: Request) -> Reply:
-    names = next((request.text[: -len(end)] for end in _SUFFIXES if request.text.lower().endswith(end)), request.text)
-    people = await voices(request, names) or await voices(request, "me")
+    names, topic = split_about(request.text)
+    people = await voices(request, _WRITEUPS.sub("", names)) or await voices(request, "me")
 
     def write(view: View) -> Reply:
         require_text(request, view)
-        brief = brief_for(request, view, people)
+        brief = brief_for(request, view, people, topic)
         brief = replace(brief, paragraphs=brief.paragraphs or _DEFAULT_PARAGRAPHS)
         keys = tuple(map(key_of, people))
         written = within(brief, frozenset(channel.row for channel in view.channels if is_writeup(channel)))
@@ -103,7 +105,7 @@ COMMANDS = (
             "process @user paragraphs:5": "From someone else's",
         },
         process,
-        slots=(Slot("user", "Whose writeups; yours by default", suggest=Suggest.PEOPLE),),
+        slots=(Slot("user", "Whose writeups; yours by default", suggest=Suggest.PEOPLE), ABOUT),
         options=REMIXING,
         schedulable=True,
     ),

@@ -1,6 +1,7 @@
 """Loads the demo server and shows each kind of command on it."""
 
 import asyncio
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -22,28 +23,33 @@ from bot.schedule import Scheduler
 from bot.terminal import Terminal, as_text
 
 _HERE = Path(__file__).parent
-_TOUR = (
-    "!tellme about everything2",
-    "!sources",
-    "!mimic otto",
-    "!mimic mabel dex about printer",
-    "!tellme about [The Goose]",
-    "!process wren paragraphs:1",
-    "@bot how is the sourdough doing?",
-    "!convo juniper priya about goose",
-    "!poem about moon",
-    "!poem form:haiku",
-    "!names from [potions] count:4",
-    "!odds the goose",
-    "!whonext",
-    "!quiz who",
-    "!quiz 1",
-    "!quiz reveal",
-    "!chatter 100%",
-    "I could do with some coffee",
-    "!quiet 8h",
-    "!quiet off",
+_WELCOME = (
+    "This is a fictional server. Mabel, Dex, Juniper, Otto, Priya and Wren, and all that they have said, are "
+    "model-written. You are Mabel. Every remix below is made as you watch, so each tour is different."
 )
+_CHAPTERS = {
+    "Ask about a topic, and see where the words came from": ("!tellme about everything2", "!sources"),
+    "Imitate one member, or blend two": ("!mimic otto", "!mimic mabel dex about printer"),
+    "Remix longer writing": ("!tellme about [The Goose]", "!process wren paragraphs:1"),
+    "Talk to the bot, or let it chime in": (
+        "@bot how is the sourdough doing?",
+        "!chatter 100%",
+        "I could do with some coffee",
+        "!quiet 8h",
+        "!quiet off",
+    ),
+    "Play": (
+        "!convo juniper priya about goose",
+        "!poem about moon",
+        "!poem form:haiku",
+        "!names from [potions] count:4",
+        "!quiz who",
+        "!quiz 1",
+        "!quiz reveal",
+    ),
+    "Look inside the chain": ("!odds the moon is", "!whonext"),
+}
+_POST_WITHIN_SECONDS = 30
 
 _console = Console(highlight=False)
 
@@ -57,25 +63,34 @@ async def load_demo(archive: Archive) -> None:
 
 @asynccontextmanager
 async def demo_terminal(folder: str) -> AsyncIterator[Terminal]:
-    async with Archives(Config(data_dir=folder, min_schedule_seconds=1)) as archives:
-        await load_demo(archives[0])
-        terminal = Terminal(Server(archives[0], COMMANDS))
-        await terminal.speak_as("mabel")
-        yield terminal
+    """The archive, and any file that a reply brings, are kept in `folder`."""
+    usual_folder, tempfile.tempdir = tempfile.tempdir, folder
+    try:
+        async with Archives(Config(data_dir=folder, min_schedule_seconds=1)) as archives:
+            await load_demo(archives[0])
+            terminal = Terminal(Server(archives[0], COMMANDS))
+            await terminal.speak_as("mabel")
+            yield terminal
+    finally:
+        tempfile.tempdir = usual_folder
 
 
 async def tour(terminal: Terminal) -> None:
-    _console.print("A tour of a fictional server. Its six members and all they say are model-written.", style="dim")
-    for line in _TOUR:
-        await _show(terminal, line)
+    _console.print(_WELCOME)
     stage = _TerminalStage(terminal)
     scheduler = Scheduler(stage)
-    scheduler.jobs.start()
     timed = Terminal(replace(terminal.server, scheduler=scheduler))
+    for title, lines in _CHAPTERS.items():
+        _chapter(title)
+        for line in lines:
+            await _show(terminal, line)
+    _chapter("Post on a schedule")
+    scheduler.jobs.start()
     await _show(timed, "!schedule every 1s")
-    await stage.posted.wait()
+    await asyncio.wait_for(stage.posted.wait(), _POST_WITHIN_SECONDS)
     await _show(timed, "!unschedule 1")
     scheduler.jobs.shutdown()
+    _console.print()
 
 
 class _TerminalStage:
@@ -87,17 +102,25 @@ class _TerminalStage:
         return self._terminal.server, self._terminal.scene
 
     async def post(self, scene: Scene, reply: Reply, number: int, creator_id: int) -> None:
-        _print(f"(schedule {number} fires a scheduled ramble)", reply)
+        _print("A second later, the scheduled ramble fires:", reply)
         self.posted.set()
 
 
+def _chapter(title: str) -> None:
+    _console.print(Text(f"\n== {title} ==", style="bold magenta"))
+
+
 async def _show(terminal: Terminal, line: str) -> None:
-    _print(f"> {line}", await terminal.say(line))
+    reply = await terminal.say(line)
+    if reply.files:  # drawing it would take longer than the rest of the tour
+        reply = replace(reply, files=(), note=f"{reply.note} Outside this tour, a heat map comes with it.")
+    _print(f"> {line}", reply)
 
 
 def _print(heading: str, reply: Reply) -> None:
     _console.print(Text(f"\n{heading}", style="bold cyan"))
-    _console.print(
-        Padding(Text(as_text(reply)), (0, 2), expand=False) if _console.is_terminal else Text(as_text(reply)),
-        soft_wrap=not _console.is_terminal,
-    )
+    text = Text(as_text(reply))
+    if _console.is_terminal:
+        _console.print(Padding(text, (0, 2), expand=False))
+    else:
+        _console.print(text, soft_wrap=True)

@@ -1,0 +1,85 @@
+"""The channels, categories and roles that a manager names."""
+
+from collections.abc import Iterable
+
+from bot.audience import Place, PlaceKind
+from bot.commands.mentions import channel_id_in
+from bot.commands.phrasing import split_names
+from bot.commands.request import Request
+from bot.commands.wording import series
+from bot.errors import Refusal
+from bot.text.tokens import fold
+
+MAX_PLACES = 50
+_MOST_LISTED = 40
+
+
+def find_places(request: Request, text: str) -> list[Place]:
+    """The channels and categories that a manager names, each of which they must be able to read."""
+    scene = request.scene.on_discord()
+    names = [text] if not text or _places_called(request, text) else split_names(text)
+    if len(names) > MAX_PLACES:
+        raise Refusal(f"Name at most {MAX_PLACES} channels at a time.")
+    places: list[Place] = []
+    for name in names:
+        found = _places_called(request, name) if name else [scene.place]
+        channels = without_categories(found)
+        if len(channels or found) != 1:
+            problem = (
+                "More than one channel has that name" if found else "I can't find that among the channels you can read"
+            )
+            raise Refusal(f"{problem}. Mention it like #general, name a category, or say `here`.")
+        places += channels or found
+    return places
+
+
+def find_channels(request: Request, text: str) -> list[Place]:
+    """A category stands for the channels in it now, so that a ticket opened there later is not included."""
+    layout = request.scene.on_discord().layout
+    named = find_places(request, text)
+    categories = {place.id for place in named if place.kind is PlaceKind.CATEGORY}
+    inside = [place for place in layout.places.values() if place.parent_id in categories and may_read(request, place)]
+    if places := list(dict.fromkeys(without_categories([*named, *inside]))):
+        return places
+    raise Refusal("That category has no channel that you can read.")
+
+
+def without_categories(places: Iterable[Place]) -> list[Place]:
+    return [place for place in places if place.kind is not PlaceKind.CATEGORY]
+
+
+def may_read(request: Request, place: Place) -> bool:
+    scene, asker = request.scene.on_discord(), request.asker
+    in_it = place.id == scene.place.id and place.kind is PlaceKind.PRIVATE_THREAD
+    return in_it or scene.layout.readable_by(place, asker.person.id or 0, asker.role_ids)
+
+
+def find_roles(request: Request, text: str) -> list[int]:
+    layout = request.scene.on_discord().layout
+    known = {fold(role.name).removeprefix("@"): role.id for role in layout.roles.values()}
+    known |= {f"<@&{role_id}>": role_id for role_id in layout.roles}
+    names = [text] if fold(text).removeprefix("@") in known else split_names(text)
+    found = [known.get(fold(name).removeprefix("@")) for name in names]
+    if not found or None in found:
+        raise Refusal("I can't find that role. Mention it, or give its exact name.")
+    return list(filter(None, found))
+
+
+def listing(places: list[Place]) -> str:
+    """As mentions, which Discord shows only to those who can see the channel."""
+    shown = [f"<#{place.id}>" for place in places[:_MOST_LISTED]]
+    if len(places) > _MOST_LISTED:
+        shown.append(f"{len(places) - _MOST_LISTED} more")
+    return series(shown or ["no channel yet"])
+
+
+def _places_called(request: Request, name: str) -> list[Place]:
+    scene = request.scene.on_discord()
+    if name.lower() == "here":
+        return [scene.place]
+    if channel_id := channel_id_in(name):
+        found = list(filter(None, [scene.find_place(channel_id)]))
+    else:
+        wanted = fold(name).strip('"').removeprefix("#")
+        found = [place for place in scene.layout.places.values() if fold(place.name) == wanted]
+    return [place for place in found if place.kind is PlaceKind.CATEGORY or may_read(request, place)]
