@@ -16,6 +16,8 @@ from bot.errors import SetupError
 _ENVIRONMENT_PREFIX = "RAMBLEBOT_"
 _DEFAULT_FILE = Path("config.toml")
 
+_WebAddress = Annotated[str, Meta(pattern=r"^(https?://\S+)?$", description="an http:// or https:// address")]
+
 
 class Config(Struct, frozen=True):
     """config.example.toml says what each setting does."""
@@ -23,18 +25,18 @@ class Config(Struct, frozen=True):
     data_dir: Annotated[str, Meta(min_length=1)] = field(
         default_factory=lambda: platformdirs.user_data_dir("ramblebot", appauthor=False)
     )
-    prefix: Annotated[str, Meta(pattern=r"^\S{1,10}$")] = "!"
+    prefix: Annotated[str, Meta(pattern=r"^\S{1,10}$", description="1 to 10 characters without spaces")] = "!"
     cooldown_seconds: Annotated[float, Meta(ge=0, le=86_400)] = 3
     min_schedule_seconds: Annotated[float, Meta(ge=0, le=31_536_000)] = 600
     retention_days: Annotated[float, Meta(ge=0, le=36_500)] = 0
     removal_grace_days: Annotated[float, Meta(ge=0, le=36_500)] = 7
     encryption_key: str = ""
-    privacy_url: Annotated[str, Meta(pattern=r"^(https?://\S+)?$")] = ""
-    wiki_url: Annotated[str, Meta(pattern=r"^(https?://\S+)?$")] = ""
-    shard_count: Annotated[int, Meta(ge=1)] = 1
+    privacy_url: _WebAddress = ""
+    wiki_url: _WebAddress = ""
+    shard_count: Annotated[int, Meta(ge=1, le=4096)] = 1
     shard_ids: tuple[Annotated[int, Meta(ge=0)], ...] = ()
-    api_url: Annotated[str, Meta(pattern=r"^(https?://\S+)?$")] = ""
-    gateway_url: Annotated[str, Meta(pattern=r"^(wss?://\S+)?$")] = ""
+    api_url: _WebAddress = ""
+    gateway_url: Annotated[str, Meta(pattern=r"^(wss?://\S+)?$", description="a ws:// or wss:// address")] = ""
 
     @property
     def folder(self) -> Path:
@@ -99,4 +101,6 @@ def _checked(where: str, name: str, value: object) -> tuple[str, Any]:
     try:
         return name, msgspec.convert(value, types[name], strict=False)
     except msgspec.ValidationError as error:
-        raise SetupError(f"{where} has a wrong value ({error}): see config.example.toml.") from None
+        wanted = msgspec.json.schema(types[name]).get("description")
+        cause = f"it takes {wanted}" if wanted else error
+        raise SetupError(f"{where} has a wrong value ({cause}): see config.example.toml.") from None

@@ -3,67 +3,96 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from bot.archive import erasure, rows
+from bot.archive import erasure, keys, meta, rows
 from bot.archive.connection import Db, connect, explained, scalar, transaction
 from bot.archive.migrate import checked_version, open_current
-from bot.errors import ArchiveError
+from bot.errors import ArchiveBusy, ArchiveError
 
 _OLDEST_SQLITE = (3, 35)  # for the upserts
+_JOURNALS = ("-wal", "-shm", "-journal")
+# What a restore keeps of the archive it replaces. That one may have been started afresh, so its silence on a
+# person does not cancel what the backup knows.
+_CARRIED_OVER = {
+    "consents": """INSERT INTO consents VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        opted_in = coalesce(excluded.opted_in, opted_in), erased_at = coalesce(excluded.erased_at, erased_at),
+        mimic_off = max(excluded.mimic_off, mimic_off), banned = excluded.banned""",
+    "aliases": "INSERT OR REPLACE INTO aliases VALUES (?, ?)",
+    "tombstones": "INSERT OR IGNORE INTO tombstones VALUES (?)",
+}
+
+
+class Restored(NamedTuple):
+    erased: int  # messages of the backup that have been erased or deleted since
+    kept_all: bool  # false if the replaced archive was too damaged to say which those are
 
 
 def back_up(source: Path, target: Path, key: str) -> None:
     """A consistent copy, also while the bot writes, that holds no trace of deleted text."""
+    keys.require(source, key)
     with _replacing(target) as partial:
-        _copy(source, partial, key)
-        with explained(target), closing(open_current(partial, key)) as copy:
+        _copy(source, key, partial, key)
+        with explained(source), closing(open_current(partial, key)) as copy:
+            _check_pages(copy, source)  # or a corrupt archive would replace its last good backup
             erasure.scrub(copy)
 
 
-def restore(backup: Path, target: Path, key: str) -> int:
-    """Replace an archive, keeping its opt-outs, erasures and deletes. Returns how many messages those cost."""
+def restore(backup: Path, target: Path, key: str, old_key: str = "", force: bool = False) -> Restored:
+    """Replace an archive, keeping its opt-outs, erasures and deletes.
+
+    Either file may be unencrypted or use `old_key`; the result uses `key`.
+    """
+    backup_key = keys.first_fit(backup, key, old_key, "")
+    if backup_key is None:
+        raise ArchiveError(f"{backup} is corrupt or has another key: if so, give that key with --old-key.")
     with _replacing(target) as partial:
-        _copy(backup, partial, key)
+        _copy(backup, backup_key, partial, key)
         with explained(backup), closing(open_current(partial, key)) as copy:
             _check_pages(copy, backup)
             with transaction(copy):
-                if target.exists():
-                    with _alone_with(target, key) as current:
-                        _carry_over(current, copy)
+                kept_all = not target.exists() or _carry_over(target, keys.first_fit(target, key, old_key, ""), copy)
+                if not (kept_all or force):
+                    raise ArchiveError(
+                        f"Cannot read the opt-outs and deletes in {target}, so nothing was changed. If it has another "
+                        "key, give that with --old-key. If it is corrupt, --force restores without the unreadable ones."
+                    )
+                copy.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
                 deleted = """SELECT id AS value FROM tombstones CROSS JOIN originals ON position = snowflake
                     WHERE fingerprint > 0"""
                 erased = erasure.erase_refused(copy) + rows.remove(copy, deleted)
             erasure.scrub(copy)
-    return erased
+    return Restored(erased, kept_all)
 
 
 def convert(path: Path, old_key: str, new_key: str) -> None:
-    """Encrypt, decrypt or change the key. The original is replaced only by a copy that has been checked."""
-    with _replacing(path) as partial, _alone_with(path, old_key, cipher=True) as db:
-        db.execute("ATTACH ? AS converted KEY ?", (str(partial), new_key))
-        db.execute("SELECT sqlcipher_export('converted')")
-        for pragma in ("user_version", "application_id"):
-            db.execute(f"PRAGMA converted.{pragma} = {scalar(db, f'PRAGMA main.{pragma}'):d}")
-        db.execute("DETACH converted")
+    """Encrypt or decrypt. The original is replaced only by a copy that has been checked."""
+    with _replacing(path) as partial, _alone_with(path, old_key) as db:
+        _copy(path, old_key, partial, new_key)
         with closing(open_current(partial, new_key)) as copy:
             _check_pages(copy, path)
             if _message_count(copy) != _message_count(db):
                 raise ArchiveError(f"The copy of {path.name} came out incomplete, so nothing was changed.")
 
 
-def opens_with(path: Path, key: str) -> bool:
-    try:
-        with explained(path), closing(connect(path, key)) as db:
-            checked_version(db, path)
-    except ArchiveError:
-        return False
-    return True
+def discard_if_blank(path: Path, key: str) -> None:
+    """Take away an archive that a failed import made, unless the bot has begun to use it."""
+    if not path.exists():
+        return
+    with suppress(ArchiveError):
+        with _alone_with(path, key) as db:
+            tables = ("messages", "imports", "consents", "tombstones", "schedules", "cursors")
+            if meta.get(db, "settings") or any(scalar(db, f"SELECT 1 FROM {table}") for table in tables):
+                return
+        _remove(path)
+        path.with_suffix(".importing").unlink(missing_ok=True)
 
 
 def check(path: Path, key: str) -> int:
     """The number of messages in a sound archive. Changes nothing."""
+    keys.require(path, key)
     with explained(path), closing(connect(path, key)) as db:
         if not checked_version(db, path):
             return 0
@@ -85,19 +114,34 @@ def check_sqlite() -> str:
     return sqlite3.sqlite_version
 
 
-def _copy(source: Path, target: Path, key: str) -> None:
-    with explained(source), closing(connect(source, key)) as db, closing(connect(target, key)) as copy:
+def _copy(source: Path, source_key: str, target: Path, target_key: str) -> None:
+    rekeying = source_key != target_key
+    with explained(source), closing(connect(source, source_key, cipher=rekeying)) as db:
         checked_version(db, source)
-        db.backup(copy)
+        if not rekeying:
+            with closing(connect(target, target_key)) as copy:
+                db.backup(copy)
+            return
+        db.execute("ATTACH ? AS converted KEY ?", (str(target), target_key))
+        db.execute("SELECT sqlcipher_export('converted')")
+        for pragma in ("user_version", "application_id"):
+            db.execute(f"PRAGMA converted.{pragma} = {scalar(db, f'PRAGMA main.{pragma}'):d}")
 
 
-def _carry_over(current: Db, copy: Db) -> None:
-    for table, width in (("aliases", 2), ("tombstones", 1), ("consents", 5)):
-        copy.executemany(
-            f"INSERT OR REPLACE INTO {table} VALUES ({','.join('?' * width)})",
-            current.execute(f"SELECT * FROM {table}").fetchall(),
-        )
-    copy.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
+def _carry_over(current: Path, key: str | None, copy: Db) -> bool:
+    """Whether all of it could be read. These small tables often survive damage to the rest of the file."""
+    if key is None:
+        return False
+    kept_all = True
+    for table, statement in _CARRIED_OVER.items():
+        try:
+            with _alone_with(current, key) as db:
+                copy.executemany(statement, db.execute(f"SELECT * FROM {table}"))
+        except ArchiveBusy:
+            raise
+        except ArchiveError:
+            kept_all = False
+    return kept_all
 
 
 def _check_pages(db: Db, path: Path) -> None:
@@ -110,10 +154,11 @@ def _message_count(db: Db) -> int:
 
 
 @contextmanager
-def _alone_with(path: Path, key: str, cipher: bool = False) -> Iterator[Db]:
-    """Leaving WAL mode works only with no other connection, and leaves no WAL to be mistaken for the new file's."""
-    with explained(path), closing(connect(path, key, cipher)) as db:
-        checked_version(db, path)
+def _alone_with(path: Path, key: str) -> Iterator[Db]:
+    """Leaving WAL mode works only with no other connection."""
+    with explained(path), closing(connect(path, key)) as db:
+        if not checked_version(db, path):
+            raise ArchiveError(f"{path.name} is empty: delete it.")
         db.execute("PRAGMA journal_mode = DELETE")
         yield db
 
@@ -130,11 +175,12 @@ def _replacing(target: Path) -> Iterator[Path]:
             yield partial
             with partial.open("rb+") as written:
                 os.fsync(written.fileno())
+            _remove(target, _JOURNALS)  # or SQLite would replay them into the new file
             partial.replace(target)
         finally:
             _remove(partial)
 
 
-def _remove(database: Path) -> None:
-    for ending in ("", "-wal", "-shm", "-journal"):
+def _remove(database: Path, endings: tuple[str, ...] = ("", *_JOURNALS)) -> None:
+    for ending in endings:
         Path(f"{database}{ending}").unlink(missing_ok=True)

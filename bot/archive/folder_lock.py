@@ -31,7 +31,9 @@ def alone_in(folder: Path) -> Iterator[None]:
     try:
         locks = _hold(folder.glob("shard-*.lock"))
     except Timeout:
-        raise ArchiveBusy("The bot is running on this data folder: stop it first.") from None
+        raise ArchiveBusy(f"The bot is running in {folder}: stop it first.") from None
+    except OSError as error:
+        raise ArchiveBusy(f"Cannot write to {folder} ({error.strerror}): check who owns it.") from None
     with locks:
         yield
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from bot.errors import RamblebotError
+from bot.errors import ArchiveError, RamblebotError
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="The settings file; config.toml by default.")]
 Guild = Annotated[
@@ -31,8 +37,20 @@ Guild = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"ramblebot {version('ramblebot')}")
+        raise typer.Exit
+
+
 @app.callback()
-def ramblebot(context: typer.Context, config: ConfigFile = None) -> None:
+def ramblebot(
+    context: typer.Context,
+    config: ConfigFile = None,
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
     """A Discord bot that remixes a server's own history."""
     context.obj = config
 
@@ -42,6 +60,10 @@ def settings(context: typer.Context, config: Path | None) -> "Config":
     from bot.config import load_config
 
     return load_config(config or context.obj)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def with_archive(
@@ -56,7 +78,9 @@ def with_archive(
 
     from msgspec.structs import replace
 
-    from bot.archive.archive import Archives, stored_guilds
+    from bot.archive import keys
+    from bot.archive.archive import SUFFIX, Archives, stored_guilds
+    from bot.archive.copies import discard_if_blank
     from bot.archive.importing import discard_killed_imports
 
     stored = stored_guilds(config.folder)
@@ -66,15 +90,28 @@ def with_archive(
         )
     if guild is not None and guild not in stored and not create:
         raise RamblebotError(f"There is no archive for server {guild} in {config.folder}: check --guild and data_dir.")
+    chosen = guild if guild is not None else next(iter(stored), 0)
+    path = config.folder / f"{chosen}{SUFFIX}"
 
     async def run(config: "Config") -> Result:
         async with Archives(config) as archives:
-            archive = archives[guild if guild is not None else next(iter(stored), 0)]
+            archive = archives[chosen]
             await discard_killed_imports(archive)
             await archive.load_settings()
             return await job(archive)
 
-    if stored or create:
-        return asyncio.run(run(config))
+    if chosen in stored:
+        try:
+            return asyncio.run(run(config))
+        except ArchiveError:
+            keys.require(path, config.encryption_key)  # only now, as trying a key is slow
+            raise
+    if create:
+        keys.require_for_folder(config.folder, config.encryption_key)
+        try:
+            return asyncio.run(run(config))
+        except BaseException:
+            discard_if_blank(path, config.encryption_key)
+            raise
     with tempfile.TemporaryDirectory() as nowhere:  # looking at nothing should not leave an archive behind
         return asyncio.run(run(replace(config, data_dir=nowhere)))

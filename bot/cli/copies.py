@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigFile, settings
+from bot.cli.common import ConfigFile, counted, settings
 from bot.errors import ArchiveError, RamblebotError, SetupError
 
 
@@ -17,6 +17,7 @@ def backup(
 ) -> None:
     """Copy every archive, also while the bot runs."""
     from bot.archive.copies import back_up
+    from bot.archive.folder_lock import alone_in
 
     loaded = settings(context, config)
 
@@ -24,12 +25,20 @@ def backup(
         back_up(path, folder / path.name, loaded.encryption_key)
         return f"copied to {folder}"
 
-    _for_each_archive(loaded.folder, copy, distinct_from=folder)
+    _check_distinct(folder, loaded.folder)
+    with alone_in(folder):
+        _for_each_archive(loaded.folder, copy)
 
 
 def restore(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(help="A folder that `ramblebot backup` wrote.")],
+    ask_old_key: Annotated[
+        bool, typer.Option("--old-key", help="Ask for an earlier key, which the backup or the archives use.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Also replace archives whose opt-outs are unreadable.")
+    ] = False,
     config: ConfigFile = None,
 ) -> None:
     """Replace the archives with a backup's, keeping today's opt-outs."""
@@ -37,13 +46,17 @@ def restore(
     from bot.archive.folder_lock import alone_in
 
     loaded = settings(context, config)
+    _check_distinct(folder, loaded.folder)
+    old_key = typer.prompt("Earlier key", hide_input=True, err=True) if ask_old_key else ""
 
     def put_back(path: Path) -> str:
-        erased = copies.restore(path, loaded.folder / path.name, loaded.encryption_key)
-        return f"restored, less {erased:,} messages that have been erased or deleted since"
+        result = copies.restore(path, loaded.folder / path.name, loaded.encryption_key, old_key, force)
+        less = f", less {counted(result.erased, 'message')} erased or deleted since" if result.erased else ""
+        warning = "" if result.kept_all else ". Opt-outs made since the backup may be lost: tell the server's members"
+        return f"restored{less}{warning}"
 
     with alone_in(loaded.folder):
-        _for_each_archive(folder, put_back, distinct_from=loaded.folder)
+        _for_each_archive(folder, put_back)
 
 
 def encrypt(
@@ -52,7 +65,8 @@ def encrypt(
     config: ConfigFile = None,
 ) -> None:
     """Convert the data folder to use encryption_key."""
-    from bot.archive.copies import convert, opens_with
+    from bot.archive import keys
+    from bot.archive.copies import convert
     from bot.archive.folder_lock import alone_in
 
     loaded = settings(context, config)
@@ -62,8 +76,10 @@ def encrypt(
     state = "decrypted" if undo else "encrypted"
 
     def change(path: Path) -> str:
-        if opens_with(path, new):
+        if keys.fits(path, new):
             return f"already {state}"
+        if not keys.fits(path, ""):
+            keys.require(path, loaded.encryption_key)
         convert(path, old, new)
         return state
 
@@ -71,12 +87,15 @@ def encrypt(
         _for_each_archive(loaded.folder, change)
 
 
-def _for_each_archive(folder: Path, job: Callable[[Path], str], distinct_from: Path | None = None) -> None:
+def _check_distinct(folder: Path, data_folder: Path) -> None:
+    if folder.resolve() == data_folder.resolve():
+        raise RamblebotError("That is the data folder itself: name another.")
+
+
+def _for_each_archive(folder: Path, job: Callable[[Path], str]) -> None:
     """One bad archive does not stop the others."""
     from bot.archive.archive import SUFFIX, stored_guilds
 
-    if distinct_from and distinct_from.resolve() == folder.resolve():
-        raise RamblebotError("That is the data folder itself: name another.")
     if not (guilds := stored_guilds(folder)):
         raise RamblebotError(f"There is no archive in {folder}.")
     failed = False

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typer
 
-from bot.cli.common import ConfigFile, settings
+from bot.cli.common import ConfigFile, counted, settings
 from bot.errors import RamblebotError, SetupError
 
 
@@ -18,13 +18,18 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
 
     from bot.archive.archive import SUFFIX, stored_guilds
     from bot.archive.copies import check, check_sqlite
+    from bot.archive.keys import require_for_folder
     from bot.client.connecting import check_application
     from bot.config import discord_token
 
     def archive(path: Path) -> str:
         count = check(path, loaded.encryption_key)
         _check_private(path)
-        return f"{count:,} messages{', encrypted' * bool(loaded.encryption_key)}"
+        return f"{counted(count, 'message')}{', encrypted' * bool(loaded.encryption_key)}"
+
+    def encryption() -> str:
+        require_for_folder(loaded.folder, loaded.encryption_key)
+        return "the key works"
 
     def application() -> str:
         return f"{asyncio.run(check_application(loaded, discord_token()))} may log in and read messages"
@@ -37,6 +42,8 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
         "Data folder": partial(_folder, loaded.folder),
         "SQLite": check_sqlite,
     }
+    if loaded.encryption_key:
+        checks["Encryption"] = encryption
     checks |= {
         f"Archive {guild}": partial(archive, loaded.folder / f"{guild}{SUFFIX}")
         for guild in stored_guilds(loaded.folder)
@@ -55,7 +62,7 @@ def _report(name: str, check: Callable[[], object]) -> bool:
 
 
 def _folder(folder: Path) -> str:
-    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
     if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
         raise SetupError(f"{existing} is not a folder that you may write to: change data_dir or its owner.")
     largest = max((file.stat().st_size for file in folder.glob("*.db")), default=0)

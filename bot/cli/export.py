@@ -1,6 +1,9 @@
 """`ramblebot export`"""
 
 import sys
+import threading
+from collections.abc import Iterable
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import typer
@@ -9,11 +12,13 @@ from bot.cli.common import ConfigFile, Guild, settings, with_archive
 from bot.errors import RamblebotError
 
 if TYPE_CHECKING:
+    from bot.archive.archive import Archive
     from bot.archive.connection import Db
+    from bot.records import Message
 
 
 def export(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
-    """Write every message to standard output as JSON Lines, oldest first."""
+    """Print every message as JSON Lines, oldest first."""
     from rich.console import Console
     from rich.progress import track
 
@@ -21,11 +26,13 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
     from bot.archive.export import messages
     from bot.importers.jsonl import to_line
 
+    ended = threading.Event()
+
     def write(db: "Db") -> OSError | None:
-        found = messages(db)
+        found: Iterable[Message] = takewhile(lambda _: not ended.is_set(), messages(db))
         if sys.stderr.isatty() and not sys.stdout.isatty():
             total = sum(channel.messages for channel in all_channels(db))
-            found = iter(track(found, "Exporting", total, console=Console(stderr=True), transient=True))
+            found = track(found, "Exporting", total, console=Console(stderr=True), transient=True)
         try:
             sys.stdout.buffer.writelines(map(to_line, found))
             sys.stdout.buffer.flush()
@@ -33,7 +40,13 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
             return error
         return None
 
-    error = with_archive(settings(context, config), guild, lambda archive: archive.read(write))
+    async def run(archive: "Archive") -> OSError | None:
+        try:
+            return await archive.read(write)
+        finally:
+            ended.set()  # Ctrl-C cancels this task, but not the archive's thread
+
+    error = with_archive(settings(context, config), guild, run)
     if isinstance(error, BrokenPipeError):
         raise error  # Typer ends quietly on this, as `| head` expects
     if error:

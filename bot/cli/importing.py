@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
+from bot.cli.common import ConfigFile, Guild, Json, counted, settings, with_archive
 from bot.errors import RamblebotError
 
 if TYPE_CHECKING:
@@ -40,11 +40,11 @@ def import_(
     from bot.importers import Reading, ReadOptions
 
     loaded = settings(context, config)
-    if (undo is None) == (not paths):
-        raise RamblebotError("Name the files to import, or give --undo alone.")
+    if (undo is not None) == bool(paths or alias):
+        raise RamblebotError("Name the files to import, or give --alias or --undo alone.")
     if undo is not None:
         erased = with_archive(loaded, guild, lambda archive: _undo(archive, undo))
-        typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {erased:,} messages.")
+        typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {counted(erased, 'message')}.")
         return
     aliases = dict(map(_alias, alias or ()))
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
@@ -64,8 +64,18 @@ def import_(
             )
         return _summary(reading, result) | {"guild": str(archive.guild_id)}
 
-    summary = with_archive(loaded, guild, run, create=True)
-    typer.echo(json_module.dumps(summary) if json else _in_words(summary, public))
+    try:
+        summary = with_archive(loaded, guild, run, create=True)
+    except KeyboardInterrupt:
+        typer.echo("Stopped. An unfinished import is not kept.", err=True)
+        raise
+    if json:
+        typer.echo(json_module.dumps(summary))
+        return
+    if paths:
+        typer.echo(_in_words(summary, public))
+    if aliases:
+        typer.echo(f"Tied {counted(len(aliases), 'nick')} to Discord IDs, for past and future imports.")
 
 
 def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
@@ -74,7 +84,9 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
     from bot.text.display import printable
 
     for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
-        typer.echo(f"{one.number}  {_day(one.started_at)}  {one.added:,} messages  {printable(one.source)}")
+        typer.echo(
+            f"{one.number}  {_day(one.started_at)}  {counted(one.added or 0, 'message')}  {printable(one.source)}"
+        )
 
 
 async def _undo(archive: "Archive", number: int) -> int:
@@ -115,7 +127,7 @@ def _summary(reading: "Reading", result: "Imported") -> dict[str, Any]:
         "skipped": skipped.total(),
         "reasons": dict(skipped.most_common()),
         "formats": dict(reading.formats),
-        "authors": len(result.authors),
+        "authors": len(result.authors - {""}),
         "first": result.earliest and _day(result.earliest),
         "last": result.latest and _day(result.latest),
         "ignored_files": len(reading.ignored_files),
@@ -125,20 +137,22 @@ def _summary(reading: "Reading", result: "Imported") -> dict[str, Any]:
 
 def _in_words(summary: dict[str, Any], public: bool) -> str:
     dates = f", {summary['first']} to {summary['last']}" if summary["first"] else ""
+    formats = ", ".join(f"{name} ({counted(count, 'file')})" for name, count in summary["formats"].items())
+    authors = f" by {counted(summary['authors'], 'author')}" if summary["authors"] else ""
     lines = [
-        "Read "
-        + ", ".join(f"{name} ({count:,} file{'s' * (count != 1)})" for name, count in summary["formats"].items())
-        + ".",
-        f"Added {summary['added']:,} messages by {summary['authors']:,} authors{dates}.",
+        f"Read {formats}.",
+        f"Added {counted(summary['added'], 'message')}{authors}{dates}.",
         *(f"Skipped {count:,}: {reason}." for reason, count in summary["reasons"].items()),
     ]
     if summary["ignored_files"]:
-        lines.append(f"Passed over {summary['ignored_files']:,} other files, such as media.")
+        lines.append(f"Passed over {counted(summary['ignored_files'], 'other file')}, such as media.")
     if summary["import"]:
-        lines.append(f"`ramblebot import --undo {summary['import']}` takes this import out again.")
+        lines.append(f"`ramblebot import --guild {summary['guild']} --undo {summary['import']}` takes this out again.")
     if summary["guild"] == "0":
         lines.append("This archive is for the terminal. For Discord, import with --guild and the server's ID.")
-    elif not public:
+    elif public:
+        lines.append("These files may now be quoted anywhere on the server, unless they come from its own channels.")
+    else:
         lines.append("On Discord, text from outside the server's own channels is used only if imported with --public.")
     return "\n".join(lines)
 

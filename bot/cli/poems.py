@@ -50,6 +50,8 @@ def poems(
             if speak:
                 # On standard input, so that no line of a poem is taken for an option.
                 voice = await asyncio.create_subprocess_exec("espeak-ng", "--stdin", stdin=asyncio.subprocess.PIPE)
-                await voice.communicate(reply.text.replace("[[", "[").encode())
+                await voice.communicate(reply.text.replace("[", " ").encode())  # [[ would begin phoneme codes
+                if voice.returncode:
+                    raise RamblebotError("espeak-ng failed: try `espeak-ng hello`, or leave out --speak.")
 
     with_archive(settings(context, config), guild, recite)

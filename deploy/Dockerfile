@@ -1,0 +1,18 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t ramblebot .
+FROM python:3.13-slim AS build
+RUN python -m venv /opt/ramblebot
+COPY pyproject.toml README.md /source/
+COPY bot /source/bot
+COPY migrations /source/migrations
+RUN /opt/ramblebot/bin/pip install --no-cache-dir "/source[encryption]"
+
+FROM python:3.13-slim
+RUN useradd --uid 10001 --create-home ramblebot && install -d -o ramblebot -m 700 /data /backup
+COPY --from=build /opt/ramblebot /opt/ramblebot
+# SQLite rewrites an archive through a temporary file, which has to fit on the volume and should not leave it.
+ENV PATH=/opt/ramblebot/bin:$PATH RAMBLEBOT_DATA_DIR=/data SQLITE_TMPDIR=/data
+USER ramblebot
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["ramblebot"]
+CMD ["run", "--wait-on-fault"]
