@@ -4,15 +4,18 @@ import asyncio
 import gc
 import logging
 import signal
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from datetime import UTC, datetime
 
 from bot import upkeep
 from bot.archive.folder_lock import serving
-from bot.client.connecting import explained, point_at
+from bot.client.connecting import explained, log_in, point_at
 from bot.client.events import Ramblebot
 from bot.client.fleet import SWEEP_EVERY_SECONDS
+from bot.commands.dispatch import log_fault
 from bot.config import Config
+
+_WIND_DOWN_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
@@ -34,22 +37,41 @@ async def serve(config: Config, token: str) -> None:
             finally:
                 for task in tasks:
                     task.cancel()
+                await asyncio.wait(tasks)
+            await _wind_down(client)
     log.info("Stopped.")
 
 
 async def _run(client: Ramblebot, token: str) -> None:
-    await client.login(token)
+    await log_in(client, token)
     print(f"Invite {client.user} to a server: {client.invite_url}", flush=True)
-    routine = asyncio.create_task(_start_routine(client))
+    routines = [
+        asyncio.create_task(_repeat(client, client.fleet.tend, upkeep.EVERY_SECONDS)),
+        asyncio.create_task(_repeat(client, client.fleet.sweep, SWEEP_EVERY_SECONDS)),
+    ]
     try:
         await client.connect()
     finally:
-        routine.cancel()
+        for routine in routines:
+            routine.cancel()
 
 
-async def _start_routine(client: Ramblebot) -> None:
+async def _repeat(client: Ramblebot, work: Callable[[], Awaitable[None]], seconds: float) -> None:
     # Only once Discord has listed the servers: the bot may be back in one whose grace period has run out.
     await client.wait_until_ready()
-    jobs, fleet = client.fleet.scheduler.jobs, client.fleet
-    jobs.add_job(fleet.tend, "interval", seconds=upkeep.EVERY_SECONDS, next_run_time=datetime.now(UTC))
-    jobs.add_job(fleet.sweep, "interval", seconds=SWEEP_EVERY_SECONDS)
+    while True:
+        try:
+            await work()
+        except Exception as error:
+            log_fault(work.__name__, error)
+        await asyncio.sleep(seconds)
+
+
+async def _wind_down(client: Ramblebot) -> None:
+    """Take on nothing new, and give the replies, posts and erasures under way a moment to finish."""
+    await asyncio.gather(client.fleet.pause(), *(shard.disconnect() for shard in client.shards.values()))
+    if under_way := asyncio.all_tasks() - {asyncio.current_task()}:
+        _, late = await asyncio.wait(under_way, timeout=_WIND_DOWN_SECONDS)
+        logging.getLogger("apscheduler").setLevel(logging.CRITICAL)  # it reports a cancelled job as a crash
+        for task in late:
+            task.cancel()

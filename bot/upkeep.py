@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from bot.archive import erasure, importing
 from bot.archive.archive import Archive
-from bot.errors import ArchiveError
+from bot.commands.dispatch import log_fault
+from bot.errors import RamblebotError
 
 EVERY_SECONDS = 600
 
@@ -18,27 +19,18 @@ async def tend(archive: Archive, present: bool) -> None:
     config = archive.config
     try:
         await note_presence(archive, present)
-        settings = archive.settings
         await importing.discard_killed_imports(archive)
         if config.retention_days:
             await archive.write(erasure.erase_expired, config.retention_days)
-        if settings.removed_at and time.time() >= settings.removed_at + config.removal_grace_days * 86_400:
-            erased = await archive.write(erasure.erase_logged)
-            await archive.change_settings(
-                lambda s: replace(
-                    s,
-                    learned=frozenset(),
-                    learn_all_for=frozenset(),
-                    greeted=False,
-                    progress=None,
-                    removed_at=0,
-                )
-            )
+        removed_by = time.time() - config.removal_grace_days * 86_400
+        if archive.settings.removed_at and (erased := await archive.write(erasure.erase_logged, removed_by)):
             log.info("Erased %d messages logged in server %d, which the bot has left.", erased, archive.guild_id)
         if await archive.read(erasure.scrub_is_due):
             await archive.scrub()
-    except ArchiveError as error:
+    except RamblebotError as error:
         log.error("%s", error)
+    except Exception as error:  # one damaged archive must not end the round of the others
+        log_fault("upkeep", error)
 
 
 async def note_presence(archive: Archive, present: bool) -> None:

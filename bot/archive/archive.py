@@ -12,7 +12,7 @@ from bot.archive import changes, erasure, meta
 from bot.archive.connection import Db, Worker, connect, explained, transaction
 from bot.archive.migrate import open_current
 from bot.config import Config
-from bot.errors import ArchiveBusy, ArchiveError
+from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 from bot.settings import Settings
 
 Arguments = ParamSpec("Arguments")
@@ -102,8 +102,18 @@ class Archive:
 
     async def _apply(self, batch: list[changes.Change]) -> None:
         retention, may_advance = self.config.retention_days, not self._dropped_messages
-        await self._run(lambda db: changes.apply(db, batch, retention, may_advance), "IMMEDIATE")
-        # If this is cancelled before here, the batch is applied again, which changes nothing.
+        try:
+            await self._run(lambda db: changes.apply(db, batch, retention, may_advance), "IMMEDIATE")
+        except ArchiveBusy:
+            raise
+        except Exception:
+            # Retrying cannot help, and would block every later change.
+            self._dropped_messages = True
+            self._retire(batch)
+            raise
+        self._retire(batch)  # if this is cancelled sooner, the batch is applied again, which changes nothing
+
+    def _retire(self, batch: list[changes.Change]) -> None:
         del self._pending[: len(batch)]
         self._applied += len(batch)
 
@@ -114,13 +124,12 @@ class Archive:
             try:
                 await self.flush()
                 reported = False
-            except ArchiveError as error:
+            except Exception as error:
                 if not reported:
-                    log.error("%s", error)
+                    # Another exception's message may quote what someone typed.
+                    known = isinstance(error, RamblebotError)
+                    log.error("%s", error if known else f"{type(error).__name__} while writing {self.path.name}.")
                 reported = True
-                if not isinstance(error, ArchiveBusy):
-                    self._pending.clear()
-                    self._dropped_messages = True
 
     async def _run(self, job: Callable[[Db], Result], mode: str | None) -> Result:
         def in_transaction(db: Db) -> Result:
@@ -134,12 +143,14 @@ class Archive:
 
     async def _worker(self, reading: bool) -> Worker:
         async with self._opening:
+            if self._pool.closed:  # a thread started now would keep the process from exiting
+                raise ArchiveBusy("The bot is stopping: try again once it is back.")
             if self._writer is None:
-                self._writer = await _start(lambda: open_current(self.path, self.config.encryption_key))
+                self._writer = await Worker.start(lambda: open_current(self.path, self.config.encryption_key))
             if not reading:
                 return self._writer
             if self._reader is None:
-                self._reader = await _start(self._open_reader)
+                self._reader = await Worker.start(self._open_reader)
             return self._reader
 
     def _open_reader(self) -> Db:
@@ -154,16 +165,10 @@ class Archive:
                 await worker.close()
 
     async def finish(self) -> None:
-        with suppress(ArchiveError):  # already logged, and the next start catches up
-            await self.flush()
         if self._flusher:
             self._flusher.cancel()
-
-
-async def _start(connector: Callable[[], Db]) -> Worker:
-    worker = Worker(connector)
-    await worker
-    return worker
+        with suppress(ArchiveError):  # already logged, and the next start catches up
+            await self.flush()
 
 
 class Archives:
@@ -174,6 +179,7 @@ class Archives:
         self._archives: dict[int, Archive] = {}
         self._users: OrderedDict[Archive, int] = OrderedDict()  # the open ones, least recently used first
         self._closing = 0
+        self.closed = False
         self._released = asyncio.Event()
 
     def __getitem__(self, guild_id: int) -> Archive:
@@ -210,11 +216,12 @@ class Archives:
             self._released.set()
 
     async def close(self) -> None:
-        archives = list(self._archives.values())
-        for archive in archives:
-            await archive.finish()
-        for archive in archives:
-            await archive.close_file()
+        try:
+            await asyncio.gather(*(archive.finish() for archive in self._archives.values()))
+        finally:
+            self.closed = True
+            for archive in list(self._archives.values()):
+                await archive.close_file()
 
     async def __aenter__(self) -> "Archives":
         return self

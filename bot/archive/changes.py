@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from bot.archive import cursors, rows, store
+from bot.archive import cursors, erasure, rows, store
 from bot.archive.connection import Db, insert_many, listed
 from bot.archive.cursors import Cursor
 from bot.records import Message
@@ -45,13 +45,22 @@ def apply(db: Db, changes: Iterable[Change], retention_days: float, may_advance:
 
 
 def _save(db: Db, saves: list[Save], retention_days: float) -> None:
+    places = {place for save in saves for place in (save.message.channel_id, save.message.parent_id) if place}
+    deleted = erasure.deleted_channels(db, places)
     entries = []
     for save in saves:
         entry = store.prepare(save.message, save.message.id or "")
-        if not save.only_if_stored or store.stored_rows(db, [entry]):
+        wanted = not save.only_if_stored or store.stored_rows(db, [entry])
+        if wanted and deleted.isdisjoint((save.message.channel_id, save.message.parent_id)):
             entries.append(entry)
-    for entry in store.add(db, entries, retention_days).known:
+    outcome = store.add(db, entries, retention_days)
+    for entry in outcome.known:
         _refresh(db, entry)
+    if outcome.refused:  # an edit that may not be stored still withdraws the earlier text
+        query = "SELECT id AS value FROM originals WHERE position = ? AND fingerprint = ? AND edited_at < ?"
+        for entry in entries:
+            if entry.message.edited_at:
+                rows.remove(db, query, entry.position, entry.fingerprint, entry.message.edited_at)
 
 
 def _refresh(db: Db, entry: store.Entry) -> None:
@@ -60,7 +69,11 @@ def _refresh(db: Db, entry: store.Entry) -> None:
         "SELECT id, content, edited_at, import, live FROM originals WHERE position = ? AND fingerprint = ?",
         identity,
     ).fetchone()
-    if entry.message.edited_at < edited_at or (live and content == entry.message.content):
+    if entry.message.edited_at < edited_at:
+        return
+    if live and content == entry.message.content:
+        if entry.message.edited_at > edited_at:
+            db.execute("UPDATE originals SET edited_at = ? WHERE id = ?", (entry.message.edited_at, row))
         return
     rows.remove(db, "SELECT ? AS value", row)
     store.add(db, [entry], retention_days=0)

@@ -1,5 +1,6 @@
 """Opens an archive's file, and words SQLite's failures."""
 
+import asyncio
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -26,8 +27,15 @@ class Worker(aiosqlite.Connection):
     open. A job begins and ends its transaction without returning to the event loop.
     """
 
-    def __init__(self, connector: Callable[[], Db]) -> None:
-        super().__init__(connector, iter_chunk_size=64)
+    @classmethod
+    async def start(cls, connector: Callable[[], Db]) -> "Worker":
+        worker = cls(connector, iter_chunk_size=64)
+        try:
+            await worker
+        except BaseException:
+            await asyncio.to_thread(worker._thread.join)  # it prints a traceback if it outlives the loop
+            raise
+        return worker
 
     async def run(self, job: Callable[[Db], Result]) -> Result:
         result: Result = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]

@@ -7,6 +7,8 @@ is rewritten, and in the WAL until that is cut. `scrub` does all three.
 import time
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from bot.archive import meta, people, rows, store
 from bot.archive.connection import Db, column, listed, scalar, transaction
 from bot.errors import ArchiveBusy
@@ -45,12 +47,35 @@ def erase_channels(
     return _erase(db, query, keep_imported)
 
 
+def erase_deleted_channel(db: Db, discord_id: int, *, keep_imported: bool = False) -> int:
+    """For good: a page of its history may still be on its way."""
+    # Negated, because a thread shares its ID with the message that it began from.
+    db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (-discord_id,))
+    return erase_channels(db, [discord_id], keep_imported=keep_imported)
+
+
+def deleted_channels(db: Db, discord_ids: Collection[int]) -> set[int]:
+    negated = listed(-discord_id for discord_id in discord_ids)
+    return set(column(db, f"SELECT -snowflake AS value FROM tombstones WHERE snowflake IN {negated}"))
+
+
 def has_logged(db: Db) -> bool:
     return bool(scalar(db, "SELECT 1 FROM channels WHERE live AND EXISTS (SELECT 1 FROM originals WHERE live)"))
 
 
-def erase_logged(db: Db) -> int:
-    """Erase all that came from Discord alone. Imported text stays, as nothing could supply it again."""
+def erase_logged(db: Db, removed_by: float) -> int:
+    """If the bot was removed by then, erase all that came from Discord alone, and stop logging.
+
+    Imported text stays, as nothing could supply it again.
+    """
+    if not 0 < meta.settings(db).removed_at <= removed_by:
+        return 0
+    meta.change_settings(
+        db,
+        lambda s: replace(
+            s, learned=frozenset(), learn_all_for=frozenset(), greeted=False, progress=None, removed_at=0
+        ),
+    )
     db.execute("DELETE FROM cursors")
     db.execute("DELETE FROM schedules")
     db.execute("UPDATE originals SET live = 0 WHERE live AND import IS NOT NULL")
@@ -83,6 +108,7 @@ def scrub_is_due(db: Db) -> bool:
 
 def scrub(db: Db) -> None:
     """Runs outside any transaction. While it runs, it needs free disk space of twice the archive's size."""
+    forget_cached_words()
     if meta.get(db, "unscrubbed since") is None:
         return
     with transaction(db):
@@ -93,7 +119,6 @@ def scrub(db: Db) -> None:
     db.execute("VACUUM")
     _empty_wal(db)
     meta.put(db, "unscrubbed since", None)
-    forget_cached_words()
 
 
 def _empty_wal(db: Db) -> None:

@@ -37,10 +37,10 @@ def checked_version(db: Db, path: Path) -> int:
     owner, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    if version > len(migrations()):
-        raise ArchiveError(f"{path.name} was written by a newer version of ramblebot: upgrade to open it.")
     if tables and owner != _APPLICATION_ID:
         raise ArchiveError(f"{path.name} is not a ramblebot archive: move it out of the data folder.")
+    if version > len(migrations()):
+        raise ArchiveError(f"{path.name} was written by a newer version of ramblebot: upgrade to open it.")
     return int(version)
 
 
@@ -53,6 +53,7 @@ def _upgrade(db: Db, version: int) -> None:
             if sqlite3.complete_statement(statement):
                 db.execute(statement)
                 statement = ""
+        db.execute(statement)  # the last one needs no semicolon
     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {len(migrations())}")
     if meta.get(db, "text rules") != rules_stamp():

@@ -1,5 +1,6 @@
 """Points discord.py at the configured hosts, and words its failures to connect."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,6 +11,9 @@ import yarl
 from bot.config import Config
 from bot.errors import RamblebotError, SetupError
 
+REQUEST_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+_UNREACHABLE = "Cannot reach Discord: check the network, api_url and gateway_url."
 _WRONG_TOKEN = "Discord refused DISCORD_TOKEN: copy a new one from the developer portal, under Bot, Reset Token."
 _NO_INTENT = "Switch on Message Content Intent on the Bot page of Discord's developer portal, then start again."
 _FATAL_CLOSES = {
@@ -24,10 +28,24 @@ _FATAL_CLOSES = {
 
 def point_at(config: Config) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
+    logging.getLogger("discord.shard").addFilter(_in_one_sentence)
     if config.api_url:
         discord.http.Route.BASE = config.api_url.rstrip("/")
     if config.gateway_url:
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+
+
+def _in_one_sentence(record: logging.LogRecord) -> bool:
+    """discord.py keeps trying a gateway that is out of reach, and logs a traceback each time."""
+    if record.exc_info:
+        record.msg, record.args, record.exc_info = _UNREACHABLE, (), None
+    return True
+
+
+async def log_in(client: discord.Client, token: str) -> None:
+    if not (token.isascii() and token.isprintable()):  # it could not be sent as a header
+        raise SetupError(_WRONG_TOKEN)
+    await client.login(token)
 
 
 @contextmanager
@@ -45,7 +63,7 @@ def explained() -> Iterator[None]:
     except discord.HTTPException as error:
         raise RamblebotError(f"Discord answered HTTP {error.status}: check api_url, or try later.") from None
     except (aiohttp.ClientError, OSError):
-        raise RamblebotError("Cannot reach Discord: check the network, api_url and gateway_url.") from None
+        raise RamblebotError(_UNREACHABLE) from None
 
 
 async def check_application(config: Config, token: str) -> str:
@@ -53,7 +71,7 @@ async def check_application(config: Config, token: str) -> str:
     point_at(config)
     with explained():
         async with discord.Client(intents=discord.Intents.none()) as client:
-            await client.login(token)
+            await log_in(client, token)
             flags = client.application_flags
             if not (flags.gateway_message_content or flags.gateway_message_content_limited):
                 raise SetupError(_NO_INTENT)

@@ -1,13 +1,13 @@
 """All the servers that this process serves, and the work that goes round them."""
 
 import asyncio
-import logging
 from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
 
 from bot import upkeep
+from bot.archive import erasure
 from bot.archive.archive import Archive, Archives
 from bot.client.delivery import Delivery
 from bot.client.history import History
@@ -18,23 +18,19 @@ from bot.commands.catalogue import COMMANDS
 from bot.commands.reply import Reply
 from bot.commands.request import Server
 from bot.commands.scene import Scene
-from bot.errors import ArchiveError, Refusal
+from bot.errors import Refusal
 from bot.schedule import Scheduler
 
 SWEEP_EVERY_SECONDS = 5
 _PAGES_AT_ONCE = 4
 
-log = logging.getLogger(__name__)
-
 
 class Outpost:
     """One server, for as long as its events are known to be complete."""
 
-    def __init__(self, station: Station, turn: asyncio.Semaphore) -> None:
-        self.station = station
-        self.history = History(station, turn)
-        self.opening = asyncio.Lock()
-        self.is_open = False
+    def __init__(self, station: Station, history: History) -> None:
+        self.station, self.history = station, history
+        self.guild = station.client.get_guild(station.id)
 
     async def channel_of(self, message: discord.Message) -> AnyChannel:
         known = message.channel
@@ -57,6 +53,7 @@ class Fleet:
         self.scheduler = Scheduler(self)
         self._servers: dict[int, Server] = {}
         self._outposts: dict[int, Outpost] = {}
+        self._unlisted: set[int] = set()  # removed from while no session was open
         self._turn = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     def guild_ids(self) -> list[int]:
@@ -71,16 +68,28 @@ class Fleet:
         """The server's outpost. Events wait here, in order, until its settings are loaded."""
         if guild_id not in self._outposts:
             server = self._servers.setdefault(guild_id, Server(self.archives[guild_id], COMMANDS, self.scheduler))
-            self._outposts[guild_id] = Outpost(Station(self._client, server), self._turn)
+            station = Station(self._client, server)
+            self._outposts[guild_id] = Outpost(station, History(station, self._turn, self._load))
+            self._outposts[guild_id].history.start()
+            self._unlisted.discard(guild_id)
         outpost = self._outposts[guild_id]
-        async with outpost.opening:
-            if not outpost.is_open:
-                await self._open(outpost)
+        await outpost.history.has_tried_loading.wait()
         return outpost
 
     async def leave(self, guild_ids: Iterable[int]) -> None:
         left = [self._outposts.pop(guild_id) for guild_id in guild_ids if guild_id in self._outposts]
+        for outpost in left:
+            # A new session replaces each server that it lists, but discord.py keeps the others too.
+            guild = self._client.get_guild(outpost.station.id)
+            if guild and guild is outpost.guild and not guild.unavailable:
+                self._unlisted.add(guild.id)
         await asyncio.gather(*(outpost.history.stop() for outpost in left))
+
+    async def erase_channel(self, guild_id: int, channel_id: int) -> None:
+        if archive := self.stored_archive(guild_id):
+            erased = await archive.write(erasure.erase_deleted_channel, channel_id)
+            if erased:
+                await archive.scrub()
 
     def layout_changed(self, guild_id: int) -> None:
         if outpost := self._outposts.get(guild_id):
@@ -92,12 +101,11 @@ class Fleet:
         """A server that is merely unavailable is still listed, and so counts as present."""
         for guild_id in filter(self.archives.config.owns, self.archives.stored()):
             archive = self.archives[guild_id]
-            await upkeep.tend(archive, present=self._client.get_guild(guild_id) is not None)
-            if outpost := self._outposts.get(guild_id):
-                with suppress(ArchiveError):  # reported just above
+            present = self._client.get_guild(guild_id) is not None and guild_id not in self._unlisted
+            await upkeep.tend(archive, present)
+            if guild_id in self._outposts:
+                with suppress(Exception):  # reported just above
                     await self.scheduler.load(archive)  # the terminal may have changed them
-                if outpost.history.incomplete:
-                    outpost.history.start()
 
     async def sweep(self) -> None:
         """One page, from the next server that has one to check."""
@@ -106,6 +114,11 @@ class Fleet:
                 if guild_id in self._outposts:
                     self._outposts[guild_id] = self._outposts.pop(guild_id)
                 return
+
+    async def pause(self) -> None:
+        if self.scheduler.jobs.running:
+            self.scheduler.jobs.pause()
+        await asyncio.gather(*(outpost.history.stop() for outpost in self._outposts.values()))
 
     async def close(self) -> None:
         if self.scheduler.jobs.running:
@@ -126,15 +139,7 @@ class Fleet:
         assert isinstance(scene, ChannelScene)
         await self._delivery.post(scene, reply, creator_id, f"schedule {number}")
 
-    async def _open(self, outpost: Outpost) -> None:
-        archive = outpost.station.archive
-        outpost.is_open = True
-        try:
-            await upkeep.note_presence(archive, present=True)
-            if archive.path.exists():
-                await self.scheduler.load(archive)
-        except ArchiveError as error:
-            log.error("%s", error)
-            outpost.history.incomplete = True
-            return
-        outpost.history.start()
+    async def _load(self, archive: Archive) -> None:
+        await upkeep.note_presence(archive, present=True)
+        if archive.path.exists():
+            await self.scheduler.load(archive)

@@ -8,7 +8,7 @@ import discord
 from bot.archive import cursors
 from bot.archive.changes import Delete, Save
 from bot.client.station import Station
-from bot.client.translate import AnyChannel, record_of
+from bot.client.translate import AnyChannel, is_from_a_person, record_of
 
 PAGE = 100
 _KNOWN_AT_ONCE = 1000
@@ -30,35 +30,44 @@ async def read_page(station: Station, channel: AnyChannel, before: int | None, t
         return Page([], is_last=True)
     archive = station.archive
     while True:
-        # Listed first, so that a message which arrives during the request cannot look deleted.
+        # Noted first, so that a message which arrives during the request cannot look deleted.
         known = await archive.read(cursors.logged_ids, channel.id, before, _KNOWN_AT_ONCE)
+        latest = None if before else getattr(channel, "last_message_id", None)
         async with turn:
             cursor = discord.Object(before) if before else None
             messages = [message async for message in channel.history(limit=PAGE, before=cursor)]
+            if not messages:
+                await _confirm_empty(channel, before, {*known[:1], *known[-1:], *filter(None, [latest])})
         place = station.place_of(channel)
-        if place.bot_lacks:  # Discord then answers with an empty page, not with an error
+        if place.bot_lacks:
             raise Unreadable
+        logged = station.logs(place)
+        for message in reversed(messages):
+            is_history = station.is_history(message)
+            if is_history or (message.edited_at and is_from_a_person(message)):
+                archive.submit(Save(record_of(message, place), only_if_stored=not (logged and is_history)))
         ids = sorted((message.id for message in messages), reverse=True)
         covered = [snowflake for snowflake in known if not ids or snowflake >= ids[-1]]
-        if covered and not ids and not await _are_gone(channel, {covered[0], covered[-1]}):
-            raise Unreadable
-        place = station.place_of(channel)
-        paused = not station.logs(place)
-        for message in filter(station.is_history, reversed(messages)):
-            archive.submit(Save(record_of(message, place), only_if_stored=paused))
         if gone := set(covered) - set(ids):
             archive.submit(Delete(channel.id, tuple(gone)))
         if len(covered) < _KNOWN_AT_ONCE:
             return Page(ids, is_last=len(ids) < PAGE and len(covered) == len(known))
 
 
-async def _are_gone(channel: discord.abc.Messageable, snowflakes: set[int]) -> bool:
-    """An empty page proves nothing, so ask for the messages themselves."""
-    for snowflake in snowflakes:
-        try:
-            await channel.fetch_message(snowflake)
-        except discord.HTTPException as error:
-            if error.code == _UNKNOWN_MESSAGE:
-                continue
+async def _confirm_empty(channel: discord.abc.Messageable, before: int | None, expected: set[int]) -> None:
+    """Without permission Discord sends an empty page too. Asked for one message, it tells the truth."""
+    for snowflake in expected:
+        if await _exists(channel, snowflake):
+            raise Unreadable
+    if before and not expected:
+        await _exists(channel, before)
+
+
+async def _exists(channel: discord.abc.Messageable, snowflake: int) -> bool:
+    try:
+        await channel.fetch_message(snowflake)
+    except discord.HTTPException as error:
+        if error.code != _UNKNOWN_MESSAGE:
+            raise
         return False
     return True

@@ -3,9 +3,9 @@
 import time
 from contextlib import suppress
 
-import discord
 from msgspec.structs import replace
 
+from bot.client.connecting import REQUEST_FAILURES
 from bot.client.station import Station
 
 _EDIT_EVERY_SECONDS = 5
@@ -22,7 +22,7 @@ class Progress:
         if self._station.archive.settings.progress:
             return
         self.messages = self.channels = 0
-        with suppress(discord.HTTPException):
+        with suppress(*REQUEST_FAILURES):
             sent = await self._station.client.get_partial_messageable(channel_id).send("Reading the history…")
             await self._station.archive.change_settings(lambda s: replace(s, progress=(channel_id, sent.id)))
 
@@ -43,6 +43,6 @@ class Progress:
     async def _show(self, text: str) -> None:
         self._edited_at = time.monotonic()
         if where := self._station.archive.settings.progress:
-            with suppress(discord.HTTPException):  # someone may have deleted it
+            with suppress(*REQUEST_FAILURES):  # someone may have deleted it
                 channel = self._station.client.get_partial_messageable(where[0])
                 await channel.get_partial_message(where[1]).edit(content=text)

@@ -60,6 +60,7 @@ class Guild:
     members: dict[User, list[Role]] = field(default_factory=dict, repr=False)
     channels: list[Channel] = field(default_factory=list, repr=False)
     bans: set[User] = field(default_factory=set, repr=False)
+    audit_log: list[dict] = field(default_factory=list, repr=False)
     available: bool = True
 
     def permissions(self, user, overwrites=None):

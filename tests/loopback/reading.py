@@ -40,6 +40,7 @@ class Reading:
             "GET /guilds/{guild}/members/{user}": self._member,
             "GET /guilds/{guild}/bans": self._bans,
             "GET /guilds/{guild}/bans/{user}": self._ban,
+            "GET /guilds/{guild}/audit-logs": self._audit_log,
             "GET /channels/{channel}": self._channel,
             "GET /channels/{channel}/messages": self._history,
             "GET /channels/{channel}/messages/{message}": self._message,
@@ -96,6 +97,16 @@ class Reading:
 
     async def _ban(self, call):
         return found(self._ban_list(call).get(call.number("user")), 10026, "Ban")
+
+    async def _audit_log(self, call):
+        guild = self._guild(call)
+        require(guild.permissions(self._world.bot).view_audit_log)
+        entries = [
+            entry
+            for entry in reversed(guild.audit_log)
+            if entry["action_type"] == call.number("action_type") and int(entry["id"]) < call.number("before", 1 << 63)
+        ]
+        return {"audit_log_entries": entries[: call.number("limit", 50)], "users": []}
 
     async def _channel(self, call):
         return payloads.channel(visible_channel(self._world, call), self._world.bot)

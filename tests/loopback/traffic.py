@@ -1,6 +1,8 @@
 """What every REST request passes through: the log, injected faults, the token check and JSON."""
 
+import asyncio
 import re
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import msgspec
@@ -66,10 +68,20 @@ class Fault:
     applied: bool
 
 
+@dataclass
+class Hold:
+    pattern: str
+    skip: int
+    reached: bool = False
+    released: asyncio.Event = field(default_factory=asyncio.Event)
+
+
 class Traffic:
     def __init__(self, world):
         self._world = world
         self._faults = []
+        self._holds = []
+        self.canned = {}  # by pattern: the JSON to answer with instead
         self.log = []
         self.bugs = []  # crashes of the stand-in itself, and routes it lacks
 
@@ -77,6 +89,17 @@ class Traffic:
         """Fail the next requests whose "METHOD /path" matches. If `applied`, they take effect first."""
         fields = {"retry_after": retry_after, "global": False} if status == 429 else {}
         self._faults.append(Fault(pattern, ApiError(status, code, "Injected", **fields), times, applied))
+
+    @contextmanager
+    def holding(self, pattern, *, skip=0):
+        """Work out the answers to matching requests, after the first `skip`, but send them only on leaving."""
+        hold = Hold(pattern, skip)
+        self._holds.append(hold)
+        try:
+            yield hold
+        finally:
+            self._holds.remove(hold)
+            hold.released.set()
 
     def calls(self, pattern=""):
         return [call for call in self.log if call.matches(pattern)]
@@ -99,6 +122,7 @@ class Traffic:
             except Exception as bug:
                 self.bugs.append(bug)
                 body, call.status = {"code": 0, "message": repr(bug)}, 501
+            await self._delay(call)
             if body is None:
                 return web.Response(status=204, headers=_HEADERS)
             # discord.py needs this exact content type, with no charset.
@@ -107,7 +131,17 @@ class Traffic:
 
         return web.route(method, PREFIX + path, handle)
 
+    async def _delay(self, call):
+        for hold in [hold for hold in self._holds if call.matches(hold.pattern)]:
+            hold.skip -= 1
+            if hold.skip < 0:
+                hold.reached = True
+                await hold.released.wait()
+
     async def _perform(self, call, action):
+        for pattern, body in self.canned.items():
+            if call.matches(pattern):
+                return body
         fault = next((fault for fault in self._faults if fault.times and call.matches(fault.pattern)), None)
         if fault is None:
             return await action(call)

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from discord import ApplicationFlags, ChannelType, PermissionOverwrite, Permissions
+from discord import ApplicationFlags, AuditLogAction, ChannelType, PermissionOverwrite, Permissions
 
 from tests.loopback import payloads
 from tests.loopback.gateway import Gateway
@@ -97,11 +97,11 @@ class World:
     def ban(self, guild, user):
         guild.members.pop(user, None)
         guild.bans.add(user)
-        self._announce_ban(guild, "GUILD_BAN_ADD", user)
+        self._announce_ban(guild, "GUILD_BAN_ADD", AuditLogAction.ban, user)
 
     def unban(self, guild, user):
         guild.bans.remove(user)
-        self._announce_ban(guild, "GUILD_BAN_REMOVE", user)
+        self._announce_ban(guild, "GUILD_BAN_REMOVE", AuditLogAction.unban, user)
 
     def add_channel(self, guild, name, type="text", *, only=None, **fields):
         """`type` names a ChannelType. `only` lists the roles and users who, with the bot, can view it."""
@@ -157,7 +157,8 @@ class World:
     def _announce(self, guild, event, data, intent="guilds"):
         self.gateway.emit(guild, event, data | {"guild_id": str(guild.id)}, intent)
 
-    def _announce_ban(self, guild, event, user):
+    def _announce_ban(self, guild, event, action, user):
+        guild.audit_log.append({"id": str(snowflake()), "action_type": action.value, "target_id": str(user.id)})
         granted = guild.permissions(self.bot)
         if granted.ban_members or granted.view_audit_log:
             self._announce(guild, event, {"user": payloads.user(user)}, "moderation")

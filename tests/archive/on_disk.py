@@ -1,0 +1,37 @@
+"""An archive's files, as another program would find them."""
+
+import sqlite3
+from contextlib import closing, contextmanager
+
+
+def query(path, statement, *parameters):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        return db.execute(statement, parameters).fetchall()
+
+
+def texts(path):
+    return sorted(text for (text,) in query(path, "SELECT content FROM originals"))
+
+
+def all_bytes(path):
+    return b"".join(file.read_bytes() for file in path.parent.glob(f"{path.name}*")).lower()
+
+
+def assert_whole(path):
+    """SQLite finds no damage, and every table agrees on how many messages there are."""
+    assert query(path, "PRAGMA integrity_check") == [("ok",)]
+    query(path, "INSERT INTO search (search) VALUES ('integrity-check')")
+    (counts,) = query(
+        path,
+        """SELECT (SELECT count(*) FROM originals), (SELECT count(*) FROM messages),
+        (SELECT total(messages) FROM channels), (SELECT total(messages) FROM authors)""",
+    )
+    assert len(set(counts)) == 1, counts
+
+
+@contextmanager
+def locked(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        db.execute("BEGIN EXCLUSIVE")
+        yield
