@@ -21,7 +21,7 @@ def heat_map(names: list[str], matrix: Matrix, latest: int) -> bytes:
     axes.imshow(matrix, cmap="Blues", vmin=0, vmax=matrix.max())
     axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor", parse_math=False)
     axes.set_yticks(range(len(names)), labels, parse_math=False)
-    axes.set(xlabel="speaks next", ylabel="has just spoken", title="Who follows whom (framed: now)")
+    axes.set(xlabel="speaks next", ylabel="has just spoken", title="Who follows whom (latest speaker framed)")
     axes.add_patch(Rectangle((-0.5, latest - 0.5), len(names), 1, fill=False, color="darkorange", lw=3, clip_on=False))
     for row, chances in enumerate(matrix):
         for column, chance in enumerate(chances):

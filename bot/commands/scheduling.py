@@ -60,7 +60,7 @@ def _caveat(request: Request, made: Schedule) -> str:
     if request.server.scheduler:
         return "It posts only if someone has spoken since its last post."
     if made.channel_id:
-        return "The bot takes it up when it next starts."
+        return "A running bot takes it up within ten minutes."
     return "It has no Discord channel, so it will not be posted. Give this command on Discord."
 
 

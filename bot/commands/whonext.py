@@ -20,7 +20,7 @@ from bot.remix.titles import channels_named
 from bot.text.display import shown_name
 
 _MESSAGES = 20_000
-_STATES = 100
+_STATES = 60
 _SHOWN = 8
 
 

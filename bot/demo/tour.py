@@ -47,7 +47,7 @@ _CHAPTERS = {
         "!quiz 1",
         "!quiz reveal",
     ),
-    "Look inside the chain": ("!odds the moon is", "!whonext"),
+    "Look inside the chain": ("!odds the goose", "!whonext"),
 }
 _POST_WITHIN_SECONDS = 30
 

@@ -1,0 +1,88 @@
+import json
+
+from bot.commands.reply import Visibility
+from tests.commands.reading import stored
+
+
+async def authors(operator):
+    return {message.author for message in await stored(operator)}
+
+
+async def test_forget_me_asks_then_erases_and_holds_until_optin(demo):
+    await demo.terminal.speak_as("otto")
+    question = await demo.say("!forget me")
+    assert "confirm" in question.text and "press" not in question.text
+    assert "otto" in await authors(demo)
+    await demo.ask("!" + question.buttons[0].command)
+    await demo.add("I am back with more to say.", author="otto", sent_at=4_000_000_000_000)
+    assert "otto" not in await authors(demo)
+    assert "`!optin`" in await demo.refused("!mimic me")
+    await demo.ask("!optin")
+    await demo.add("I am back with still more to say.", author="otto", sent_at=4_000_000_000_000)
+    assert "otto" in await authors(demo)
+
+
+async def test_a_manager_erases_one_author_and_is_told_whom(operator):
+    await operator.add("one thing", author="ada")
+    await operator.add("another thing", author="bob")
+    assert "ada" in await operator.ask("!forget @ada")
+    assert "one person" in await operator.refused("!forget <@5> <@6> confirm")
+    await operator.ask("!forget @ada confirm")
+    assert await authors(operator) == {"bob"}
+
+
+async def test_a_member_can_erase_only_their_own(operator, guild):
+    await operator.add("one thing", author="ada", author_id=5)
+    assert "Manage Server" in (await guild.say("forget <@5> confirm", manager=False)).text
+    assert await authors(operator) == {"ada"}
+    assert (await guild.say("forget <@5> confirm", manager=False, user=5)).ok
+    assert not await authors(operator)
+
+
+async def test_mimic_off_covers_every_kind_of_imitation_and_erases_nothing(demo):
+    await demo.terminal.speak_as("otto")
+    await demo.ask("!mimic OFF")
+    assert "`!mimic on`" in await demo.refused("!mimic me")
+    await demo.terminal.speak_as("dex")
+    for line in (
+        "mimic otto",
+        "mimic dex otto",
+        "ramble from:otto",
+        "process otto",
+        "convo dex otto",
+        "odds a from:otto",
+    ):
+        assert "not to be imitated" in await demo.refused(f"!{line}"), line
+    for seed in range(5):
+        assert "otto" not in (await demo.say(f"!quiz who seed:{seed}")).note
+    await demo.terminal.speak_as("otto")
+    await demo.ask("!mimic on")
+    await demo.ask("!mimic me")
+
+
+async def test_an_opt_in_server_uses_only_those_who_agreed(demo):
+    await demo.terminal.speak_as("otto")
+    await demo.ask("!set consent opt-in")
+    await demo.refused("!ramble")
+    await demo.ask("!optin")
+    await demo.refused("!mimic dex")
+    await demo.ask("!ramble paragraphs:2")
+    assert all("— otto," in line for line in (await demo.ask("!sources")).splitlines())
+    assert "`!optin`" in await demo.ask("!privacy")
+
+
+async def test_mydata_is_ones_own_and_private(operator):
+    await operator.add("mine", "also mine", author="ada")
+    await operator.add("not mine", author="bob")
+    await operator.terminal.speak_as("ada")
+    reply = await operator.say("!mydata")
+    assert reply.visibility is Visibility.PRIVATE and "2 of your messages" in reply.text
+    assert [json.loads(line)["content"] for line in reply.files[0].render().splitlines()] == ["mine", "also mine"]
+
+
+async def test_someone_who_has_left_is_imitated_only_if_the_server_allows(operator, guild):
+    lines = ["My neighbour carries the old kettle down to the river.", "A stranger left the old kettle under our tree."]
+    await operator.add(*lines, author_id=guild.DEPARTED, channel_id=11)
+    assert "left the server" in (await guild.say("mimic ada")).text
+    await guild.say("set departed on")
+    assert (await guild.say("mimic ada")).ok

@@ -1,0 +1,43 @@
+"""Checks the generated part of docs/commands.md. Run as a module, it rewrites that part."""
+
+from pathlib import Path
+
+from bot import timing
+from bot.commands import blocking, dispatch, odds, options, places, preferences, scheduling, voices
+from bot.commands.catalogue import COMMANDS
+from bot.commands.manual import reference
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
+MARKER = "<!-- The rest is generated from the commands' declarations by `make docs`. -->\n"
+
+
+def current_page():
+    by_hand, marker, _ = PAGE.read_text(encoding="utf-8").partition(MARKER)
+    assert marker
+    return by_hand + marker + reference(COMMANDS.values())
+
+
+def test_the_reference_is_current():
+    assert PAGE.read_text(encoding="utf-8") == current_page(), "run `make docs`"
+
+
+def test_the_table_of_limits_agrees_with_the_code():
+    page = PAGE.read_text(encoding="utf-8")
+    for row in (
+        f"| A command's text | {dispatch.MAX_COMMAND_CHARS:,} characters |",
+        f"an option's value | {options.MAX_PHRASE_CHARS} characters |",
+        f"| People in one command | {voices.MAX_VOICES} |",
+        f"| Channels named at once | {places.MAX_PLACES} |",
+        f"| {odds.MAX_CONTEXT_TOKENS} words or marks, and `steps:{odds.MAX_ODDS_STEPS}` |",
+        f"| {blocking.MAX_BLOCKED:,} entries of {blocking.MAX_BLOCKED_CHARS} characters |",
+        f"| A prefix | {preferences.MAX_PREFIX_CHARS} characters |",
+        f"| Schedules per server | {scheduling.MAX_SCHEDULES} |",
+        f"| A cron line | {timing.MAX_CRON_LENGTH} characters |",
+        f"| 1 second to {timing.MAX_SECONDS // timing.DAY} days |",
+        f"| Requests in flight per server | {dispatch.MAX_IN_FLIGHT} |",
+    ):
+        assert row in page
+
+
+if __name__ == "__main__":
+    PAGE.write_text(current_page(), encoding="utf-8")
