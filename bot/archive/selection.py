@@ -153,7 +153,9 @@ class Query:
         parameters: dict[str, object] = {"match": self._match}
         if share < 1:
             last = scalar(self._db, "SELECT max(id) FROM messages")
-            stride = max(last // _WINDOWS, int(1 / share) + 1)
+            # The search index seeks each term anew in each window.
+            windows = max(_WINDOWS // max(sum(map(len, self._selection.terms)), 1), 2)
+            stride = max(last // windows, int(1 / share) + 1)
             width, offset = max(1, round(stride * share)), int(rng.integers(stride))
             if source.row_id.startswith("+"):
                 window = f"(m.id + {offset}) % {stride} < {width}"

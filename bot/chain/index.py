@@ -112,6 +112,11 @@ class Chain:
         return np.asarray(np.log(len(self._sample) / (self._counts[codes >> 17] + 0.5)))
 
     @cached_property
+    def usual_rarity(self) -> float:
+        """The mean, less which the rarities in chains of different sizes can be compared."""
+        return float(self.rarity(self.codes[:: len(self.codes) // 500 + 1]).mean())
+
+    @cached_property
     def _sample(self) -> Codes:
         return self.codes[:: len(self.codes) // _FREQUENCY_SAMPLE + 1]
 

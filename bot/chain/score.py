@@ -90,15 +90,25 @@ def score(chain: Chain, walks: Walks, limits: Limits) -> Scores:
     allowed = (words >= limits.min_words) & (words <= limits.max_words)
     allowed &= (longest <= limits.run_words) & (longest <= limits.run_share * words)
     allowed &= (depth[:, -1] == 0) & (depth.min(axis=1) >= 0)
+    allowed &= (overlap > 0).all(axis=1) | limits.coin_words  # a shared comma is no reason to join
     if limits.banned:
         allowed &= ~np.isin(codes, limits.banned).any(axis=1)
 
     total = joins + _OPENING[kinds[:, 0]] + _CLOSING[kinds[rows, ends[:, -1] - 1]] - _CLUTTER[kinds].sum(axis=1)
     total -= 1.5 * (chain.kinds[walks.starts[:, 0] - 1] == int(Kind.GAP))
     total -= 2.0 * (chain.kinds[walks.stops[:, -1]] == int(Kind.GAP))
-    total -= 0.25 * np.maximum(11 - words, 0) + 0.12 * np.maximum(words - 18, 0)
-    total -= 0.9 * _repeated_words(codes, kinds)
-    total -= 0.9 * (chain.rarity(codes) * (positions > 0)).sum(axis=1) / ends[:, -1] - 0.9 * _usual_rarity(chain)
+    total -= 0.35 * np.maximum(12 - words, 0) + 0.12 * np.maximum(words - 19, 0)
+    # A short sentence that barely passes is likely to stand in some message outside this chain.
+    total -= 1.0 * ((words < 13) & (longest + 1 > limits.run_share * words))
+    content = (kinds >= int(Kind.GLYPH)) & (kinds <= int(Kind.PAST))
+    repeated = _repeated_words(codes * (content & (kinds >= int(Kind.WORD))))
+    total -= 0.9 * repeated**2
+    rarity = (chain.rarity(codes) - chain.usual_rarity) * (positions > 0)
+    total -= 0.7 * rarity.sum(axis=1) / ends[:, -1]
+    total -= 0.8 * ((rarity[:, 0] > 3) & (kinds[:, min(1, kinds.shape[1] - 1)] == int(Kind.PAUSE)))  # "nick, …"
+    # The turn only surprises if each stretch brings something of its own.
+    telling = np.diff((content & (rarity > 0.5)).cumsum(axis=1)[rows[:, None], ends - 1], axis=1, prepend=0)
+    total += 0.5 * np.minimum(telling.min(axis=1), 2)
     return np.where(allowed, total, -np.inf)
 
 
@@ -139,11 +149,6 @@ def _same_landmark(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
     return np.asarray(nearest[0] == nearest[1])
 
 
-def _repeated_words(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> NDArray[np.int64]:
-    content = np.sort(codes * ((kinds >= int(Kind.WORD)) & (kinds <= int(Kind.PAST))), axis=1)
-    return np.asarray(((content[:, 1:] == content[:, :-1]) & (content[:, 1:] > 0)).sum(axis=1))
-
-
-def _usual_rarity(chain: Chain) -> float:
-    """Subtracted, so that scores from chains of different sizes can be compared."""
-    return float(chain.rarity(chain.codes[:: len(chain.codes) // 500 + 1]).mean())
+def _repeated_words(words: NDArray[np.uint32]) -> NDArray[np.int64]:
+    ranked = np.sort(words, axis=1)
+    return np.asarray(((ranked[:, 1:] == ranked[:, :-1]) & (ranked[:, 1:] > 0)).sum(axis=1))

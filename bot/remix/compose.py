@@ -47,15 +47,30 @@ class TooLittleText(Refusal):
 
 
 def remix(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
-    try:
-        writer, topic = prepare(view, brief, rng)
-    except UnknownTopic as unknown:
-        return _one_word_at_a_time(view, brief, rng, unknown)
-    return compose(writer, brief, topic, rng)
+    too_little = False
+    for writer, topic in _preparations(view, brief, rng):
+        try:
+            return compose(writer, brief, topic, rng)
+        except TooLittleText:
+            too_little = True
+    if too_little:
+        raise TooLittleText(brief)
+    return _one_word_at_a_time(view, brief, rng)
 
 
 def prepare(view: View, brief: Brief, rng: np.random.Generator) -> tuple[Writer, Topic | None]:
     """A writer over the text that the brief selects, and its topic as the history spells it."""
+    if found := next(_preparations(view, brief, rng), None):
+        return found
+    raise _unknown(view, brief, rng)
+
+
+def _unknown(view: View, brief: Brief, rng: np.random.Generator) -> UnknownTopic:
+    everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
+    return UnknownTopic(topics.suggestions(view, everyone, topics.topic_tokens(brief.topic), rng))
+
+
+def _preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator[tuple[Writer, Topic | None]]:
     everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
     voices = [replace(everyone, people=(key,)) for key in everyone.people] or [everyone]
 
@@ -69,10 +84,11 @@ def prepare(view: View, brief: Brief, rng: np.random.Generator) -> tuple[Writer,
     if not brief.topic:
         recent = [] if brief.lean_to is None else [_recent(view, everyone, brief.lean_to)]
         material = Material([*recent, *of_each_voice(brief.budget), *with_start()], view.messages)
-        return Writer(material, brief, view.blocklist, rng), None
+        yield Writer(material, brief, view.blocklist, rng), None
+        return
     tokens = topics.topic_tokens(brief.topic)
     if not tokens or view.blocklist.blocks(brief.topic):
-        raise UnknownTopic
+        return
     for topic, selection in topics.readings(view, everyone, tokens, rng):
         about = view.tokens(selection, brief.budget, rng)
         wider = partial(of_each_voice, min(brief.budget, _WIDER_TOKENS))
@@ -81,8 +97,7 @@ def prepare(view: View, brief: Brief, rng: np.random.Generator) -> tuple[Writer,
         else:
             material = Material([about, *with_start()], view.messages, wider)
         if len(topic.locate(material.narrow).starts):
-            return Writer(material, brief, view.blocklist, rng), topic
-    raise UnknownTopic(topics.suggestions(view, everyone, tokens, rng))
+            yield Writer(material, brief, view.blocklist, rng), topic
 
 
 def compose(writer: Writer, brief: Brief, topic: Topic | None, rng: np.random.Generator) -> Remix:
@@ -214,11 +229,11 @@ def _recent(view: View, selection: Selection, channels: frozenset[int]) -> bytes
     )
 
 
-def _one_word_at_a_time(view: View, brief: Brief, rng: np.random.Generator, unknown: UnknownTopic) -> Remix:
+def _one_word_at_a_time(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
     """For a topic of several words that no sentence has together."""
     words = topics.key_words(topics.topic_tokens(brief.topic))
     if not 2 <= len(words) <= 3 or view.blocklist.blocks(brief.topic):
-        raise unknown
+        raise _unknown(view, brief, rng)
     sentences: list[Sentence] = []
     for word in words:
         most = (brief.words or _USUAL_MOST_WORDS) // len(words)

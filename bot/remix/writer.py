@@ -17,6 +17,7 @@ from bot.remix.material import Material
 from bot.text.balance import is_balanced
 from bot.text.blocklist import Blocklist
 from bot.text.kinds import Kind
+from bot.text.lexer import WORDS
 from bot.text.secrets import contains_secret
 from bot.text.tokens import Token, fold, join, word_parts
 
@@ -160,16 +161,20 @@ class Writer:
             tokens += before
             extent = (len(join(passage.tokens[:end])) for end in (start, stop))
             stretches.append(Stretch(passage.row, checksum(passage.message.content), *extent))
-        words = [_words_in(token) for token in tokens]
-        if not (limits.min_words <= sum(words) <= limits.max_words and is_balanced(tokens)):
+        words = sum(map(_words_in, tokens))
+        if not (limits.min_words <= words <= limits.max_words and is_balanced(tokens)):
             return None
-        tokens = [self._shown(token) for token in tokens]
+        # A chain of pieces holds only a sample, so it is the words that are looked up.
+        whole = tokens if corpus.lexer is WORDS else [token for token in WORDS.phrase(join(tokens)) if token.text]
+        chain = corpus.chain if corpus.lexer is WORDS else self.material.wide.chain
+        if not is_new(chain, [token.code for token in whole], [*map(_words_in, whole)], limits):
+            return None
+        tokens = [self._shown(token) for token in whole]
         text = join(tokens)
-        codes = corpus.chain.codes[np.concatenate([*map(np.arange, candidate.starts, candidate.stops)])].tolist()
-        if self._blocklist.blocks(text) or contains_secret(text) or not is_new(corpus.chain, codes, words, limits):
+        if self._blocklist.blocks(text) or contains_secret(text):
             return None
         digest = checksum(" ".join(word_parts(fold(text))))
-        return Sentence(tokens, text, sum(words), digest, stretches, [passage.message for passage in passages])
+        return Sentence(tokens, text, words, digest, stretches, [passage.message for passage in passages])
 
     def _shown(self, token: Token) -> Token:
         return token._replace(text=self._brief.name_of(token.text)) if token.kind is Kind.MENTION else token

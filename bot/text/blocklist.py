@@ -1,51 +1,74 @@
 """Words and phrases that a server never wants said."""
 
+import re
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from fnmatch import translate
+from functools import lru_cache
+from typing import NamedTuple
 
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import fold, word_parts
+
+_MARKDOWN = str.maketrans("", "", "*_~`\\")
+_UNSPACED = 0  # as a count of words: the pattern may match anywhere in the text
+
+
+class _Rules(NamedTuple):
+    codes: list[int]
+    phrases: dict[int, set[str]]  # by their number of words
+    wildcards: dict[int, re.Pattern[str]]  # likewise
 
 
 class Blocklist:
     """Matches whole words in any case, also inside compounds and markdown. `*` stands for any letters."""
 
     def __init__(self, entries: Iterable[str]) -> None:
-        self._wildcards: list[list[str]] = []
-        self._phrases: list[str] = []
-        self.codes: list[int] = []  # single tokens, which a walk can reject without spelling them
-        for entry in map(fold, entries):
-            if "*" in entry:
-                self._wildcards.append(entry.replace("[", "[[]").replace("?", "[?]").split())
-                continue
-            self._phrases.append(f" {' '.join(_words(entry) or [entry])} ")
-            if len(tokens := WORDS.phrase(entry)) == 1:
-                self.codes.append(tokens[0].code)
+        self._rules = _compiled(frozenset(entries))
+        self.codes = self._rules.codes  # single tokens, which a walk can reject without spelling them
 
     def blocks(self, text: str) -> bool:
-        if not self._phrases and not self._wildcards:
+        if not self._rules.phrases and not self._rules.wildcards:
             return False
         folded = fold(text)
         unmarked = folded.translate(_MARKDOWN)
         return any(map(self._matches, (_words(folded), _words(unmarked), unmarked.split())))
 
     def _matches(self, words: list[str]) -> bool:
-        spaced = f" {' '.join(words)} "
-        return any(phrase in spaced for phrase in self._phrases) or any(
-            all(map(fnmatchcase, words[start:], patterns))
-            for patterns in self._wildcards
-            for start in range(len(words) - len(patterns) + 1)
+        def runs(length: int) -> list[str]:
+            if length == _UNSPACED:
+                return ["".join(words)]
+            return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
+
+        return any(not phrases.isdisjoint(runs(length)) for length, phrases in self._rules.phrases.items()) or any(
+            any(map(pattern.match, runs(length))) for length, pattern in self._rules.wildcards.items()
         )
 
 
-_MARKDOWN = str.maketrans("", "", "*_~`\\")
+@lru_cache(maxsize=64)
+def _compiled(entries: frozenset[str]) -> _Rules:
+    rules = _Rules([], {}, {})
+    patterns: dict[int, list[str]] = {}
+    for entry in map(fold, entries):
+        tokens = WORDS.phrase(entry)
+        if "*" in entry:
+            glob = entry.replace("[", "[[]").replace("?", "[?]").split()
+            if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens):
+                patterns.setdefault(_UNSPACED, []).append(translate(f"*{''.join(glob)}*"))
+            else:
+                patterns.setdefault(len(glob), []).append(translate(" ".join(glob)))
+        else:
+            words = _words(entry) or [entry]
+            rules.phrases.setdefault(len(words), set()).add(" ".join(words))
+            rules.codes.extend([tokens[0].code] if len(tokens) == 1 and tokens[0].text else [])
+    rules.wildcards.update({length: re.compile("|".join(group)) for length, group in patterns.items()})
+    return rules
 
 
 def _words(text: str) -> list[str]:
     words: list[str] = []
     for token in WORDS.phrase(text):
         if token.kind >= Kind.EMOJI:
-            whole = token.text.endswith(("+", "#"))
+            whole = token.text.endswith(("+", "#")) or (token.kind is Kind.EMOJI and len(token.text) < 4)
             words += [token.text] if whole else word_parts(token.text) or [token.text]
     return words

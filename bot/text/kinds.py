@@ -64,11 +64,11 @@ _CLASSES = {
     Kind.SUBORDINATOR: "that if because when while which who what where why how whether unless until since "
     "although though as",
 }
-FUNCTION_WORDS = {word: kind for kind, words in _CLASSES.items() for word in words.split()}
+_FUNCTION_WORDS = {word: kind for kind, words in _CLASSES.items() for word in words.split()}
 
 
 def word_kind(folded: str) -> Kind:
-    if kind := FUNCTION_WORDS.get(folded):
+    if kind := _FUNCTION_WORDS.get(folded):
         return kind
     if len(folded) > 4:
         if folded.endswith("ing") and not folded.endswith("thing"):

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 import regex
 
-from bot.text.kinds import KIND_BITS, Kind, word_kind
+from bot.text.kinds import KIND_BITS, Kind
 from bot.text.markup import prose
 from bot.text.tokens import Token, code_of, fold, split_chunk, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
 _RULES_VERSION = 1
-_CACHED_CHUNKS = 60_000
+_FIRST_WORD, _EMOJI = Kind.NUMBER, Kind.EMOJI  # looking a member up on its enum is slow
+_CACHED_CHUNKS = 100_000
 _LONGEST_CACHED_CHUNK = 48
 
 Value = TypeVar("Value")
@@ -66,20 +67,24 @@ def _pack(tokens: list[Token]) -> bytes:
 
 def search_terms(token: Token) -> list[str]:
     """What the search index lists a token under. Compounds are listed by their parts."""
-    if token.kind < Kind.NUMBER and token.kind is not Kind.EMOJI:
+    return _terms(fold(token.text), token.kind)
+
+
+def _terms(folded: str, kind: Kind) -> list[str]:
+    if kind < _FIRST_WORD and kind is not _EMOJI:
         return []
-    folded = fold(token.text)
-    if (token.kind is Kind.EMOJI and not folded.startswith(("<:", "<a:"))) or folded.endswith(("+", "#")):
-        return [f"x{token.code:x}"]  # the index would drop the punctuation that tells these apart
+    if (kind is _EMOJI and not folded.startswith(("<:", "<a:"))) or folded.endswith(("+", "#")):
+        return [f"x{code_of(folded, kind):x}"]  # the index would drop the punctuation that tells these apart
     return [folded] if folded.isalnum() else word_parts(folded)
 
 
 def _derive_chunk(chunk: str) -> tuple[bytes, str]:
-    if len(chunk) < 16 and chunk.isascii() and chunk.isalpha() and chunk[0] not in "xX":
-        word = chunk.lower()
-        return code_of(word, word_kind(word)).to_bytes(4, "little"), word
-    tokens = split_chunk(chunk)
-    return _pack(tokens), " ".join([term for token in tokens for term in search_terms(token)])
+    codes, terms = bytearray(), []
+    for text, kind, _ in split_chunk(chunk):
+        folded = fold(text)
+        codes += code_of(folded, kind).to_bytes(4, "little")
+        terms += _terms(folded, kind)
+    return bytes(codes), " ".join(terms)
 
 
 _derived = _Memo(_derive_chunk)
@@ -101,4 +106,4 @@ def forget_cached_words() -> None:
 
 def header(row: int) -> bytes:
     """The token that stands before a message's codes, by which a walk knows its sources."""
-    return (row << KIND_BITS | Kind.HEADER).to_bytes(4, "little")
+    return (row << KIND_BITS).to_bytes(4, "little")  # Kind.HEADER is 0

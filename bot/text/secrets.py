@@ -25,6 +25,7 @@ _ADDRESS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_ADDRESS_HINT = re.compile(r"[:.].|[_-]")  # every address has one, and it is far quicker to find
 _KEY_RUN = re.compile(r"[A-Za-z0-9_+/=.-]{16,}")
 _LETTERS_AND_DIGITS = re.compile(r"[A-Za-z0-9]{16,}")
 _DISCORD_TAG = r"<(?:@[!&]?|\#|a?:\w{1,32}:|t:-?)\d{1,20}(?::[a-zA-Z])?>"
@@ -48,7 +49,9 @@ def is_secret(chunk: str) -> bool:
     """Whether a run of text without spaces holds a link, an address or a key."""
     if "<" in chunk:
         chunk = _TAGS.sub(" ", chunk)
-    return bool(_ADDRESS.search(chunk)) or any(map(_looks_like_key, _KEY_RUN.findall(chunk)))
+    if _ADDRESS_HINT.search(chunk) and _ADDRESS.search(chunk):
+        return True
+    return len(chunk) >= 16 and any(map(_looks_like_key, _KEY_RUN.findall(chunk)))
 
 
 def _looks_like_key(run: str) -> bool:
@@ -57,7 +60,7 @@ def _looks_like_key(run: str) -> bool:
     unbroken = _LETTERS_AND_DIGITS.findall(run)
     if any(not part.isalpha() or len(part) >= 32 for part in unbroken):
         return True
-    mixed_case = capitals >= 5 and not run.isupper()
+    mixed_case = capitals >= 5 and not run.isupper() and (digits > 0 or 3 * capitals > len(run))
     return len(run) >= 20 and (digits >= 6 or mixed_case or run.startswith("AKIA"))
 
 

@@ -40,8 +40,10 @@ class Inflections:
         self._stem: Callable[[str], str] | None = Stemmer.Stemmer(language).stemWord if language else None
         # Without a stemmer, as in Malayalam, endings replace at most the last letter.
         self._root = self._stem(word) if self._stem else word[:-1] if len(word) > 3 else word
+        # Arabic also attaches words in front, which its stemmer leaves on short ones.
+        self._attached = _ARABIC_PREFIXES if language == "arabic" else ("",)
         if language == "arabic":
-            self.prefixes = [prefix + self._root for prefix in _ARABIC_PREFIXES]
+            self.prefixes = [prefix + self._root for prefix in self._attached]
         else:
             shared = word[: sum(word[:end] == self._root[:end] for end in range(1, len(word) + 1))]
             self.prefixes = [shared[:-1] if len(shared) > 3 else shared]
@@ -49,7 +51,9 @@ class Inflections:
             self.prefixes = []
 
     def __contains__(self, word: str) -> bool:
-        return self._stem(word) == self._root if self._stem else word.startswith(self._root)
+        if not self._stem:
+            return word.startswith(self._root)
+        return any(self._stem(word.removeprefix(prefix)) == self._root for prefix in self._attached)
 
 
 def near_spellings(word: str) -> list[str]:

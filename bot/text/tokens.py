@@ -3,6 +3,7 @@
 A chunk's tokens never depend on its neighbours, which is what lets `Lexer` cache them.
 """
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,7 +11,7 @@ from typing import NamedTuple
 
 import regex
 
-from bot.text.kinds import FUNCTION_WORDS, KIND_MASK, Kind, word_kind
+from bot.text.kinds import KIND_MASK, Kind, word_kind
 from bot.text.markup import LINE_BREAK
 from bot.text.secrets import GAP, is_secret
 
@@ -28,6 +29,7 @@ class Token(NamedTuple):
 BREAK = Token("", Kind.BREAK)
 CUT = Token("", Kind.GAP)
 
+_ABBREVIATIONS = r"e\.g|i\.e|vs|mrs?|dr|prof|approx|cf"
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}\ufe0f]]*+"
 _TOKEN = regex.compile(
@@ -36,7 +38,8 @@ _TOKEN = regex.compile(
     | (?P<timestamp><t:-?\d{{1,13}}(?::[a-zA-Z])?>)
     | (?P<emoji>
         <a?:\w{{1,32}}:\d{{1,20}}> | (?<!\w):[a-z][a-z0-9_]{{1,31}}:(?!\w)
-        | (?=\p{{Extended_Pictographic}}|\p{{Regional_Indicator}}|[0-9\#*]\ufe0f?\u20e3)\X
+        | \p{{Regional_Indicator}}{{1,2}}  # \X would look back over the whole run
+        | (?=\p{{Extended_Pictographic}}|[0-9\#*]\ufe0f?\u20e3)\X
         | ¯\\{{1,3}}_\(ツ\)\\?_/¯
         | (?: >?[:;=]['’]?[\-^]?(?:\)++|\(++|[DPpOo/\\|\]\[*](?!/)) | (?<!\w)(?:
               </?3++ | [xX]D++ | \^[_.\-]?\^ | [\-oO0T;>]_++[\-oO0T;<] | [oO]\.[oO] | \\o/ | >\.< | :[3sS]
@@ -46,12 +49,12 @@ _TOKEN = regex.compile(
     | (?P<kana>\p{{Hiragana}}\p{{M}}*+)
     | (?P<glyph>[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*+)
     | (?P<possessive>(?<=[\p{{L}}\p{{N}}>])['’][sS](?![\p{{L}}\p{{N}}]))
-    | (?P<abbreviation>(?i:e\.g|i\.e|vs|mrs?|dr|prof|approx|cf)\.$ | ^[A-HJ-Z]\.$)
+    | (?P<abbreviation>(?i:{_ABBREVIATIONS})\.$ | ^[A-HJ-Z]\.$)
     | (?P<word>
         (?i:(?:he|she|it|that|there|here|what|who|where|how|let)['’]s)(?![\p{{L}}\p{{N}}])
         | (?:(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
           (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)){_LETTERS})*+
-          (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%)?
+          (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%|(?<!^_.{0, 40})_++(?=[,:]$))?
       )
     | (?P<stop>[.!?…。！？؟।॥]++)
     | (?P<pause>[,;、，；،؛—–]|^--?$)
@@ -90,6 +93,8 @@ _SPELLING = str.maketrans(
     | dict.fromkeys(["\ufe0f", "\u200c", "\u200d", "\u0640", *map(chr, range(0x64B, 0x653))])
 )
 _ENDINGS = (Kind.STOP, Kind.QUESTION)
+# Nine chunks in ten are a plain word with at most one mark, and this spares them the scanner.
+_SIMPLE_CHUNK = re.compile(rf"(?![xX]D|(?i:{_ABBREVIATIONS})\.)([A-Za-z][A-Za-z0-9]{{1,13}})([,:.!?]?)")
 
 
 def fold(text: str) -> str:
@@ -110,6 +115,8 @@ def word_parts(text: str) -> list[str]:
 
 
 def split_chunk(chunk: str) -> list[Token]:
+    if simple := _SIMPLE_CHUNK.fullmatch(chunk):
+        return [Token(simple[1], _kind_of_word(simple[1].lower()), True), *_SIMPLE_ENDINGS[simple[2]]]
     if chunk == LINE_BREAK:
         return [BREAK]
     if GAP in chunk or is_secret(chunk):
@@ -151,7 +158,7 @@ def _scan(chunk: str) -> Iterator[Token]:
 
 
 def _kind_of_word(folded: str) -> Kind:
-    if folded.isalpha() or folded in FUNCTION_WORDS or _PLAIN_WORD.fullmatch(folded):
+    if folded.isalpha() or _PLAIN_WORD.fullmatch(folded):
         return word_kind(folded)
     return Kind.NUMBER if _NUMBER.fullmatch(folded) else Kind.ODD
 
@@ -184,3 +191,6 @@ def _with_breaks(tokens: list[Token]) -> list[Token]:
 def join(tokens: Iterable[Token]) -> str:
     """The tokens as they were written."""
     return "".join(" " + token.text if token.spaced else token.text for token in tokens).strip()
+
+
+_SIMPLE_ENDINGS = {mark: _with_breaks(list(_scan(f"word{mark}")))[1:] for mark in ("", *",:.!?")}

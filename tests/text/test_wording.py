@@ -1,0 +1,76 @@
+"""Blocking, other spellings, and showing text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.text.blocklist import Blocklist
+from bot.text.display import defused, shown_name, split_text
+from bot.text.spelling import Inflections, near_spellings
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "blocked"),
+    [
+        ("heck", "What the HECK!", True),
+        ("heck", "a heck-load, and heck's bells", True),
+        ("heck", "he**ck**", True),
+        ("heck", "check the heckler", False),
+        ("heck*", "the heckler", True),
+        ("*eck", "check it", True),
+        ("bad goose", "a bad, goose", True),
+        ("bad goose", "a bad grey goose", False),
+        ("c++", "in c today", False),
+        ("c++", "in C++ today", True),
+        ("🦆", "look🦆", True),
+        ("猫が", "黒い猫が好き", True),
+        ("猫*好", "黒い猫が好き", True),
+    ],
+)
+def test_blocklist(entry, text, blocked):
+    assert Blocklist([entry]).blocks(text) is blocked
+
+
+@pytest.mark.parametrize(
+    ("word", "form", "language"),
+    [
+        ("running", "runs", "english"),
+        ("ponies", "pony", "english"),
+        ("talo", "talossa", "finnish"),
+        ("кошка", "кошками", "english"),
+        ("كتاب", "الكتاب", "english"),
+        ("किताब", "किताबें", "english"),
+        ("കേരളം", "കേരളത്തിൽ", "english"),
+    ],
+)
+def test_inflections_are_recognised_and_can_be_looked_up(word, form, language):
+    forms = Inflections(word, language)
+    assert form in forms
+    assert form.startswith(tuple(forms.prefixes))
+    assert "zebra" not in forms
+
+
+@pytest.mark.parametrize("typed", ["gose", "gooose", "gosoe", "goise"])
+def test_one_slip_away(typed):
+    assert "goose" in near_spellings(typed)
+
+
+@pytest.mark.parametrize("name", ["discord.gg/abc", "+1 555 123 4567", "Heck", " "])
+def test_an_unsafe_name_is_not_shown(name):
+    assert shown_name(name, Blocklist(["heck"])) == "someone"
+
+
+def test_names_and_mass_mentions_stay_text():
+    assert shown_name("*a*_\x1b<@1>", Blocklist([])) == r"\*a\*\_\<@1\>"
+    assert "@everyone" not in defused("hi @everyone")
+
+
+def test_long_text_is_cut_between_sentences():
+    assert split_text("One two three. Four five six seven.", 25) == ["One two three.", "Four five six seven."]
+
+
+@given(st.text("ab. \n。", max_size=200), st.integers(1, 40))
+def test_pieces_fit_and_lose_nothing(text, limit):
+    pieces = split_text(text, limit)
+    assert max(map(len, pieces)) <= limit
+    assert "".join("".join(pieces).split()) == "".join(text.split())
