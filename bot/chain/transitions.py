@@ -30,7 +30,9 @@ def long_run(matrix: Matrix, start: Matrix) -> Matrix:
     """
     power = (matrix + np.eye(len(matrix))) / 2
     for _ in range(_SQUARINGS):
-        power = _normalised(power @ power)  # or rounding errors would grow with each squaring
+        previous, power = power, _normalised(power @ power)  # or rounding errors would grow with each squaring
+        if np.abs(power - previous).max() < 1e-14:
+            break
     return np.asarray(start @ power)
 
 

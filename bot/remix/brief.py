@@ -12,6 +12,8 @@ from bot.text.tokens import Token
 # A million words, with their punctuation and boundaries. Larger selections are sampled.
 FULL_BUDGET = 1_600_000
 
+Phrase = tuple[int, ...]  # codes
+
 
 class Unit(StrEnum):
     WORD = auto()
@@ -50,6 +52,7 @@ class Sentence(NamedTuple):
     text: str
     words: float
     digest: int
+    phrases: frozenset[Phrase]
     stretches: list[Stretch]
     messages: list[Message]  # one for each stretch
 

@@ -39,6 +39,9 @@ class UnknownTopic(Refusal):
 
 class TooLittleText(Refusal):
     def __init__(self, brief: Brief) -> None:
+        if brief.words and brief.words < Limits.min_words:
+            super().__init__("I can't make anything new in so few words. Raise `words:`.")
+            return
         narrowed = brief.order or brief.words or brief.selection.after or brief.selection.before
         hint = "Fewer options, or more" if narrowed else "More"
         super().__init__(

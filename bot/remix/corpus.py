@@ -55,7 +55,7 @@ class Corpus:
     @cached_property
     def tokens_per_word(self) -> float:
         kinds = self.chain.kinds[:: len(self.chain.kinds) // _SAMPLE + 1]
-        return float((kinds > int(Kind.GAP)).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1))
+        return float(np.clip((kinds > int(Kind.GAP)).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, 8))
 
     @cached_property
     def is_sparse(self) -> bool:

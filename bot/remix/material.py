@@ -30,7 +30,7 @@ class Material:
     def split_into(self, unit: Unit) -> Corpus:
         if unit not in self._split:
             parts = [*self._parts, *self._wider]
-            share = _SPLIT_TOKENS // sum(map(bool, parts))
+            share = _SPLIT_TOKENS // max(sum(map(bool, parts)), 1)
             messages = [self._fetch(message_rows(part, share)) for part in parts]
             texts = [message.content for part in messages for message in part.values()]
             lexer = letter_lexer() if unit is Unit.LETTER else subword_lexer(texts)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from bot.chain.novelty import is_new
 from bot.chain.score import WORDS_PER_TOKEN, Limits, score
 from bot.chain.walk import Shape, Walks, walk
 from bot.remix.anchors import Locate
-from bot.remix.brief import Brief, Sentence, Stretch, Unit
+from bot.remix.brief import Brief, Phrase, Sentence, Stretch, Unit
 from bot.remix.corpus import Corpus, checksum
 from bot.remix.material import Material
 from bot.text.balance import is_balanced
@@ -27,6 +28,8 @@ _MANY_JOINS = (Shape(2, 2), Shape(0, 4))
 _WALKS = 500  # for each shape
 _SCORED = 200
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
+_PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
+_MOST_ECHO = 0.25
 _TEMPERATURE = 0.25  # of the noise that lets any good candidate win
 
 
@@ -45,6 +48,12 @@ class _Candidate(NamedTuple):
     starts: Positions
     stops: Positions
 
+    def phrases(self) -> frozenset[Phrase]:
+        stretches = map(slice, self.starts.tolist(), self.stops.tolist())
+        codes = [code for stretch in stretches for code in self.corpus.chain.codes[stretch].tolist()]
+        length = min(round(_PHRASE_WORDS * self.corpus.tokens_per_word), len(codes))
+        return frozenset(zip(*(codes[offset:] for offset in range(length)), strict=False))
+
 
 class Writer:
     def __init__(self, material: Material, brief: Brief, blocklist: Blocklist, rng: np.random.Generator) -> None:
@@ -52,20 +61,24 @@ class Writer:
         self._brief = brief
         self._blocklist = blocklist
         self._rng = rng
-        self._used: set[int] = set()  # digests of the sentences written so far
-        self._used_rows: set[int] = set()
+        self._used: set[Phrase] = set()  # in the sentences kept so far
 
     def sentences(self, locate: Locate, limits: Limits, wanted: int = 1) -> Iterator[Sentence]:
-        """New sentences, the best first. Those that were said lately or reuse a message come last."""
+        """New sentences, the best first. Those that were said lately, or echo one already kept, come last."""
         limits = replace(limits, banned=self._blocklist.codes, coin_words=self._brief.unit is Unit.LETTER)
-        stale: list[Sentence] = []
-        for _, candidate in zip(range(_MOST_SPELT), self._candidates(locate, limits, wanted), strict=False):
-            sentence = self._spell(candidate, limits)
-            if sentence and (sentence.digest in self._brief.recent or self._reuses(sentence)):
-                stale.append(sentence)
-            elif sentence:
+        stale: list[_Candidate] = []
+        for candidate in islice(self._candidates(locate, limits, wanted), _MOST_SPELT):
+            if self._used and not self._used.isdisjoint(candidate.phrases()):
+                stale.append(candidate)
+            elif sentence := self._spell(candidate, limits):
+                if sentence.digest in self._brief.recent:
+                    stale.append(candidate)
+                else:
+                    yield sentence
+        for candidate in stale:
+            phrases = candidate.phrases()
+            if len(phrases & self._used) <= _MOST_ECHO * len(phrases) and (sentence := self._spell(candidate, limits)):
                 yield sentence
-        yield from (sentence for sentence in stale if sentence.digest not in self._used)
 
     def quotes(self, locate: Locate, min_words: int, max_words: int) -> Iterator[Sentence]:
         """Whole sentences as they were said, which pass every check but that of being new."""
@@ -78,12 +91,8 @@ class Writer:
                 yield sentence
 
     def keep(self, sentence: Sentence) -> Sentence:
-        self._used.add(sentence.digest)
-        self._used_rows.update(stretch.row for stretch in sentence.stretches)
+        self._used |= sentence.phrases
         return sentence
-
-    def _reuses(self, sentence: Sentence) -> bool:
-        return any(stretch.row in self._used_rows for stretch in sentence.stretches)
 
     def _candidates(self, locate: Locate, limits: Limits, wanted: int) -> Iterator[_Candidate]:
         pool: list[_Candidate] = []
@@ -123,7 +132,7 @@ class Writer:
         if not len(anchors.starts):
             return []
         effort = max(search.effort, min(wanted // 4, 10))
-        reach = int(min(limits.run_words, limits.max_words) * min(corpus.tokens_per_word, 8)) + 3
+        reach = int(min(limits.run_words, limits.max_words) * corpus.tokens_per_word) + 3
         by_length: dict[int, list[Walks]] = {}
         for shape in search.shapes:
             if not (anchors.opening and shape.before):
@@ -174,7 +183,9 @@ class Writer:
         if self._blocklist.blocks(text) or contains_secret(text):
             return None
         digest = checksum(" ".join(word_parts(fold(text))))
-        return Sentence(tokens, text, words, digest, stretches, [passage.message for passage in passages])
+        return Sentence(
+            tokens, text, words, digest, candidate.phrases(), stretches, [passage.message for passage in passages]
+        )
 
     def _shown(self, token: Token) -> Token:
         return token._replace(text=self._brief.name_of(token.text)) if token.kind is Kind.MENTION else token
