@@ -1,6 +1,5 @@
 """Turns messages and interactions into requests, and has their replies delivered."""
 
-import asyncio
 import random
 import time
 from dataclasses import replace
@@ -8,19 +7,20 @@ from typing import Any
 
 import discord
 
-from bot.client.delivery import Delivery, respond
+from bot.client.delivery import Delivery
 from bot.client.posts import Post, removers
+from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.client.slash import MIMIC_MENU
 from bot.client.translate import asker_of, milliseconds
 from bot.commands.cooldown import Cooldown, Wait
+from bot.commands.declaration import Command
 from bot.commands.dispatch import access_of, dispatch, why_not_served
 from bot.commands.parsing import Parsed, parse
 from bot.commands.reply import Reply, refusal
 from bot.commands.request import Request
 from bot.commands.suggesting import suggest
 
-_DEFER_AFTER_SECONDS = 1.5  # Discord allows three
 _CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
 
 
@@ -73,15 +73,7 @@ class Answering:
             if interaction.type is discord.InteractionType.application_command:
                 await self._run(scene, interaction, request, command.line({one["name"]: one["value"] for one in given}))
             elif interaction.type is discord.InteractionType.autocomplete:
-                focused = next(one for one in given if one.get("focused"))
-                slot = next(slot for slot in command.slots if slot.name == focused["name"])
-                found = (
-                    {}
-                    if why_not_served(request, Parsed(command, ""))
-                    else await suggest(request, slot, focused["value"])
-                )
-                choices = [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
-                await interaction.response.autocomplete(choices)
+                await _autocomplete(interaction, request, command, next(one for one in given if one.get("focused")))
 
     async def _press(
         self, scene: ChannelScene, interaction: discord.Interaction, request: Request, custom_id: str
@@ -89,8 +81,7 @@ class Answering:
         user_id, pressable = interaction.user.id, self.delivery.composer.pressable.get(custom_id)
         if (allowed := removers(custom_id)) is not None:
             if user_id in allowed or request.asker.manager or interaction.permissions.manage_messages:
-                await interaction.response.defer()
-                await interaction.delete_original_response()
+                await _remove(scene, interaction)
                 return
             problem = "Only the person who asked for this, its subject or a moderator can remove it."
         elif pressable is None:
@@ -102,28 +93,45 @@ class Answering:
                 del self.delivery.composer.pressable[custom_id]
             await self._run(scene, interaction, request, pressable.command)
             return
-        await respond(interaction, Post(problem), private=True)
+        await Responder(interaction).send(Post(problem), private=True)
 
     async def _run(self, scene: ChannelScene, interaction: discord.Interaction, request: Request, line: str) -> None:
         parsed = parse(line, request.server.commands)
         assert parsed, "lines are built from declarations"
-        if wait := self._wait(request, parsed, interaction.user.id):
-            await self.delivery.answer_interaction(scene, interaction, _slow_down(wait))
-            return
-        running = asyncio.ensure_future(dispatch(request, parsed))
-        try:
-            # Deferring fixes who will see the answer, so it is put off for as long as possible.
-            if not (await asyncio.wait([running], timeout=_DEFER_AFTER_SECONDS))[0]:
-                interaction.extras["deferred privately"] = parsed.command.private
-                await interaction.response.defer(ephemeral=parsed.command.private, thinking=True)
-            await self.delivery.answer_interaction(scene, interaction, await running)
-        finally:
-            if after := (await running).after:
-                after()
+        responder = Responder(interaction)
+        # Drawing a plot and posting by webhook take time too, so delivery is inside.
+        async with responder.deferring_if_slow(privately=parsed.command.private):
+            wait = self._wait(request, parsed, interaction.user.id)
+            reply = _slow_down(wait) if wait else await dispatch(request, parsed)
+            try:
+                await self.delivery.answer_interaction(scene, responder, reply)
+            finally:
+                if reply.after:
+                    reply.after()
 
     def _wait(self, request: Request, parsed: Parsed, user_id: int) -> Wait | None:
         who = (request.archive.guild_id, user_id)
         return self._cooldown.wait_for(who, access_of(parsed), request.asker.manager, time.monotonic())
+
+
+async def _autocomplete(
+    interaction: discord.Interaction, request: Request, command: Command, focused: dict[str, Any]
+) -> None:
+    slot = next(slot for slot in command.slots if slot.name == focused["name"])
+    found = {} if why_not_served(request, Parsed(command, "")) else await suggest(request, slot, focused["value"])
+    await interaction.response.autocomplete(
+        [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
+    )
+
+
+async def _remove(scene: ChannelScene, interaction: discord.Interaction) -> None:
+    """Its sources are forgotten too, or `sources` would say its words again."""
+    memory = scene.station.server.memory
+    trace = memory.posted_traces.pop(interaction.message.id if interaction.message else 0, None)
+    if trace and memory.last_trace.get(scene.key) == trace:
+        del memory.last_trace[scene.key]
+    await interaction.response.defer()
+    await interaction.delete_original_response()
 
 
 def _request_for(scene: ChannelScene, message: discord.Message) -> Request:

@@ -8,10 +8,10 @@ import discord
 
 from bot.client.persona import Personas
 from bot.client.posts import Composer, Post
+from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.commands.reply import Reply, Visibility
 from bot.errors import Refusal
-from bot.records import Person
 from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
 
@@ -44,23 +44,16 @@ class Delivery:
             log.warning("Could not reply in channel %d: %s", scene.place.id, problem)
             await self._dm(author, Reply(f"I could not answer you in <#{scene.place.id}>. {problem}"))
 
-    async def answer_interaction(self, scene: ChannelScene, interaction: discord.Interaction, reply: Reply) -> None:
-        private = reply.visibility is not Visibility.PUBLIC
-        deferred_privately = interaction.extras.get("deferred privately")
-        credit = _asked_by(scene, interaction.user)
-        posts = await self.composer.posts(reply, interaction.user.id, credit)
+    async def answer_interaction(self, scene: ChannelScene, responder: Responder, reply: Reply) -> None:
+        user = responder.user
+        posts = await self.composer.posts(_audible(scene, reply), user.id, _asked_by(scene, user))
         if await self._as_persona(scene, reply, posts):
-            if deferred_privately is False:
-                await interaction.delete_original_response()
-            else:
-                await respond(interaction, Post("Posted."), private=True)
+            await responder.dismiss()
             return
-        if deferred_privately is False and reply.visibility is Visibility.PRIVATE:
-            await respond(interaction, Post("Here it is."), private=False)  # deferring fixed who sees this one
         for post in posts:
-            _remember(scene, reply, await respond(interaction, post, private))
-        for post in await self.composer.posts(Reply(reply.aside), 0, "") if reply.aside else ():
-            await respond(interaction, post, private=True)
+            _remember(scene, reply, await responder.send(post, private=reply.visibility is not Visibility.PUBLIC))
+        for post in await self.composer.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
+            await responder.send(post, private=True)
 
     async def post(
         self,
@@ -74,9 +67,7 @@ class Delivery:
         channel = scene.channel
         if scene.place.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
             raise Refusal(f"I need {' and '.join(scene.place.bot_cannot_post) or 'a text channel'} there.")
-        posts = await self.composer.posts(
-            reply, asker_id, credit, channel.permissions_for(channel.guild.me).attach_files
-        )
+        posts = await self.composer.posts(_audible(scene, reply), asker_id, credit, scene.bot_may.attach_files)
         if await self._as_persona(scene, reply, posts):
             return
         # Replying needs Read Message History, and the command may have been deleted by now.
@@ -95,8 +86,7 @@ class Delivery:
     async def _as_persona(self, scene: ChannelScene, reply: Reply, posts: list[Post]) -> bool:
         if not reply.persona or len(posts) > 1:
             return False
-        subject: Person = reply.subjects[0]
-        return bool(_remember(scene, reply, await self._personas.post(scene, subject, posts[0])))
+        return bool(_remember(scene, reply, await self._personas.post(scene, reply.subjects[0], posts[0])))
 
     async def _dm(self, user: discord.User | discord.Member, reply: Reply) -> bool:
         with suppress(discord.HTTPException):
@@ -106,11 +96,11 @@ class Delivery:
         return False
 
 
-async def respond(interaction: discord.Interaction, post: Post, private: bool) -> int | None:
-    """The first answer or a further one, and its message's ID."""
-    if interaction.response.is_done():
-        return int((await interaction.followup.send(ephemeral=private, wait=True, **post.arguments())).id)
-    return (await interaction.response.send_message(ephemeral=private, **post.arguments())).message_id
+def _audible(scene: ChannelScene, reply: Reply) -> Reply:
+    """Discord ignores `tts` from a bot that lacks the permission, without saying so."""
+    if not reply.tts or scene.bot_may.send_tts_messages:
+        return reply
+    return replace(reply, tts=False, note=f"{reply.note} To read it aloud I need Send Text-to-Speech Messages.".strip())
 
 
 def _asked_by(scene: ChannelScene, user: discord.abc.User) -> str:

@@ -10,7 +10,7 @@ import discord
 from msgspec.structs import replace
 
 from bot import upkeep
-from bot.archive import channels, erasure, people
+from bot.archive import channels, people
 from bot.archive.archive import Archives
 from bot.archive.changes import Delete, Save
 from bot.client.answering import Answering
@@ -19,6 +19,7 @@ from bot.client.slash import sync
 from bot.client.translate import AnyChannel, is_from_a_person, place_of, record_of
 from bot.commands.catalogue import COMMANDS
 from bot.commands.dispatch import log_fault
+from bot.commands.parsing import after_prefix
 from bot.config import Config
 from bot.errors import RamblebotError, Refusal
 
@@ -131,10 +132,8 @@ class Ramblebot(discord.AutoShardedClient):
         self.fleet.layout_changed(role.guild.id)
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
-        if (before.permissions, before.name) != (
-            after.permissions,
-            after.name,
-        ):  # dragging one moves hundreds
+        # Not for a change of position: dragging one role moves hundreds.
+        if (before.permissions, before.name) != (after.permissions, after.name):
             self.fleet.layout_changed(after.guild.id)
 
     async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
@@ -152,10 +151,10 @@ class Ramblebot(discord.AutoShardedClient):
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self.fleet.layout_changed(channel.guild.id)
-        await self._erase_channel(channel.guild.id, channel.id)
+        await self.fleet.erase_channel(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._erase_channel(event.guild_id, event.thread_id)
+        await self.fleet.erase_channel(event.guild_id, event.thread_id)
 
     # Messages
 
@@ -172,6 +171,8 @@ class Ramblebot(discord.AutoShardedClient):
         elif parsed := station.command_in(message.content):
             await self.answering.command(outpost.scene(channel, message), message, parsed)
             return
+        if after_prefix(message.content, station.server.prefix) is not None:
+            return  # another bot's command
         settings = station.archive.settings
         if self._is_for_me(message) or station.addressed(message.content) is not None:
             await self.answering.talk(outpost.scene(channel, message), message)
@@ -204,9 +205,12 @@ class Ramblebot(discord.AutoShardedClient):
 
     def _is_for_me(self, message: discord.Message) -> bool:
         replied_to = message.reference.resolved if message.reference else None
-        return self.user in message.mentions or (
-            isinstance(replied_to, discord.Message) and replied_to.author == self.user
-        )
+        if isinstance(replied_to, discord.Message):
+            # An imitation posted by webhook has another author, but is still this application's.
+            return (
+                self.user in (replied_to.author, *message.mentions) or replied_to.application_id == self.application_id
+            )
+        return self.user in message.mentions
 
     def _delete(self, guild_id: int | None, delete: Delete) -> None:
         if archive := self.fleet.stored_archive(guild_id):
@@ -219,9 +223,3 @@ class Ramblebot(discord.AutoShardedClient):
     async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
         if archive := self.fleet.stored_archive(guild.id):
             await archive.write(people.set_banned, {user.id: banned})
-
-    async def _erase_channel(self, guild_id: int, channel_id: int) -> None:
-        if archive := self.fleet.stored_archive(guild_id):
-            erased = await archive.write(erasure.erase_channels, [channel_id])
-            if erased:
-                await archive.scrub()

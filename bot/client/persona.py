@@ -1,12 +1,15 @@
 """Posts an imitation by webhook, under its subject's avatar and a name that says what it is."""
 
 import re
+from contextlib import suppress
 
 import discord
 
 from bot.client.posts import Post
 from bot.client.scene import ChannelScene
+from bot.client.station import Station
 from bot.commands.memory import Latest
+from bot.errors import Refusal
 from bot.records import Person
 from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
@@ -28,11 +31,10 @@ class Personas:
         if not channel.permissions_for(channel.guild.me).manage_webhooks:
             return None
         name = shown_name(subject.name, Blocklist(scene.station.archive.settings.blocked)).replace("\\", "")
-        seen = scene.station.members.get(subject.id or 0)
         try:
             sent = await (await self._webhook(channel)).send(
                 username=f"{_FORBIDDEN_IN_NAMES.sub('·', name)} (imitation)",
-                avatar_url=seen.avatar_url if seen else discord.utils.MISSING,
+                avatar_url=await _avatar_of(scene.station, subject.id) or discord.utils.MISSING,
                 thread=thread or discord.utils.MISSING,
                 wait=True,
                 **post.arguments(),
@@ -49,3 +51,11 @@ class Personas:
             own = [hook for hook in await channel.webhooks() if hook.token and hook.user == channel.guild.me]
             self._webhooks[channel.id] = own[0] if own else await channel.create_webhook(name=_WEBHOOK_NAME)
         return self._webhooks[channel.id]
+
+
+async def _avatar_of(station: Station, user_id: int | None) -> str | None:
+    if user_id and user_id not in station.members:
+        with suppress(Refusal):
+            await station.is_member(user_id)
+    seen = station.members.get(user_id or 0)
+    return seen.avatar_url if seen else None

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import discord
+
 from bot.audience import Place
 from bot.client.history import History
 from bot.client.station import Station
@@ -18,6 +20,10 @@ class ChannelScene(DiscordScene):
         super().__init__(station.layout, station.place_of(channel))
         self.station, self.channel = station, channel
         self._guild, self._history, self._present = station.guild, history, present
+
+    @property
+    def bot_may(self) -> discord.Permissions:
+        return self.channel.permissions_for(self._guild.me)
 
     def find_place(self, channel_id: int) -> Place | None:
         if channel_id == self.place.id:

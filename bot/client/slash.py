@@ -10,10 +10,11 @@ from bot.commands.declaration import Access, Command, Slot
 from bot.commands.options import OPTIONS, Option
 
 MIMIC_MENU = "Mimic"
-_IN_SERVERS = [0]
+# In servers that the bot has joined: by default, people could also take the commands elsewhere with them.
+_IN_SERVERS = {"contexts": [0], "integration_types": [0]}
 _TEXT, _INTEGER = discord.AppCommandOptionType.string.value, discord.AppCommandOptionType.integer.value
 _COMPARED = (
-    *("type", "name", "description", "options", "default_member_permissions", "contexts"),
+    *("type", "name", "description", "options", "default_member_permissions", *_IN_SERVERS),
     *("required", "autocomplete", "choices", "value", "min_value", "max_value"),
 )
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def described(commands: Iterable[Command]) -> list[dict[str, Any]]:
-    menu = {"type": discord.AppCommandType.user.value, "name": MIMIC_MENU, "contexts": _IN_SERVERS}
+    menu = {"type": discord.AppCommandType.user.value, "name": MIMIC_MENU, **_IN_SERVERS}
     return [*map(_command, commands), menu]
 
 
@@ -47,7 +48,7 @@ def _command(command: Command) -> dict[str, Any]:
         "description": command.summary,
         "options": [*map(_slot, command.slots), *(_option(OPTIONS[name]) for name in command.options)],
         "default_member_permissions": managers if command.access is Access.MANAGER else None,
-        "contexts": _IN_SERVERS,
+        **_IN_SERVERS,
     }
 
 
