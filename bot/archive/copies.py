@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.archive import erasure, keys, meta, rows
-from bot.archive.connection import Db, connect, explained, scalar, transaction
+from bot.archive.connection import Db, column, connect, explained, scalar, transaction
 from bot.archive.migrate import checked_version, open_current
 from bot.errors import ArchiveBusy, ArchiveError
 
@@ -59,10 +59,7 @@ def restore(backup: Path, target: Path, key: str, old_key: str = "", force: bool
                         f"Cannot read the opt-outs and deletes in {target}, so nothing was changed. If it has another "
                         "key, give that with --old-key. If it is corrupt, --force restores without the unreadable ones."
                     )
-                copy.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
-                deleted = """SELECT id AS value FROM tombstones CROSS JOIN originals ON position = snowflake
-                    WHERE fingerprint > 0"""
-                erased = erasure.erase_refused(copy) + rows.remove(copy, deleted)
+                erased = _erase_again(copy)
             erasure.scrub(copy)
     return Restored(erased, kept_all)
 
@@ -142,6 +139,16 @@ def _carry_over(current: Path, key: str | None, copy: Db) -> bool:
         except ArchiveError:
             kept_all = False
     return kept_all
+
+
+def _erase_again(db: Db) -> int:
+    db.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
+    messages = "SELECT id AS value FROM tombstones CROSS JOIN originals ON position = snowflake WHERE fingerprint > 0"
+    stored = column(db, "SELECT discord_id AS value FROM channels UNION SELECT parent_id FROM channels")
+    channels = erasure.deleted_channels(db, [*filter(None, stored)])
+    return (
+        erasure.erase_refused(db) + rows.remove(db, messages) + erasure.erase_channels(db, channels, keep_imported=True)
+    )
 
 
 def _check_pages(db: Db, path: Path) -> None:

@@ -62,10 +62,6 @@ def settings(context: typer.Context, config: Path | None) -> "Config":
     return load_config(config or context.obj)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def with_archive(
     config: "Config",
     guild: int | None,

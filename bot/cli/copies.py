@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import ConfigFile, counted, settings
+from bot.cli.common import ConfigFile, settings
+from bot.commands.wording import counted
 from bot.errors import ArchiveError, RamblebotError, SetupError
 
 

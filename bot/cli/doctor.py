@@ -8,7 +8,8 @@ from pathlib import Path
 
 import typer
 
-from bot.cli.common import ConfigFile, counted, settings
+from bot.cli.common import ConfigFile, settings
+from bot.commands.wording import counted
 from bot.errors import RamblebotError, SetupError
 
 

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bot.cli.common import ConfigFile, Guild, Json, counted, settings, with_archive
+from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
+from bot.commands.wording import counted
 from bot.errors import RamblebotError
 
 if TYPE_CHECKING:

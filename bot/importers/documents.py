@@ -56,10 +56,11 @@ def _whole(source: Source) -> str:
 
 
 def _messages(source: Source, context: Context, title: str | None, found: Iterable[str]) -> Iterator[Message]:
-    for index, piece in enumerate(chain.from_iterable(map(paragraphs.pieces, found))):
+    title = title or source.path.stem
+    for index, piece in enumerate(chain.from_iterable(map(paragraphs.pieces, found)), 1):
         yield Message(
-            id=str(index),
-            channel=title or source.path.stem,
+            id=f"{title}#{index}",
+            channel=title,
             kind=ChannelKind.DOCUMENT,
             author=context.author,
             content=piece,

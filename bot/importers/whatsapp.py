@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from bot.importers import markup
 from bot.importers.context import MEDIA, NOTICE, Context
@@ -41,6 +42,8 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         source, ((entry.number, entry.stamp) for entry in _entries(source))
     )
     channel = context.options.channel or _chat_name(source)
+    preamble = takewhile(lambda line: not _start(0, line), source.lines())
+    context.skipped.update("line before the first message" for line in preamble if _INVISIBLE.sub("", line).strip())
     for entry in _entries(source):
         text = _typed_text(entry)
         if entry.author is None or text is None:

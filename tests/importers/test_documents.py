@@ -26,7 +26,7 @@ def texts(messages):
 def test_titles(read, name, content, title):
     [message] = read(content, name, author="Ann", channel="unused")
     assert (message.channel, message.author, message.content) == (title, "Ann", "The sea rises.")
-    assert (message.kind, message.id) == (ChannelKind.DOCUMENT, "0")
+    assert (message.kind, message.id) == (ChannelKind.DOCUMENT, f"{message.channel}#1")
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md"])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.importers.samples import at, said
+from tests.importers.samples import at, read_all, said
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,12 @@ def test_headers(read, header):
     [message] = read(f"{header}+1 555 0100: note: one\n\ntwo\n")
     assert said([message]) == [("+1 555 0100", "note: one\n\ntwo")]
     assert message.sent_at == at(2022, 3, 27, 21, 41)
+
+
+def test_lines_before_the_first_message_are_counted(save):
+    messages, reading = read_all(save("the end of a message cut off\n\n18/03/2022, 14:57 - Bob: good\n"))
+    assert said(messages) == [("Bob", "good")]
+    assert reading.skipped == {"line before the first message": 1}
 
 
 def test_android_placeholders_go_and_captions_stay(read):
