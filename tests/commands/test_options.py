@@ -119,3 +119,8 @@ async def test_a_wrong_option_is_refused_with_what_it_takes(operator):
 def test_a_title_and_other_colons_are_not_options():
     text, options = take_options("about [Notes in: the margin] 12:30 words:9", OPTIONS)
     assert (text, options.values) == ("about [Notes in: the margin] 12:30", {"words": 9})
+
+
+async def test_options_that_together_select_nothing_are_refused(demo):
+    for unit in ("word", "subword", "letter"):
+        assert "too little text" in await demo.refused(f"!mimic otto in:potions unit:{unit}")
