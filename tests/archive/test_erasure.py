@@ -27,7 +27,9 @@ def tag(author):
 
 def tagged(number, **fields):
     """The tag also ends a word with a varied start, since the search index stores shared starts once."""
-    rng, author = random.Random(number + fields.get("edited_at", 0)), number % 8 + 1
+    rng = random.Random(number + fields.get("edited_at", 0))
+    # People speak in runs. Erasing one empties pages, and SQLite leaves copies of the rows it then moves.
+    author = random.Random(number // 25).choice(AUTHORS)
     filler = " ".join(f"w{rng.randrange(3000)}" for _ in range(rng.choice((1, 3, 8, 20))))
     return save(number, f"{tag(author)} {filler} n{rng.randrange(9999)}{tag(author)}", author, **fields)
 
