@@ -1,9 +1,11 @@
 import asyncio
 import logging
 import random
+from itertools import count
 from types import SimpleNamespace
 
 import discord
+import numpy as np
 import pytest
 
 from bot.client.connecting import point_at
@@ -11,6 +13,13 @@ from bot.client.events import Ramblebot
 from bot.config import Config
 from tests.client.simulated import Server, sentences
 from tests.loopback import Discord, until
+
+
+@pytest.fixture(autouse=True)
+def _seeded(monkeypatch):
+    """A command without `seed:` gets the next of a fixed series."""
+    seeds, generator = count(), np.random.default_rng
+    monkeypatch.setattr(np.random, "default_rng", lambda seed=None: generator(next(seeds) if seed is None else seed))
 
 
 @pytest.fixture

@@ -1,10 +1,13 @@
 """Typed commands: how they are recognised, throttled and answered."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.commands.catalogue import COMMANDS
 from bot.commands.declaration import Access
 from bot.commands.dispatch import MAX_IN_FLIGHT
+from bot.commands.reply import Reply
 from tests.client.simulated import sentences
 
 FIELDS = {
@@ -79,20 +82,19 @@ async def test_mentions_in_the_history_ping_nobody(server):
         assert not any(one.mention_everyone or one.ping_user_ids or one.ping_role_ids for one in answer)
 
 
-@pytest.fixture
-async def wordy(server):
-    for topic in range(12):
-        server.fill(server.general, server.ada, sentences("very " * topic + "long topic", 40), live=True)
-    return server
+async def test_long_output_is_split_or_attached(fresh, monkeypatch):
+    async def at_length(request):
+        return Reply("\n".join(lines[: int(request.text)]), label="The label", remixed=True)
 
-
-async def test_long_output_is_split_or_attached(wordy):
-    split = await wordy.say(wordy.bob, "!mimic ada paragraphs:10 seed:1")
-    assert len(split) > 1
-    assert all("imitation" in message.content and message.components for message in split)
-    attached = await wordy.say(wordy.bob, "!mimic ada paragraphs:20 words:2000 seed:1")
+    lines = sentences("🫖 teapot", 96) * 2
+    monkeypatch.setitem(COMMANDS, "talk", replace(COMMANDS["talk"], run=at_length))
+    for split in (await fresh.say(fresh.ada, "!talk 60"), await fresh.slash(fresh.ada, "talk", message="60")):
+        assert split.buttons == ["Remove"] * 3
+        assert all(message.content.startswith("The label") for message in split)
+        assert [line for message in split for line in message.content.splitlines()[1:-1]] == lines[:60]
+    attached = await fresh.say(fresh.ada, "!talk 192")
     assert len(attached) == 1
-    assert len(wordy.files(attached)["in-full.txt"]) > 2000
+    assert fresh.files(attached)["in-full.txt"].decode().splitlines() == lines
 
 
 async def test_without_attach_files_the_text_still_arrives(server):
