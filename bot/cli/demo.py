@@ -1,5 +1,6 @@
 """`ramblebot demo`"""
 
+import signal
 import sys
 import tempfile
 
@@ -18,5 +19,8 @@ def demo() -> None:
             if sys.stdin.isatty():
                 await converse(terminal, typed_lines())
 
+    for number in signal.Signals:
+        if number.name in ("SIGHUP", "SIGTERM"):  # unwinding removes the folder; Windows has no SIGHUP
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
     with tempfile.TemporaryDirectory(prefix="ramblebot-demo-") as folder:
         asyncio.run(run(folder))

@@ -4,7 +4,9 @@ import gc
 import io
 import json
 import os
+import signal
 import sys
+import threading
 from pathlib import Path
 from typing import NamedTuple
 from unittest.mock import patch
@@ -25,6 +27,7 @@ def attempt(*arguments, stdin=b"", **settings):
     variables = {f"RAMBLEBOT_{name.upper()}": str(value) for name, value in ({"data_dir": "data"} | settings).items()}
     source, out, err = (io.TextIOWrapper(io.BytesIO(data), "utf-8", write_through=True) for data in (stdin, b"", b""))
     mask, interval, thresholds = os.umask(0o022), sys.getswitchinterval(), gc.get_threshold()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)}
     argv = ["ramblebot", *map(str, arguments)]
     try:
         with patch.dict(os.environ, variables), patch.multiple(sys, argv=argv, stdin=source, stdout=out, stderr=err):
@@ -32,6 +35,9 @@ def attempt(*arguments, stdin=b"", **settings):
     except SystemExit as end:
         return Outcome(end.code or 0, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
     finally:
+        for number, handler in handlers.items():
+            if threading.current_thread() is threading.main_thread():
+                signal.signal(number, handler)
         os.umask(mask)
         sys.setswitchinterval(interval)
         gc.set_threshold(*thresholds)
