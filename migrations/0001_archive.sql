@@ -59,7 +59,7 @@ CREATE TABLE originals (
 CREATE VIRTUAL TABLE search USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii);
 CREATE VIRTUAL TABLE search_terms USING fts5vocab(search, row);
 
--- Snowflakes that a late event, a backfill or an import must not bring back.
+-- What a late event, a backfill or an import must not bring back: messages, and channels as negative IDs.
 CREATE TABLE tombstones (snowflake INTEGER PRIMARY KEY);
 
 CREATE TABLE consents (

@@ -59,27 +59,27 @@ async def import_messages(
     aliases: Mapping[str, int] | None = None,
     on_progress: Callable[[], object] = int,
 ) -> Imported:
+    aliases = aliases or {}
     await archive.write(_prepare_to_import)
     with _import_lock(archive) as held:
         if not held:
             raise ArchiveError("Another import into this archive is running: wait for it to finish.")
         await archive.write(_discard_unfinished)
-        result = Imported(await archive.write(_begin, source, aliases or {}))
+        result = Imported(await archive.write(_begin, source))
         batches = _batches(_prepared(messages, file_number))
         try:
             # One thread reads and tokenises the next batch while SQLite stores this one.
             batch = await asyncio.to_thread(next, batches, None)
             while batch:
-                writing = archive.write(_add, batch, archive.config.retention_days, result.number, public)
+                writing = archive.write(_add, batch, archive.config.retention_days, result.number, public, aliases)
                 outcome, batch = await asyncio.gather(writing, asyncio.to_thread(next, batches, None))
                 result.count(outcome)
                 on_progress()
-            await archive.write(_finish, result)
+            await archive.write(_finish, result, aliases)
         except BaseException:
             await archive.write(erasure.erase_import, result.number)
             raise
     if aliases:
-        await archive.write(erasure.erase_refused)
         await archive.scrub()
     return result
 
@@ -149,14 +149,15 @@ def _prepare_to_import(db: Db) -> None:
     db.execute("DELETE FROM published")
 
 
-def _begin(db: Db, source: str, aliases: Mapping[str, int]) -> int:
-    people.add_aliases(db, aliases)
+def _begin(db: Db, source: str) -> int:
     started = (int(time.time() * 1000), source)
     return db.execute("INSERT INTO imports (started_at, source) VALUES (?, ?)", started).lastrowid or 0
 
 
-def _add(db: Db, batch: list[store.Entry], retention_days: float, number: int, public: bool) -> store.Outcome:
-    outcome = store.add(db, batch, retention_days, number, public)
+def _add(
+    db: Db, batch: list[store.Entry], retention_days: float, number: int, public: bool, aliases: Mapping[str, int]
+) -> store.Outcome:
+    outcome = store.add(db, batch, retention_days, number, public, aliases)
     known = listed(store.stored_rows(db, outcome.known))
     db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id, ? FROM originals WHERE id IN {known}", (public,))
     if public:
@@ -165,7 +166,10 @@ def _add(db: Db, batch: list[store.Entry], retention_days: float, number: int, p
     return outcome
 
 
-def _finish(db: Db, result: Imported) -> None:
+def _finish(db: Db, result: Imported, aliases: Mapping[str, int]) -> None:
+    if aliases:  # only now, so that a failed import leaves none
+        people.add_aliases(db, aliases)
+        erasure.erase_refused(db)
     tagged = db.execute(
         "UPDATE originals SET import = ? WHERE id IN (SELECT id FROM seen_again) AND import IS NULL",
         (result.number,),

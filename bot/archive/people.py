@@ -71,11 +71,12 @@ def author_rows(db: Db, keys: Iterable[int]) -> list[int]:
 class Admission:
     """Decides, for one batch, whose messages may be stored and under which author's row."""
 
-    def __init__(self, db: Db, messages: Iterable[Message]) -> None:
+    def __init__(self, db: Db, messages: Iterable[Message], new_aliases: Mapping[str, int]) -> None:
         self._db = db
         self._handles = {(message.author, message.author_id): message.handle for message in messages}
         own = {author: key_of(Person(*author)) for author in self._handles}
         aliases = dict(db.execute(f"SELECT * FROM aliases WHERE nick IN {listed(own.values())}").fetchall())
+        aliases |= {key_of(Person(nick)): user_id for nick, user_id in new_aliases.items()}
         self._keys = {author: aliases.get(key, key) for author, key in own.items()}
         known = consents(db, {*own.values(), *aliases.values()})
         opt_in_server = meta.settings(db).opt_in

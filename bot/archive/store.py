@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -43,11 +43,16 @@ def prepare(message: Message, source_id: str) -> Entry:
 
 
 def add(
-    db: Db, entries: list[Entry], retention_days: float, import_id: int | None = None, public: bool = False
+    db: Db,
+    entries: list[Entry],
+    retention_days: float,
+    import_id: int | None = None,
+    public: bool = False,
+    new_aliases: Mapping[str, int] | None = None,
 ) -> Outcome:
     """Add the entries that are new. Without an import's ID they count as seen on Discord."""
     outcome = Outcome()
-    admission = Admission(db, [entry.message for entry in entries])
+    admission = Admission(db, [entry.message for entry in entries], new_aliases or {})
     entries = _admitted(db, entries, admission, retention_days, outcome.refused)
     first = (scalar(db, "SELECT max(id) FROM originals") or 0) + 1
     if first + len(entries) > rows.MAX_ROW:

@@ -179,3 +179,10 @@ def test_bad_arguments_are_explained_and_make_no_folder(arguments, complaint):
     jsonl("a.jsonl", row(1, "text"))
     assert complaint in refused("import", *arguments)
     assert not Path("data").exists()
+
+
+def test_a_broken_file_leaves_no_alias():
+    imported(jsonl("a.jsonl", row(1, "before")))
+    refused("import", broken_after(2), "--alias", f"ada={ADA}")
+    imported(jsonl("b.jsonl", row(2, "after")))
+    assert [one.get("author_id") for one in exported()] == [None, None]
