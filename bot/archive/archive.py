@@ -24,7 +24,6 @@ _MAX_PENDING = 200_000
 _BATCH = 1000
 _LINGER_SECONDS = 0.02  # lets a burst share one transaction
 _RETRY_SECONDS = 1
-_MAPPED_BYTES = 64 << 20
 
 log = logging.getLogger(__name__)
 
@@ -150,13 +149,8 @@ class Archive:
             if not reading:
                 return self._writer
             if self._reader is None:
-                self._reader = await Worker.start(self._open_reader)
+                self._reader = await Worker.start(lambda: connect(self.path, self.config.encryption_key))
             return self._reader
-
-    def _open_reader(self) -> Db:
-        db = connect(self.path, self.config.encryption_key)
-        db.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-        return db
 
     async def close_file(self) -> None:
         async with self._opening:

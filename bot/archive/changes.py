@@ -9,6 +9,7 @@ from bot.archive import cursors, erasure, rows, store
 from bot.archive.connection import Db, insert_many, listed
 from bot.archive.cursors import Cursor
 from bot.records import Message
+from bot.text.lexer import derive
 
 
 class Save(Struct, frozen=True, gc=False):
@@ -49,7 +50,7 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
     deleted = erasure.deleted_channels(db, places)
     entries = []
     for save in saves:
-        entry = store.prepare(save.message, save.message.id or "")
+        entry = store.prepare(save.message, save.message.id or "", *derive(save.message.content))
         wanted = not save.only_if_stored or store.stored_rows(db, [entry])
         if wanted and deleted.isdisjoint((save.message.channel_id, save.message.parent_id)):
             entries.append(entry)

@@ -30,7 +30,7 @@ def row_for(db: Db, message: Message, *, live: bool = False, public: bool = Fals
     """
     if message.channel_id is None:
         identity = (message.channel, message.kind.value, public)
-        query = "SELECT id FROM channels WHERE name = ? AND kind = ? AND public = ? AND discord_id IS NULL"
+        query = "SELECT id FROM channels WHERE name = ? AND kind = ? AND public = ? AND +discord_id IS NULL"
         insert = "INSERT INTO channels (name, kind, public) VALUES (?, ?, ?)"
         return int(scalar(db, query, *identity) or db.execute(insert, identity).lastrowid or 0)
     details = (message.channel_id, message.parent_id, message.channel, message.kind.value)

@@ -17,7 +17,7 @@ Db = sqlite3.Connection
 Result = TypeVar("Result")
 
 _LOCK_WAIT_SECONDS = 5
-_MAX_VARIABLES = 32_000
+_MAX_VARIABLES = 8000
 
 
 class Worker(aiosqlite.Connection):

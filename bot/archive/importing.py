@@ -10,18 +10,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from bot.archive import channels, erasure, people, rows, store
 from bot.archive.archive import Archive
+from bot.archive.batches import prepared
 from bot.archive.connection import Db, column, listed, scalar
 from bot.errors import ArchiveError
 from bot.records import ChannelKind, Message
-
-_BATCH = 8000
-_BATCH_CHARS = 4_000_000
-_REPEAT_WINDOW = 100_000  # identical messages share a time, so they stand close together
 
 
 class ImportRecord(NamedTuple):
@@ -66,9 +62,9 @@ async def import_messages(
             raise ArchiveError("Another import into this archive is running: wait for it to finish.")
         await archive.write(_discard_unfinished)
         result = Imported(await archive.write(_begin, source))
-        batches = _batches(_prepared(messages, file_number))
+        batches = prepared(messages, file_number)
         try:
-            # One thread reads and tokenises the next batch while SQLite stores this one.
+            # One thread prepares the next batch while SQLite stores this one.
             batch = await asyncio.to_thread(next, batches, None)
             while batch:
                 writing = archive.write(_add, batch, archive.config.retention_days, result.number, public, aliases)
@@ -111,37 +107,9 @@ def _import_lock(archive: Archive) -> Iterator[bool]:
         lock.release()
 
 
-def _prepared(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[store.Entry]:
-    """A message without an ID gets one from what it says and how often its file has said so before."""
-    repeats: dict[int, int] = {}
-    current_file = file_number()
-    for message in messages:
-        source_id = message.id
-        if source_id is None:
-            if file_number() != current_file:
-                current_file, repeats = file_number(), {}
-            elif len(repeats) >= 2 * _REPEAT_WINDOW:
-                repeats = dict(islice(repeats.items(), _REPEAT_WINDOW, None))
-            key = people.digest(f"{message.sent_at}\0{message.channel}\0{message.author}\0{message.content}")
-            repeats[key] = repeats.get(key, 0) + 1
-            source_id = f"{-key:x}-{repeats[key]}"
-        yield store.prepare(message, source_id)
-
-
-def _batches(entries: Iterator[store.Entry]) -> Iterator[list[store.Entry]]:
-    batch, size = [], 0
-    for entry in entries:
-        batch.append(entry)
-        size += len(entry.terms)
-        if len(batch) == _BATCH or size > _BATCH_CHARS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
 def _prepare_to_import(db: Db) -> None:
-    db.execute("PRAGMA cache_size = -32000")
+    db.execute("PRAGMA cache_size = -48000")
+    db.execute("PRAGMA wal_autocheckpoint = 10000")  # each batch rewrites a page for each of its authors
     # What becomes public, or counts as imported, only once the whole import has succeeded.
     db.execute("CREATE TEMP TABLE IF NOT EXISTS seen_again (id INTEGER PRIMARY KEY, publish)")
     db.execute("CREATE TEMP TABLE IF NOT EXISTS published (discord_id INTEGER PRIMARY KEY)")

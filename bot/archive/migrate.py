@@ -23,6 +23,8 @@ def open_current(path: Path, key: str) -> Db:
     db = connect(path, key)
     try:
         version = checked_version(db, path)  # first, so that a file we cannot use stays untouched
+        if not key:  # SQLCipher has to be told a page size on every opening, so it keeps its own
+            db.execute("PRAGMA page_size = 8192")  # for a new file: shallower trees make a topic's lookups quicker
         db.execute("PRAGMA journal_mode = WAL")
         if version < len(migrations()) or meta.get(db, "text rules") != rules_stamp():
             with transaction(db):

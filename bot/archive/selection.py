@@ -1,7 +1,8 @@
 """Turns a choice of messages into SQL that starts from its smallest side, and samples it if it is large."""
 
+import io
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,10 +10,13 @@ import numpy as np
 
 from bot.archive.channels import Channel
 from bot.archive.connection import Db, listed, scalar
+from bot.text.kinds import PADDING
 
 # Reading a row through a lookup costs about as much as this many rows read in order.
 _LOOKUP_COST = 6
+_CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
 _WINDOWS = 200
+_ROWS_AT_ONCE = 8000
 _PILOT_ROWS = 20_000
 
 
@@ -34,7 +38,7 @@ class _Source(NamedTuple):
     rows: int  # at most
     tables: str
     condition: str = "1"
-    row_id: str = "m.id"  # a leading + where the index cannot seek by it
+    row_id: str = "m.id"  # empty where the index cannot seek by it
 
 
 class Query:
@@ -66,6 +70,7 @@ class Query:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
         self._by_author: _Source | None = None
+        self._authors = "1"
         if selection.people:
             self._narrow_to_authors()
 
@@ -77,9 +82,14 @@ class Query:
         share = 1.0
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
             pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
-            size = self._aggregate("total(length(m.tokens)) / 4", source, pilot, rng) / pilot
+            size = sum(self._by_window("total(length(m.tokens)) / 4", source, pilot, rng)) / pilot
             share = budget / max(size, budget)
-        return self._aggregate("CAST(group_concat(m.tokens, '') AS BLOB)", source, share, rng) or b""
+        # Gathered in pieces, since SQLite would hold several copies of one large result.
+        packed = io.BytesIO()
+        packed.write(PADDING)
+        packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, rng)))
+        packed.write(PADDING)
+        return packed.getvalue() if packed.tell() > 2 * len(PADDING) else b""
 
     def count(self, limit: int) -> int:
         source = self._cheapest(limit)
@@ -103,7 +113,7 @@ class Query:
             since = f" AND m.sent_at >= {found[0][0]:d}" if len(found) == limit else ""
             found += self._db.execute(
                 f"""SELECT m.sent_at, m.id, {columns} FROM messages m INDEXED BY messages_by_channel
-                WHERE m.channel = ? AND {self._filters} {until} {since}
+                WHERE m.channel = ? AND +{self._authors} AND {self._filters} {until} {since}
                 ORDER BY m.sent_at DESC, m.id DESC LIMIT ?""",
                 (channel, limit),
             ).fetchall()
@@ -117,9 +127,9 @@ class Query:
         ).fetchone()
         self._most_tokens = min(self._most_tokens, int(tokens))
         authors = listed(json.loads(rows))
-        self._filters += f" AND +m.author IN {authors}"
+        self._authors = f"m.author IN {authors}"
         tables = "messages m INDEXED BY messages_by_author"
-        self._by_author = _Source(messages, int(messages), tables, f"m.author IN {authors}")
+        self._by_author = _Source(messages, int(messages), tables, self._authors)
 
     def _cheapest(self, enough_rows: int) -> _Source:
         best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
@@ -129,7 +139,7 @@ class Query:
             rows = self._count(f"messages m WHERE {in_channels} {self._period}", best.cost / _LOOKUP_COST)
         if rows * _LOOKUP_COST < best.cost:
             tables = "messages m INDEXED BY messages_by_channel"
-            best = _Source(rows * _LOOKUP_COST, rows, tables, in_channels, "+m.id")
+            best = _Source(rows * _LOOKUP_COST, rows, tables, f"{in_channels} AND +{self._authors}", "")
         if not self._match:
             return best
         narrow = best.cost < self._rows and bool(self._selection.codes)
@@ -141,30 +151,33 @@ class Query:
             return best
         # CROSS JOIN keeps the planner from starting at the other side.
         tables = "search CROSS JOIN messages m ON m.id = search.rowid"
-        return _Source(0, rows if rows <= limit else self._rows, tables, "search MATCH :match", "search.rowid")
+        return _Source(
+            0,
+            rows if rows <= limit else self._rows,
+            tables,
+            f"search MATCH :match AND +{self._authors}",
+            "search.rowid",
+        )
 
     def _count(self, rows: str, limit: float) -> int:
         query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
         return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
 
-    def _aggregate(self, what: str, source: _Source, share: float, rng: np.random.Generator) -> Any:
-        """Over evenly spaced windows of row numbers that cover this share of the archive."""
-        tables, window = source.tables, "1"
-        parameters: dict[str, object] = {"match": self._match}
-        if share < 1:
-            last = scalar(self._db, "SELECT max(id) FROM messages")
-            # The search index seeks each term anew in each window.
-            windows = max(_WINDOWS // max(sum(map(len, self._selection.terms)), 1), 2)
-            stride = max(last // windows, int(1 / share) + 1)
-            width, offset = max(1, round(stride * share)), int(rng.integers(stride))
-            if source.row_id.startswith("+"):
-                window = f"(m.id + {offset}) % {stride} < {width}"
-            else:
-                parameters["starts"] = json.dumps(list(range(-offset, last + 1, stride)))
-                tables = f"json_each(:starts) w CROSS JOIN {tables}"
-                window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
-        query = f"SELECT {what} FROM {tables} WHERE {source.condition} AND {window} AND {self._filters}"
-        return self._db.execute(query, parameters).fetchone()[0]
+    def _by_window(self, what: str, source: _Source, share: float, rng: np.random.Generator) -> Iterator[Any]:
+        """An aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
+        last = scalar(self._db, "SELECT max(id) FROM messages")
+        windows = _WINDOWS if share < 1 else source.rows // _ROWS_AT_ONCE + 1
+        # The search index seeks each term anew in each window.
+        windows = min(windows, _WINDOWS // max(sum(map(len, self._selection.terms)), 1) + 1)
+        stride = max(last // windows, int(1 / share)) + 1
+        width, offset = max(1, round(stride * share)), int(rng.integers(stride)) if share < 1 else 0
+        starts = list(range(-offset, last + 1, stride))
+        window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
+        if not source.row_id:
+            starts, window = [0], f"(m.id + {offset}) % {stride} < {width}"
+        rows = f"{source.tables} WHERE {source.condition} AND {window} AND {self._filters}"
+        query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
+        return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
 
 
 def _phrase(term: str) -> str:

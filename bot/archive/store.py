@@ -4,19 +4,19 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.archive import channels, rows
 from bot.archive.connection import Db, column, insert_many, listed, scalar
 from bot.archive.people import Admission, digest
 from bot.errors import ArchiveError
 from bot.records import Message
-from bot.text.lexer import derive
 
 _SNOWFLAKES = range(1 << 48, 1 << 63)  # smaller numbers are some other program's counter
 
 
-class Entry(NamedTuple):
+class Entry(Struct, frozen=True, gc=False):
     """A message with all that can be worked out before the archive is locked."""
 
     message: Message
@@ -34,12 +34,12 @@ class Outcome:
     refused: Counter[str] = field(default_factory=Counter)
 
 
-def prepare(message: Message, source_id: str) -> Entry:
+def prepare(message: Message, source_id: str, codes: bytes, terms: str) -> Entry:
     numeric = message.channel_id and len(source_id) < 20 and source_id.isascii() and source_id.isdigit()
     if message.channel_id and numeric and int(source_id) in _SNOWFLAKES:
-        return Entry(message, int(source_id), message.channel_id, None, *derive(message.content))
+        return Entry(message, int(source_id), message.channel_id, None, codes, terms)
     fingerprint = digest(f"{source_id}\0{message.channel}\0{message.author}\0{message.content}")
-    return Entry(message, message.sent_at, fingerprint, source_id, *derive(message.content))
+    return Entry(message, message.sent_at, fingerprint, source_id, codes, terms)
 
 
 def add(
@@ -62,8 +62,8 @@ def add(
         db,
         "INSERT OR IGNORE INTO originals",
         [
-            (row, position, fingerprint, source_id, message.content, message.edited_at, import_id, live)
-            for row, (message, position, fingerprint, source_id, _, _) in enumerate(entries, first)
+            (row, e.position, e.fingerprint, e.source_id, e.message.content, e.message.edited_at, import_id, live)
+            for row, e in enumerate(entries, first)
         ],
     )
     new = dict(enumerate(entries, first))
@@ -82,10 +82,10 @@ def add(
                 place_rows[message.channel, message.channel_id, message.kind],
                 authors[message.author, message.author_id],
                 message.sent_at,
-                codes,
-                terms,
+                entry.codes,
+                entry.terms,
             )
-            for row, (message, _, _, _, codes, terms) in new.items()
+            for (row, entry), message in zip(new.items(), added, strict=True)
         ],
     )
     return outcome

@@ -12,26 +12,27 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.text.kinds import KIND_MASK, Kind
+from bot.text.kinds import KIND_MASK, MARGIN, PADDING, Kind
 
 Codes = NDArray[np.uint32]
 Positions = NDArray[np.int64]
 Weights = NDArray[np.float64]
 
-MARGIN = 16  # boundary tokens at each end, so that a look to either side needs no bounds check
 _POSITION_MASK = (1 << 24) - 1
 _MAX_BYTES = 4 * (_POSITION_MASK - 2 * MARGIN)
-_PADDING = int(Kind.BREAK).to_bytes(4, "little") * MARGIN
 _CONTEXT_MASKS = np.array([0, 0xFFFF << 48, 0xFFFFFFFF << 32, 0xFFFFFFFFFF << 24], dtype=np.uint64)
 _DEEPEST = len(_CONTEXT_MASKS) - 1
 _BLOCK = 1 << 15  # keys are built in blocks that stay in the processor's cache
-_FREQUENCY_SAMPLE = 40_000
+_FREQUENCY_SAMPLE = 30_000
 
 
 def padded(*parts: bytes) -> Codes:
-    """Packed codes as the array that a chain is built on."""
-    fitting = [memoryview(part)[: _MAX_BYTES // len(parts) // 4 * 4] for part in parts]
-    return np.frombuffer(b"".join([_PADDING, *fitting, _PADDING]), dtype="<u4")
+    """Packed codes as the array that a chain is built on. A lone part that is padded already is not copied."""
+    lone, *others = [part for part in parts if part] or [b""]
+    if others or len(lone) > _MAX_BYTES or not (lone.startswith(PADDING) and lone.endswith(PADDING)):
+        fitting = [memoryview(part)[: _MAX_BYTES // max(len(parts), 1) // 4 * 4] for part in parts]
+        lone = b"".join([PADDING, *fitting, PADDING])
+    return np.frombuffer(lone, dtype="<u4")
 
 
 def kinds_of(codes: Codes) -> NDArray[np.uint8]:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from bot.chain.index import MARGIN, Chain, padded
-from bot.text.kinds import KIND_BITS, Kind
+from bot.chain.index import Chain, padded
+from bot.text.kinds import KIND_BITS, MARGIN, Kind
 
 SHORTEST, LONGEST = 4, 14
 _TRIES = 400

@@ -38,9 +38,10 @@ class Shape(NamedTuple):
 
 
 def walk(
-    chain: Chain, anchors: Anchors, shape: Shape, order: int, reach: int, count: int, rng: np.random.Generator
+    chain: Chain, anchors: Anchors, shape: Shape, order: int, lengths: range, count: int, rng: np.random.Generator
 ) -> Walks:
-    """Try `count` walks with stretches of at most `reach` tokens, and return those that get through."""
+    """Try `count` walks whose stretches have so many tokens, and return those that get through."""
+    shortest, reach = lengths[0], lengths[-1]
     picks = rng.integers(len(anchors.starts), size=count)
     kept_from, kept_to = anchors.starts[picks], anchors.stops[picks]
     first, last = chain.sentence_of(kept_from)
@@ -48,7 +49,7 @@ def walk(
     walks = Walks(*np.zeros((2, count, stretches), dtype=np.int64))
     opens_at = kept_from if anchors.opening or shape.before else _past_addressee(chain, first, kept_from)
     walks.starts[:, shape.before], walks.stops[:, shape.before] = opens_at, last
-    earliest = np.maximum(kept_to, first + order)
+    earliest = np.maximum(kept_to, first + max(order, shortest))
     for column in range(shape.before, stretches - 1):
         latest = np.minimum(walks.stops[:, column], walks.starts[:, column] + reach)
         alive, cuts, partners = _step(chain, earliest, latest, order, rng)
@@ -56,7 +57,7 @@ def walk(
         walks.stops[:, column], walks.starts[:, column + 1] = cuts, partners
         walks.stops[:, column + 1] = chain.sentence_of(partners)[1]
         earliest = partners + 2
-    latest = kept_from
+    latest = np.minimum(kept_from, walks.stops[:, shape.before] - shortest)
     for column in range(shape.before, 0, -1):
         earliest = np.maximum(first + order, walks.stops[:, column] - reach)
         alive, cuts, partners = _step(chain, earliest, latest, order, rng)
@@ -64,8 +65,8 @@ def walk(
         walks.starts[:, column], walks.stops[:, column - 1] = cuts, partners
         walks.starts[:, column - 1] = _past_addressee(chain, first, partners - order)
         latest = partners - 2
-    lengths = walks.stops - walks.starts
-    return walks.only(np.flatnonzero(((lengths > 0) & (lengths <= reach)).all(axis=1)))
+    sizes = walks.stops - walks.starts
+    return walks.only(np.flatnonzero(((sizes >= shortest) & (sizes <= reach)).all(axis=1)))
 
 
 def _step(

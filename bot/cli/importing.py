@@ -50,7 +50,7 @@ def import_(
     aliases = dict(map(_alias, alias or ()))
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
     source = ", ".join(path.name for path in paths or ())[:200].encode(errors="replace").decode()
-    gc.set_threshold(100_000, 100, 100)  # an import makes millions of objects and no cycles
+    gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
 
     async def run(archive: "Archive") -> dict[str, Any]:
         with _progress_bar(reading) as advance:

@@ -19,7 +19,7 @@ from bot.remix.material import Material
 from bot.remix.writer import Writer
 from bot.text.kinds import Kind
 
-_WIDER_TOKENS = 300_000
+_WIDER_TOKENS = 200_000
 _RECENT_MESSAGES = 200
 _LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
 _ENOUGH_RECENT_BYTES = 2400

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.floods import without_floods
-from bot.chain.index import MARGIN, Chain, Positions, kinds_of, padded
+from bot.chain.index import Chain, Positions, kinds_of, padded
 from bot.chain.score import WORDS_PER_TOKEN
 from bot.records import Message
-from bot.text.kinds import KIND_BITS, Kind
+from bot.text.kinds import KIND_BITS, MARGIN, Kind
 from bot.text.lexer import WORDS, Lexer, header
 from bot.text.tokens import Token
 
@@ -38,7 +38,8 @@ class Corpus:
         codes = padded(*parts)
         self._kept = None if as_it_is else without_floods(codes)
         self.chain = Chain(codes if self._kept is None else codes[self._kept])
-        edges = np.minimum(np.cumsum([MARGIN, *(len(part) // 4 for part in parts)]), len(codes) - MARGIN)
+        edges = np.cumsum([0, *(len(part) // 4 for part in parts)])
+        edges = np.minimum(edges + (MARGIN if len(codes) != edges[-1] else 0), len(codes))  # a copy has new padding
         self.edges: Positions = edges if self._kept is None else self._kept.searchsorted(edges)
 
     def codes_of(self, text: str) -> list[int]:

@@ -26,6 +26,7 @@ _ONE_JOIN = (Shape(0, 1), Shape(1, 0))
 _TWO_JOINS = (Shape(1, 1), Shape(0, 2), Shape(2, 0))
 _MANY_JOINS = (Shape(2, 2), Shape(0, 4))
 _WALKS = 500  # for each shape
+_PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _SCORED = 200
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
@@ -40,6 +41,7 @@ class _Search(NamedTuple):
     shapes: tuple[Shape, ...]
     penalty: float = 0
     effort: int = 4
+    shortest: int = 1  # stretch, in tokens
 
 
 class _Candidate(NamedTuple):
@@ -114,11 +116,12 @@ class Writer:
         def subwords() -> Corpus | None:
             return material.split_into(Unit.SUBWORD) if not brief.unit and material.wide.is_sparse else None
 
+        enough = 25 if len(material.narrow.chain.codes) > _PLENTY_TOKENS else 80
         searches = [
-            _Search(1, lambda: material.narrow, order, _ONE_JOIN, effort=1),
-            _Search(60, lambda: material.narrow, order, _ONE_JOIN),
-            _Search(40, widest, order, _ONE_JOIN, penalty=0.5),
-            _Search(20, widest, order, _TWO_JOINS, penalty=0.5),
+            _Search(1, lambda: material.narrow, order, _ONE_JOIN, effort=1, shortest=5),
+            _Search(enough, lambda: material.narrow, order, _ONE_JOIN),
+            _Search(25, widest, order, _ONE_JOIN, penalty=0.5),
+            _Search(15, widest, order, _TWO_JOINS, penalty=0.5),
             _Search(5, subwords, order, _ONE_JOIN + _TWO_JOINS[:1], penalty=1),
             _Search(8, widest, 1, _ONE_JOIN, penalty=0.5),
             _Search(3, widest, 1, _TWO_JOINS, penalty=0.5),
@@ -133,10 +136,11 @@ class Writer:
             return []
         effort = max(search.effort, min(wanted // 4, 10))
         reach = int(min(limits.run_words, limits.max_words) * corpus.tokens_per_word) + 3
+        lengths = range(search.shortest if limits.max_words >= 4 * search.shortest else 1, reach + 1)
         by_length: dict[int, list[Walks]] = {}
         for shape in search.shapes:
             if not (anchors.opening and shape.before):
-                walks = walk(corpus.chain, anchors, shape, search.order, reach, _WALKS * effort, self._rng)
+                walks = walk(corpus.chain, anchors, shape, search.order, lengths, _WALKS * effort, self._rng)
                 by_length.setdefault(sum(shape), []).append(walks)
         found = []
         for group in by_length.values():

@@ -48,6 +48,9 @@ class Kind(IntEnum):
     SUBORDINATOR = 30
 
 
+MARGIN = 16  # boundaries at each end of packed messages, so that a look to either side needs no bounds check
+PADDING = int(Kind.BREAK).to_bytes(4, "little") * MARGIN
+
 _CLASSES = {
     Kind.DETERMINER: "a an the my your his her its our their this these those some any every each another no",
     Kind.PREPOSITION: "of in on at for with from by about into onto over under than without through between "

@@ -100,6 +100,10 @@ def derive(text: str) -> tuple[bytes, str]:
     return b"".join(codes), " ".join(terms)
 
 
+def derive_all(texts: list[str]) -> list[tuple[bytes, str]]:
+    return [*map(derive, texts)]
+
+
 def forget_cached_words() -> None:
     _derived.clear()
 

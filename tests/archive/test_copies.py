@@ -41,7 +41,8 @@ def overwrite(path, start, length=4096):
 def damage_table(name):
     with closing(sqlite3.connect(ARCHIVE)) as db:
         [(page,)] = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (name,))
-    overwrite(ARCHIVE, (page - 1) * 4096)
+        [(size,)] = db.execute("PRAGMA page_size")
+    overwrite(ARCHIVE, (page - 1) * size)
 
 
 def live(number, content):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chain.floods import without_floods
-from bot.chain.index import MARGIN, Chain, padded
+from bot.chain.index import Chain, padded
 from bot.chain.odds import odds
 from bot.chain.walk import Anchors, Shape, walk
-from bot.text.kinds import Kind
+from bot.text.kinds import MARGIN, Kind
 from bot.text.lexer import WORDS, header
 from tests.shared_data import DATA, needs_shared_data
 
@@ -69,7 +69,7 @@ def test_words_that_share_the_bits_of_a_key_are_told_apart():
 def test_every_walk_keeps_its_anchor_and_takes_only_steps_of_the_chain(history, order, shape):
     chain = chain_of(*map(" ".join, history))
     stops = chain.after(codes(history[0][0]))
-    walks = walk(chain, Anchors(stops - 1, stops), shape, order, 20, 100, np.random.default_rng(0))
+    walks = walk(chain, Anchors(stops - 1, stops), shape, order, range(1, 21), 100, np.random.default_rng(0))
     for starts, ends in zip(walks.starts, walks.stops, strict=True):
         walked = chain.codes[np.concatenate([*map(np.arange, starts, ends)])].tolist()
         assert codes(history[0][0])[0] in walked
