@@ -16,6 +16,7 @@ from bot.text.kinds import PADDING
 _LOOKUP_COST = 6
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
 _WINDOWS = 200
+_SEEK_COST = 3  # of one search term, in windows
 _ROWS_AT_ONCE = 8000
 _PILOT_ROWS = 20_000
 
@@ -31,6 +32,11 @@ class Selection:
     after: int | None = None
     before: int | None = None
     min_tokens: int = 0
+
+
+class Sample(NamedTuple):
+    tokens: bytes
+    whole: bool
 
 
 class _Source(NamedTuple):
@@ -64,8 +70,7 @@ class Query:
             if moment is not None
         )
         self._filters = authors + self._period
-        if len(self._channels) < len(stored):
-            self._filters += f" AND +m.channel IN {listed(channel.row for channel in self._channels)}"
+        self._filters += f" AND {only_in(self._channels, stored)}"
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
@@ -74,10 +79,10 @@ class Query:
         if selection.people:
             self._narrow_to_authors()
 
-    def tokens(self, budget: int, rng: np.random.Generator) -> bytes:
+    def sample(self, budget: int, rng: np.random.Generator) -> Sample:
         """Every matching message's tokens or, past the budget, those of a sample spread over all of them."""
         if not self._most_tokens:
-            return b""
+            return Sample(b"", whole=True)
         source = self._cheapest(int(budget / self._row_tokens) + 1)
         share = 1.0
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
@@ -89,10 +94,16 @@ class Query:
         packed.write(PADDING)
         packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, rng)))
         packed.write(PADDING)
-        return packed.getvalue() if packed.tell() > 2 * len(PADDING) else b""
+        return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", whole=share == 1)
+
+    def first_tokens(self, limit: int) -> bytes:
+        """Of whichever messages are found first, which is quicker than a sample."""
+        source = self._cheapest()
+        rows = f"SELECT m.tokens FROM {source.tables} WHERE {source.condition} AND {self._filters} LIMIT {limit:d}"
+        return self._db.execute(f"SELECT {_CONCATENATED} FROM ({rows}) m", {"match": self._match}).fetchone()[0] or b""
 
     def count(self, limit: int) -> int:
-        source = self._cheapest(limit)
+        source = self._cheapest()
         rows = f"{source.tables} WHERE {source.condition} AND {self._filters}"
         return self._count(rows, limit - 1) if self._most_tokens else 0
 
@@ -131,7 +142,8 @@ class Query:
         tables = "messages m INDEXED BY messages_by_author"
         self._by_author = _Source(messages, int(messages), tables, self._authors)
 
-    def _cheapest(self, enough_rows: int) -> _Source:
+    def _cheapest(self, enough_rows: int = 0) -> _Source:
+        """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
         best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
         in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
         rows = sum(channel.messages for channel in self._channels)
@@ -144,7 +156,7 @@ class Query:
             return best
         narrow = best.cost < self._rows and bool(self._selection.codes)
         limit = best.cost / _LOOKUP_COST if narrow else enough_rows
-        rows = self._count("search WHERE search MATCH :match", limit)
+        rows = self._count("search WHERE search MATCH :match", limit) if limit else self._rows
         if narrow and rows > limit:
             tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
             self._filters += "".join(f" AND {test}" for test in tests)
@@ -168,7 +180,7 @@ class Query:
         last = scalar(self._db, "SELECT max(id) FROM messages")
         windows = _WINDOWS if share < 1 else source.rows // _ROWS_AT_ONCE + 1
         # The search index seeks each term anew in each window.
-        windows = min(windows, _WINDOWS // max(sum(map(len, self._selection.terms)), 1) + 1)
+        windows = min(windows, _WINDOWS // max(_SEEK_COST * sum(map(len, self._selection.terms)), 1) + 1)
         stride = max(last // windows, int(1 / share)) + 1
         width, offset = max(1, round(stride * share)), int(rng.integers(stride)) if share < 1 else 0
         starts = list(range(-offset, last + 1, stride))
@@ -178,6 +190,14 @@ class Query:
         rows = f"{source.tables} WHERE {source.condition} AND {window} AND {self._filters}"
         query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
         return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
+
+
+def only_in(channels: Collection[Channel], stored: Collection[Channel]) -> str:
+    """A test of a message's channel, by whichever list is shorter. `stored` is every channel with messages."""
+    rows = {channel.row for channel in channels}
+    if 2 * len(rows) < len(stored):
+        return f"+m.channel IN {listed(rows)}"
+    return f"+m.channel NOT IN {listed(channel.row for channel in stored if channel.row not in rows)}"
 
 
 def _phrase(term: str) -> str:

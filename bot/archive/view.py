@@ -8,7 +8,7 @@ import numpy as np
 from bot.archive import export, meta, people
 from bot.archive.channels import Channel, all_channels
 from bot.archive.connection import Db, column, listed
-from bot.archive.selection import Query, Selection
+from bot.archive.selection import Query, Sample, Selection, only_in
 from bot.records import Message, Person
 from bot.settings import Settings
 from bot.text.blocklist import Blocklist
@@ -39,10 +39,16 @@ class View:
         )
         authors = column(db, f"SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE {whose}")
         self._usable_authors = f"+m.author {test} {listed(authors)}"
-        self._usable = f"{self._usable_authors} AND +m.channel IN {listed(c.row for c in self.channels)}"
+        self._usable = f"{self._usable_authors} AND {only_in(self.channels, self._stored)}"
 
     def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
-        return self._query(selection).tokens(budget, rng)
+        return self.sample(selection, budget, rng).tokens
+
+    def sample(self, selection: Selection, budget: int, rng: np.random.Generator) -> Sample:
+        return self._query(selection).sample(budget, rng)
+
+    def first_tokens(self, selection: Selection, messages: int) -> bytes:
+        return self._query(selection).first_tokens(messages)
 
     def count(self, selection: Selection, limit: int) -> int:
         return self._query(selection).count(limit)

@@ -20,7 +20,7 @@ from bot.commands.wording import percent
 from bot.errors import Refusal
 from bot.remix.brief import FULL_BUDGET
 from bot.remix.compose import UnknownTopic
-from bot.remix.corpus import Corpus, message_rows
+from bot.remix.corpus import Corpus
 from bot.remix.topics import mentioning
 from bot.text.display import escaped
 from bot.text.kinds import Kind
@@ -30,7 +30,7 @@ from bot.text.tokens import Token, fold
 
 MAX_CONTEXT_TOKENS = 8
 MAX_ODDS_STEPS = 10
-_STEPPING_TOKENS = 300_000  # each step spreads over most of the chain
+_STEPPING_TOKENS = 400_000  # shared among the steps, each of which spreads over most of the chain
 _LINES = 12
 _LINE_MARKDOWN = re.compile(r"^[#-]")  # would start a heading or a list
 
@@ -70,12 +70,11 @@ def _history(
 ) -> tuple[Corpus, bool]:
     """The text to count in, and whether it is only a sample. One step needs only the messages with the context."""
     with_context = mentioning(selection, context)
-    chosen, budget = (with_context, FULL_BUDGET) if steps == 1 else (selection, _STEPPING_TOKENS)
-    parts = [view.tokens(chosen, budget, rng)]
-    rows = len(message_rows(parts[0], len(parts[0]) + 1))
-    sampled = view.count(chosen, rows + 1) > rows
+    chosen, budget = (with_context, FULL_BUDGET) if steps == 1 else (selection, _STEPPING_TOKENS // max(steps - 1, 2))
+    tokens, whole = view.sample(chosen, budget, rng)
+    parts, sampled = [tokens], not whole
     if sampled and steps > 1:  # or a rare start could be missing from the sample
-        parts.append(view.tokens(with_context, _STEPPING_TOKENS // 20, rng))
+        parts.append(view.tokens(with_context, budget // 20, rng))
     return Corpus(parts, view.messages, as_it_is=True), sampled
 
 

@@ -22,7 +22,7 @@ from bot.remix.verse import free_verse, haiku
 
 _POEM_TOKENS = 400_000
 _STANZA_WORDS = 45
-_HAIKU_WORDS = (8, 15)
+_HAIKU_WORDS = (9, 15)
 _HAIKU_CANDIDATES = 40
 _HAIKU_ROUNDS = 3
 _HAIKU_FIRST = re.compile(r"haiku(?: |$)", re.IGNORECASE)

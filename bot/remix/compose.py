@@ -65,12 +65,12 @@ def prepare(view: View, brief: Brief, rng: np.random.Generator) -> tuple[Writer,
     """A writer over the text that the brief selects, and its topic as the history spells it."""
     if found := next(_preparations(view, brief, rng), None):
         return found
-    raise _unknown(view, brief, rng)
+    raise _unknown(view, brief)
 
 
-def _unknown(view: View, brief: Brief, rng: np.random.Generator) -> UnknownTopic:
+def _unknown(view: View, brief: Brief) -> UnknownTopic:
     everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
-    return UnknownTopic(topics.suggestions(view, everyone, topics.topic_tokens(brief.topic), rng))
+    return UnknownTopic(topics.suggestions(view, everyone, topics.topic_tokens(brief.topic)))
 
 
 def _preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator[tuple[Writer, Topic | None]]:
@@ -166,10 +166,9 @@ class _Draft:
         for locate in (*([topic.locate] if topic else []), *[anywhere(self._rng)] * 3):
             more = self._writer.sentences(locate, self._limits(), wanted)
             while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
-                if (sentence := next(more, None)) is None:
-                    break
-                if sentence.words <= self._words_left():
-                    self.sentences.append(self._writer.keep(sentence))
+                if (sentence := next(more, None)) is None or sentence.words > self._words_left():
+                    break  # the next round asks for what still fits
+                self.sentences.append(self._writer.keep(sentence))
         # With too few sentences the paragraphs get shorter before they get fewer.
         if len(self.sentences) < wanted:
             lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
@@ -236,7 +235,7 @@ def _one_word_at_a_time(view: View, brief: Brief, rng: np.random.Generator) -> R
     """For a topic of several words that no sentence has together."""
     words = topics.key_words(topics.topic_tokens(brief.topic))
     if not 2 <= len(words) <= 3 or view.blocklist.blocks(brief.topic):
-        raise _unknown(view, brief, rng)
+        raise _unknown(view, brief)
     sentences: list[Sentence] = []
     for word in words:
         most = (brief.words or _USUAL_MOST_WORDS) // len(words)

@@ -15,6 +15,7 @@ from bot.text.spelling import MARKER_WORDS, Inflections, near_spellings
 from bot.text.tokens import Token, fold, join, word_parts
 
 _SAMPLE_TOKENS = 5000
+_SAMPLE_MESSAGES = 150
 _MOST_FORMS = 40
 _MOST_SUGGESTIONS = 3
 _WORDS_WEIGHED = 10
@@ -56,7 +57,7 @@ def readings(
     parts = [part for word in words for part in word_parts(fold(word.text))]
     families = [_inflected(view, part, language) for part in parts]
     related = replace(selection, terms=tuple(families))
-    texts = view.messages(message_rows(view.tokens(related, _SAMPLE_TOKENS, rng), _SAMPLE_TOKENS)).values()
+    texts = view.messages(message_rows(view.first_tokens(related, _SAMPLE_MESSAGES), _SAMPLE_TOKENS)).values()
     seen = {fold(token.text): token.text for message in texts for token in WORDS.tokens(message.content)}
     # The word itself inside a compound, such as `grub` in `update-grub`, is closer than an inflection.
     for accepted in ([(part,) for part in parts], families):
@@ -68,13 +69,13 @@ def readings(
             yield Topic(join(tokens), forms), replace(selection, terms=tuple(accepted))
 
 
-def suggestions(view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator) -> list[str]:
+def suggestions(view: View, selection: Selection, tokens: list[Token]) -> list[str]:
     """Near spellings of a one-word topic that this audience may see, the commonest first."""
     spellings = near_spellings(fold(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind >= Kind.ODD else []
     spellings = [spelling for spelling in spellings if word_parts(spelling) == [spelling]]
     if not spellings:
         return []
-    packed = view.tokens(replace(selection, terms=(tuple(spellings),)), _SAMPLE_TOKENS, rng)
+    packed = view.first_tokens(replace(selection, terms=(tuple(spellings),)), 10 * _SAMPLE_MESSAGES)
     codes, counts = np.unique(np.frombuffer(packed, dtype="<u4"), return_counts=True)
     count_of = dict(zip(codes.tolist(), counts.tolist(), strict=True))
     found = {word: count_of.get(WORDS.phrase(word)[0].code, 0) for word in spellings} if packed else {}

@@ -12,6 +12,7 @@ from bot.text.tokens import Token, fold, join
 _LINE_WORDS = 7
 _PUNCTUATION = (Kind.STOP, Kind.QUESTION, Kind.PAUSE, Kind.COLON)
 _PHRASE_OPENERS = (Kind.CONJUNCTION, Kind.SUBORDINATOR, Kind.PREPOSITION, Kind.TO)
+_PATIENCE = 80  # sentences, after which a haiku that breaks mid-phrase will do
 _HAIKU_BREAKS = (5, 12, 17)
 
 
@@ -35,15 +36,15 @@ def free_verse(sentences: Iterable[Sentence]) -> str:
 def haiku(sentences: Iterable[Sentence]) -> Iterator[Remix]:
     """The sentences that fall into lines of 5, 7 and 5 syllables, those that break well first."""
     awkward = []
-    for sentence in sentences:
+    for tried, sentence in enumerate(sentences):
         if lines := _haiku_lines(sentence.tokens):
             poem = Remix("\n".join(map(join, lines)), [sentence])
             if any(line[-1].kind >= Kind.DETERMINER for line in lines[:2]):
                 awkward.append(poem)
             else:
                 yield poem
-            if len(awkward) > 3:
-                yield awkward.pop(0)
+        if awkward and tried >= _PATIENCE:
+            yield awkward.pop(0)
     yield from awkward
 
 

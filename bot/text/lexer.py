@@ -4,6 +4,7 @@ import struct
 import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 import regex
@@ -15,7 +16,7 @@ from bot.text.tokens import Token, code_of, fold, split_chunk, word_parts
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
 _RULES_VERSION = 1
 _FIRST_WORD, _EMOJI = Kind.NUMBER, Kind.EMOJI  # looking a member up on its enum is slow
-_CACHED_CHUNKS = 100_000
+_DERIVED_CHUNKS, _SPELT_CHUNKS = 100_000, 20_000
 _LONGEST_CACHED_CHUNK = 48
 
 Value = TypeVar("Value")
@@ -30,13 +31,13 @@ def rules_stamp() -> str:
 class _Memo(dict[str, Value]):
     """A bounded cache that `map` reads at the speed of a plain dict."""
 
-    def __init__(self, compute: Callable[[str], Value]) -> None:
-        self._compute = compute
+    def __init__(self, compute: Callable[[str], Value], size: int) -> None:
+        self._compute, self._size = compute, size
 
     def __missing__(self, chunk: str) -> Value:
         value = self._compute(chunk)
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            if len(self) >= _CACHED_CHUNKS:
+            if len(self) >= self._size:
                 self.clear()
             self[chunk] = value
         return value
@@ -46,19 +47,23 @@ class Lexer:
     """Splits text into one kind of unit: words, subwords or letters."""
 
     def __init__(self, split: Callable[[str], list[Token]]) -> None:
-        self._split = split
-        self._codes = _Memo(lambda chunk: _pack(split(chunk)))
+        self._tokens = _Memo(split, _SPELT_CHUNKS)
+        self._codes = _Memo(lambda chunk: _pack(self._tokens[chunk]), _SPELT_CHUNKS)
 
     def tokens(self, text: str) -> list[Token]:
         return self.phrase(prose(text))
 
     def phrase(self, text: str) -> list[Token]:
         """The tokens of something searched for, which is never a quotation or a command."""
-        return [token for chunk in text.split() for token in self._split(chunk)]
+        return [*chain.from_iterable(map(self._tokens.__getitem__, text.split()))]
 
     def pack(self, text: str) -> bytes:
         """The codes of `tokens(text)`, as little-endian 32-bit integers."""
         return b"".join(map(self._codes.__getitem__, prose(text).split()))
+
+    def forget(self) -> None:
+        self._tokens.clear()
+        self._codes.clear()
 
 
 def _pack(tokens: list[Token]) -> bytes:
@@ -87,7 +92,7 @@ def _derive_chunk(chunk: str) -> tuple[bytes, str]:
     return bytes(codes), " ".join(terms)
 
 
-_derived = _Memo(_derive_chunk)
+_derived = _Memo(_derive_chunk, _DERIVED_CHUNKS)
 WORDS = Lexer(split_chunk)
 
 
@@ -106,6 +111,7 @@ def derive_all(texts: list[str]) -> list[tuple[bytes, str]]:
 
 def forget_cached_words() -> None:
     _derived.clear()
+    WORDS.forget()
 
 
 def header(row: int) -> bytes:

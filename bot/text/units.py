@@ -3,7 +3,6 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 import regex
 
@@ -59,7 +58,6 @@ def subword_lexer(texts: Iterable[str]) -> Lexer:
 
 
 def _piece_lexer(pieces: Callable[[str], list[str]], splits: Callable[[Kind], bool]) -> Lexer:
-    @lru_cache(maxsize=50_000)
     def split(chunk: str) -> list[Token]:
         tokens: list[Token] = []
         for token in split_chunk(chunk):
