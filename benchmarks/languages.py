@@ -12,6 +12,7 @@ from benchmarks.judge import Judge
 from benchmarks.report import median_and_p95, milliseconds, print_table, progress, share
 from benchmarks.subjects import Band, Census
 from benchmarks.terminal import Answer, chat
+from benchmarks.walking import subword_rates
 from benchmarks.workspace import Workspace
 
 TOPICS = Band("topic", 5, 200)
@@ -34,6 +35,11 @@ def run(options: Namespace) -> None:
         "Sparse words (targets: 95% new, 90% real words)",
         ["Language", "Request", "Answered", "New", "Real words", "First in ms", "Median / p95 in ms"],
         [row for language in ("malayalam", "finnish") for row in _sparse_rows(language, options)],
+    )
+    print_table(
+        "Subword walk, in tokens a second (target: 100,000)",
+        ["Language", "As the bot walks", "A draw for every token"],
+        [_walk_row(language, options) for language in ("malayalam", "finnish")],
     )
     print_table(
         "One-character topics in Japanese",
@@ -64,6 +70,11 @@ def _sparse_rows(language: str, options: Namespace) -> Iterator[list[str]]:
                 answers = [ours.ask(line + option) for line in lines]
             if answers:
                 yield [language.title(), f"`{label}{option}`", *_figures(answers, judge)]
+
+
+def _walk_row(language: str, options: Namespace) -> list[str]:
+    texts = [message.content for message in read_messages(_workspace(language, options).history())]
+    return [language.title(), *(f"{rate:,.0f}" for rate in subword_rates(texts, options.seed))]
 
 
 def _figures(answers: Sequence[Answer], judge: Judge) -> list[str]:

@@ -19,8 +19,8 @@ from bot.commands.voices import voices
 from bot.commands.wording import percent
 from bot.errors import Refusal
 from bot.remix.brief import FULL_BUDGET
-from bot.remix.compose import UnknownTopic
 from bot.remix.corpus import Corpus
+from bot.remix.refusals import UnknownTopic
 from bot.remix.topics import mentioning
 from bot.text.display import escaped
 from bot.text.kinds import Kind

@@ -19,7 +19,8 @@ from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.anchors import anywhere
 from bot.remix.brief import Remix
-from bot.remix.compose import TooLittleText, compose, prepare, remix
+from bot.remix.compose import compose, prepare, remix
+from bot.remix.refusals import TooLittleText
 from bot.text.display import shown_name
 
 _RECENT_MESSAGES = 3000

@@ -10,7 +10,8 @@ from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.anchors import Topic
 from bot.remix.brief import Brief, Remix
-from bot.remix.compose import TooLittleText, UnknownTopic, compose, prepare
+from bot.remix.compose import compose, prepare
+from bot.remix.refusals import TooLittleText, UnknownTopic
 from bot.remix.topics import is_telling
 from bot.remix.writer import Writer
 from bot.text.kinds import Kind

@@ -1,0 +1,127 @@
+"""A reply in the making: sentences are added until it has its start, its topic and all its voices."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from bot.archive.people import key_of
+from bot.chain.score import Limits
+from bot.errors import Refusal
+from bot.records import Person
+from bot.remix.anchors import Locate, Topic, anywhere, opening_with
+from bot.remix.brief import Brief, Remix, Sentence
+from bot.remix.refusals import TooLittleText
+from bot.remix.writer import Writer
+from bot.text.kinds import Kind
+
+_LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
+_ENOUGH_RECENT_BYTES = 2400
+_PARAGRAPH_SENTENCES = (3, 6)
+USUAL_MOST_WORDS = 50
+_SHORT_QUOTE_WORDS = 7
+
+
+class Draft:
+    def __init__(self, writer: Writer, brief: Brief, rng: np.random.Generator) -> None:
+        self._writer, self._brief, self._rng = writer, brief, rng
+        self.sentences: list[Sentence] = []
+
+    def text(self) -> str:
+        return run_together(self.sentences)
+
+    def add(self, locate: Locate, accept: Callable[[Sentence], bool] = bool, share: int = 1) -> None:
+        if not (
+            self._try(locate, accept, share) or self._quote_and_go_on(locate, accept) or self._settle(locate, accept)
+        ):
+            raise TooLittleText(self._brief)
+
+    def open_with_start(self, topic: Topic | None) -> None:
+        locate = opening_with(self._brief.start, self._brief.strict)
+        if not len(locate(self._writer.material.narrow).starts):
+            if self._brief.strict:
+                raise Refusal("No sentence I may repeat here starts that way. Try `strict:no`, or fewer words.")
+            raise Refusal("I haven't heard those start words in anything I may repeat here. Try fewer.")
+        if not (topic and self._try(locate, lambda sentence: topic.is_in(sentence.text))):
+            self.add(locate, share=2 if topic else 1)
+
+    def add_unheard_voices(self, first_part: int) -> None:
+        people = self._brief.people
+        sizes = np.diff(self._writer.material.narrow.edges)[first_part : first_part + len(people)]
+        # The quietest goes first: the others are easily found to finish a sentence of theirs.
+        for index in sizes.argsort(kind="stable").tolist():
+            unheard = [person for person in people if not any(_speaks_in(person, one) for one in self.sentences)]
+            if people[index] in unheard:
+                locate = anywhere(self._rng, first_part + index)
+                self.add(locate, partial(_speaks_in, people[index]), share=(len(unheard) + 2) // 2)
+
+    def add_anything(self) -> None:
+        if self._brief.lean_to is not None:
+            recent_bytes = 4 * np.diff(self._writer.material.narrow.edges)[0]
+            leans = self._rng.random() < _LEAN * min(1, recent_bytes / _ENOUGH_RECENT_BYTES)
+            if leans and self._try(anywhere(self._rng, part=0), bool):
+                return
+        if not (self._try(anywhere(self._rng), bool) or self._settle(anywhere(self._rng), bool)):
+            raise TooLittleText(self._brief)
+
+    def as_paragraphs(self, count: int, topic: Topic | None) -> Remix:
+        lengths = self._rng.integers(*_PARAGRAPH_SENTENCES, size=count)
+        wanted = max(int(lengths.sum()), len(self.sentences))
+        for locate in (*([topic.locate] if topic else []), *[anywhere(self._rng)] * 3):
+            more = self._writer.sentences(locate, self._limits(), wanted)
+            while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
+                if (sentence := next(more, None)) is None or sentence.words > self._words_left():
+                    break  # the next round asks for what still fits
+                self.sentences.append(self._writer.keep(sentence))
+        # With too few sentences the paragraphs get shorter before they get fewer.
+        if len(self.sentences) < wanted:
+            lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
+        stops = [*lengths.cumsum().tolist()[:-1], len(self.sentences)]
+        paragraphs = (self.sentences[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
+        return Remix("\n\n".join(run_together(one, closed=True) for one in paragraphs if one), self.sentences)
+
+    def _words_left(self) -> float:
+        most = self._brief.words or (np.inf if self._brief.paragraphs else USUAL_MOST_WORDS)
+        return most - sum(sentence.words for sentence in self.sentences)
+
+    def _limits(self, share: int = 1) -> Limits:
+        most = int(min(self._words_left() / share, USUAL_MOST_WORDS))
+        return Limits(min_words=min(Limits.min_words, most), max_words=most)
+
+    def _take(self, sentences: Iterator[Sentence], accept: Callable[[Sentence], bool]) -> bool:
+        sentence = next((one for one in sentences if one.words <= self._words_left() and accept(one)), None)
+        if sentence:
+            self.sentences.append(self._writer.keep(sentence))
+        return sentence is not None
+
+    def _try(self, locate: Locate, accept: Callable[[Sentence], bool], share: int = 1) -> bool:
+        return self._take(self._writer.sentences(locate, self._limits(share)), accept)
+
+    def _quote_and_go_on(self, locate: Locate, accept: Callable[[Sentence], bool]) -> bool:
+        """What is too short to remix is said as it is, beside something new."""
+        if self._brief.order or not self._take(self._writer.quotes(locate, 0, _SHORT_QUOTE_WORDS), accept):
+            return False
+        if len(self.sentences) > 1 or self._try(anywhere(self._rng), bool):
+            return True
+        self.sentences.pop()
+        return False
+
+    def _settle(self, locate: Locate, accept: Callable[[Sentence], bool]) -> bool:
+        """On very little text, anything will do that nobody has said in full."""
+        most = self._limits().max_words
+        lenient = Limits(min_words=min(4, most), max_words=most, run_words=most, run_share=0.999)
+        return self._take(self._writer.sentences(locate, lenient), accept)
+
+
+def run_together(sentences: list[Sentence], closed: bool = False) -> str:
+    """Adds the full stops that chat leaves out: between sentences and, if `closed`, after the last."""
+    texts = []
+    for number, sentence in enumerate(sentences, 1):
+        last = next((token for token in reversed(sentence.tokens) if token.kind is not Kind.CLOSE), None)
+        ended = last is None or last.kind in (Kind.STOP, Kind.QUESTION, Kind.EMOJI, Kind.PAUSE, Kind.COLON)
+        texts.append(sentence.text if ended or (number == len(sentences) and not closed) else sentence.text + ".")
+    return " ".join(texts)
+
+
+def _speaks_in(person: Person, sentence: Sentence) -> bool:
+    return any(key_of(Person(one.author, one.author_id)) == key_of(person) for one in sentence.messages)

@@ -1,0 +1,58 @@
+"""Fetches the text that a brief selects, and hands it to a writer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from bot.archive.people import key_of
+from bot.archive.selection import Selection
+from bot.archive.view import View
+from bot.remix import topics
+from bot.remix.anchors import Topic
+from bot.remix.brief import Brief
+from bot.remix.material import Material
+from bot.remix.writer import Writer
+
+_WIDER_TOKENS = 200_000
+_RECENT_MESSAGES = 200
+
+
+def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator[tuple[Writer, Topic | None]]:
+    """One for each way of reading the topic that the history bears out, the most literal first."""
+    everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
+    voices = [replace(everyone, people=(key,)) for key in everyone.people] or [everyone]
+
+    def of_each_voice(budget: int) -> list[bytes]:
+        return [view.tokens(voice, budget // len(voices), rng) for voice in voices]
+
+    def with_start() -> list[bytes]:
+        tokens = topics.topic_tokens(brief.start)
+        return [view.tokens(topics.mentioning(everyone, tokens), _WIDER_TOKENS, rng)] if tokens else []
+
+    if not brief.topic:
+        recent = [] if brief.lean_to is None else [_recent(view, everyone, brief.lean_to)]
+        material = Material([*recent, *of_each_voice(brief.budget), *with_start()], view.messages)
+        yield Writer(material, brief, view.blocklist, rng), None
+        return
+    tokens = topics.topic_tokens(brief.topic)
+    if not tokens or view.blocklist.blocks(brief.topic):
+        return
+    for topic, selection in topics.readings(view, everyone, tokens, rng):
+        about = view.tokens(selection, brief.budget, rng)
+        wider = partial(of_each_voice, min(brief.budget, _WIDER_TOKENS))
+        if len(voices) > 1:
+            material = Material([about, *wider(), *with_start()], view.messages)
+        else:
+            material = Material([about, *with_start()], view.messages, wider)
+        if len(topic.locate(material.narrow).starts):
+            yield Writer(material, brief, view.blocklist, rng), topic
+
+
+def _recent(view: View, selection: Selection, channels: frozenset[int]) -> bytes:
+    """The latest talk here or, where there is none, as in a channel kept for rambles, anywhere."""
+    here = channels if selection.channels is None else channels & selection.channels
+    return view.recent_tokens(replace(selection, channels=here), _RECENT_MESSAGES) or view.recent_tokens(
+        selection, _RECENT_MESSAGES
+    )

@@ -1,0 +1,28 @@
+"""Why there is no remix, and what would help."""
+
+from collections.abc import Iterable
+
+from bot.chain.score import Limits
+from bot.errors import Refusal
+from bot.remix.brief import Brief
+
+
+class UnknownTopic(Refusal):
+    """Never repeats the topic, and is the same whether nobody said it or only a hidden channel did."""
+
+    def __init__(self, near: Iterable[str] = ()) -> None:
+        options = " or ".join(f"**{word}**" for word in near)
+        hint = f"Did you mean {options}?" if options else "Try another word, or talk about it first."
+        super().__init__(f"I haven't heard anything about that which I may repeat here. {hint}")
+
+
+class TooLittleText(Refusal):
+    def __init__(self, brief: Brief) -> None:
+        if brief.words and brief.words < Limits.min_words:
+            super().__init__("I can't make anything new in so few words. Raise `words:`.")
+            return
+        narrowed = brief.order or brief.words or brief.selection.after or brief.selection.before
+        hint = "Fewer options, or more" if narrowed else "More"
+        super().__init__(
+            f"There is too little text to make something new. {hint} messages in full sentences would help."
+        )
