@@ -89,19 +89,27 @@ class Answering:
         elif pressable.only_for not in (None, user_id):
             problem = "That button is for the person who asked."
         else:
-            if pressable.only_for:  # a confirmation counts once
-                del self.delivery.composer.pressable[custom_id]
-            await self._run(scene, interaction, request, pressable.command)
+            once = custom_id if pressable.only_for else None  # a confirmation counts once
+            await self._run(scene, interaction, request, pressable.command, uses_up=once)
             return
         await Responder(interaction).send(Post(problem), private=True)
 
-    async def _run(self, scene: ChannelScene, interaction: discord.Interaction, request: Request, line: str) -> None:
+    async def _run(
+        self,
+        scene: ChannelScene,
+        interaction: discord.Interaction,
+        request: Request,
+        line: str,
+        uses_up: str | None = None,
+    ) -> None:
         parsed = parse(line, request.server.commands)
         assert parsed, "lines are built from declarations"
+        wait = self._wait(request, parsed, interaction.user.id)
+        if uses_up and not wait:
+            del self.delivery.composer.pressable[uses_up]
         responder = Responder(interaction)
         # Drawing a plot and posting by webhook take time too, so delivery is inside.
         async with responder.deferring_if_slow(privately=parsed.command.private):
-            wait = self._wait(request, parsed, interaction.user.id)
             reply = _slow_down(wait) if wait else await dispatch(request, parsed)
             try:
                 await self.delivery.answer_interaction(scene, responder, reply)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bot.client.connecting import REQUEST_FAILURES
 from bot.client.station import Station
+from bot.commands.wording import counted
 
 _EDIT_EVERY_SECONDS = 5
 
@@ -38,7 +39,8 @@ class Progress:
             await self._station.archive.change_settings(lambda s: replace(s, progress=None))
 
     def _counts(self) -> str:
-        return f"{self.messages:,} messages in {self.channels:,} channels and threads"
+        places = counted(self.channels, "channel or thread", "channels and threads")
+        return f"{counted(self.messages, 'message')} in {places}"
 
     async def _show(self, text: str) -> None:
         self._edited_at = time.monotonic()

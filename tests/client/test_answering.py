@@ -117,6 +117,13 @@ async def test_the_cooldown_warns_once_and_holds_up_nobody_else(server):
 
 
 @pytest.mark.parametrize("cooldown", [600])
+async def test_a_confirm_button_outlasts_a_press_that_was_told_to_wait(server):
+    questions = [await server.say(server.ada, "!forget me") for _ in range(6)]
+    for _ in range(2):
+        assert "Slow down" in (await server.press(server.ada, questions[0], "Erase")).text
+
+
+@pytest.mark.parametrize("cooldown", [600])
 async def test_a_crowd_past_the_limit_is_refused(server):
     async def crowd():
         for number in range(MAX_IN_FLIGHT + 4):
