@@ -16,8 +16,10 @@ from bot.text.kinds import PADDING
 _LOOKUP_COST = 6
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
 _WINDOWS = 200
+_SAMPLE_SHARE = 0.7  # of the budget: sampling costs more for each row than reading them all
 _SEEK_COST = 3  # of one search term, in windows
 _ROWS_AT_ONCE = 8000
+_MOST_COUNTED = 400_000
 _PILOT_ROWS = 20_000
 
 
@@ -88,7 +90,7 @@ class Query:
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
             pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
             size = sum(self._by_window("total(length(m.tokens)) / 4", source, pilot, rng)) / pilot
-            share = budget / max(size, budget)
+            share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
         packed = io.BytesIO()
         packed.write(PADDING)
@@ -148,7 +150,9 @@ class Query:
         in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
         rows = sum(channel.messages for channel in self._channels)
         if self._period:
-            rows = self._count(f"messages m WHERE {in_channels} {self._period}", best.cost / _LOOKUP_COST)
+            most = min(best.cost / _LOOKUP_COST, _MOST_COUNTED)
+            in_period = self._count(f"messages m WHERE {in_channels} {self._period}", most)
+            rows = in_period if in_period <= most else rows
         if rows * _LOOKUP_COST < best.cost:
             tables = "messages m INDEXED BY messages_by_channel"
             best = _Source(rows * _LOOKUP_COST, rows, tables, f"{in_channels} AND +{self._authors}", "")

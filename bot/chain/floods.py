@@ -6,10 +6,11 @@ from numpy.typing import NDArray
 from bot.chain.index import Codes, Positions, kinds_of
 from bot.text.kinds import Kind
 
-_COPIES_KEPT = 3
+_COPIES_KEPT, _LOOKALIKES_KEPT = 3, 5
+_EDGE = 7  # tokens at the start or the end of a sentence
 _TOLERATED_SHARE = 0.05
 _SAMPLE_BLOCKS = 32
-_SAMPLE_BLOCK = 400
+_SAMPLE_BLOCK = 250
 
 
 def without_floods(codes: Codes) -> Positions | None:
@@ -24,13 +25,23 @@ def without_floods(codes: Codes) -> Positions | None:
 
 
 def _surplus(codes: Codes) -> NDArray[np.bool_]:
-    """Marks the tokens of each sentence that has the same plain words as several before it."""
+    """Marks each sentence that has the same plain words as several before it, or starts or ends as many do."""
     kinds = kinds_of(codes)
     inside = kinds > int(Kind.GAP)
     starts = np.flatnonzero(~inside)
-    digests = np.add.reduceat(codes * (kinds >= int(Kind.PIECE)), starts, dtype=np.uint32)
+    stops = np.append(starts[1:], len(codes))
+    sums = np.append(np.uint32(0), (codes * (kinds >= int(Kind.PIECE))).cumsum(dtype=np.uint32))
+    words = np.append(0, (kinds >= int(Kind.WORD)).cumsum())
+    repeated = _beyond(sums[stops] - sums[starts], _COPIES_KEPT)
+    for first, last in ((starts, np.minimum(starts + 1 + _EDGE, stops)), (np.maximum(stops - _EDGE, starts), stops)):
+        repeated |= _beyond((sums[last] - sums[first]) * (words[last] - words[first] >= _EDGE - 1), _LOOKALIKES_KEPT)
+    return repeated.repeat(stops - starts) & inside
+
+
+def _beyond(digests: Codes, kept: int) -> NDArray[np.bool_]:
+    """Marks each digest after its first few occurrences. Zero is never marked."""
     order = digests.argsort(kind="stable")
     ranked = digests[order]
-    repeated = np.zeros(len(starts), dtype=bool)
-    repeated[order[_COPIES_KEPT:]] = (ranked[_COPIES_KEPT:] == ranked[:-_COPIES_KEPT]) & (ranked[_COPIES_KEPT:] != 0)
-    return repeated.repeat(np.diff(starts, append=len(codes))) & inside
+    marked = np.zeros(len(digests), dtype=bool)
+    marked[order[kept:]] = (ranked[kept:] == ranked[:-kept]) & (ranked[kept:] != 0)
+    return marked

@@ -12,6 +12,7 @@ from bot.text.kinds import KIND_BITS, MARGIN, Kind
 SHORTEST, LONGEST = 4, 14
 _TRIES = 400
 _VOWELS = "aeiouyаеиоуыэюяαεηιουω"
+_STUTTER = re.compile(r"(..+)\1")
 _SPREAD = 0x9E3779B1  # odd, so that multiplying by it gives each letter its own high bits
 
 
@@ -31,6 +32,7 @@ def invent_names(words: Iterable[str], rng: np.random.Generator) -> Iterator[str
     for order in (3, 2, 2, 1) if len(known) > 1000 else (2, 2, 2, 1, 1):
         for name in _walk(chain, letters, order, rng):
             sayable = allowed.issuperset(_marked_runs(runs, name)) and (not vowels or set(name) & set(vowels))
+            sayable = sayable and not _STUTTER.search(name)
             if SHORTEST <= len(name) <= LONGEST and sayable and name not in seen and name not in letters:
                 seen.add(name)
                 yield name

@@ -9,7 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Chain, Positions
-from bot.text.kinds import Kind
+from bot.text.kinds import KIND_MASK, Kind
+
+# After a mention, these show that it was not the sentence's subject.
+_STARTS_AFRESH = np.isin(
+    np.arange(KIND_MASK + 1), [Kind.WORD, Kind.DETERMINER, Kind.SUBJECT, Kind.SUBJECT_VERB, Kind.SUBORDINATOR]
+)
 
 
 class Anchors(NamedTuple):
@@ -83,8 +88,10 @@ def _step(
 
 
 def _past_addressee(chain: Chain, starts: Positions, needed_from: Positions) -> Positions:
-    """Skips the `name:` or `@name` with which chat lines so often begin."""
-    labelled = chain.kinds[starts + 1] == int(Kind.COLON)
-    mentioned = (chain.kinds[starts] == int(Kind.MENTION)) & (chain.kinds[starts + 1] >= int(Kind.DETERMINER))
-    past = starts + 2 * labelled + mentioned
+    """Skips the `name:` or `@name` with which chat lines so often begin, and `name,` where that is the custom."""
+    opening, following = chain.kinds[starts], chain.kinds[starts + 1]
+    mentioned, comma = opening == int(Kind.MENTION), following == int(Kind.PAUSE)
+    customary = 5 * np.count_nonzero(comma) > len(starts)
+    labelled = (following == int(Kind.COLON)) | (comma & (mentioned | customary))
+    past = starts + 2 * labelled + (mentioned & _STARTS_AFRESH[following])
     return np.where(past <= needed_from, past, starts)

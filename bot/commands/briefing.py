@@ -18,7 +18,8 @@ from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.records import ChannelKind, Person
 from bot.remix.brief import Brief, Remix, Unit
-from bot.remix.titles import channels_named
+from bot.remix.refusals import UnknownTitle
+from bot.remix.titles import channels_named, split_title, writeups_titled
 from bot.text.display import shown_name
 
 Result = TypeVar("Result")
@@ -36,7 +37,9 @@ def selection_for(request: Request, view: View) -> Selection:
         before=request.options.moment("before", view.settings.timezone),
     )
     if (selection.after, selection.before) != (None, None) and not view.count(selection, 1):
-        raise Refusal("I have nothing from that period that I may repeat here. Check `after:` and `before:`.")
+        raise Refusal(
+            "I have nothing from that period that I may repeat here. `after:` and `before:` leave out the date itself."
+        )
     return selection
 
 
@@ -44,7 +47,8 @@ def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), top
     if len(topic) > MAX_PHRASE_CHARS:
         raise Refusal(f"A topic can have at most {MAX_PHRASE_CHARS} characters.")
     options = request.options
-    return Brief(
+    title, topic = split_title(topic)
+    brief = Brief(
         selection=selection_for(request, view),
         people=people,
         topic=topic,
@@ -57,6 +61,11 @@ def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), top
         recent=request.server.memory.said if options.number("seed") is None else (),
         name_of=mention_namer(request, view),
     )
+    if not title:
+        return brief
+    if rows := writeups_titled(view, title) or channels_named(view, title):
+        return within(brief, rows)
+    raise UnknownTitle
 
 
 def randomness(request: Request) -> np.random.Generator:

@@ -43,7 +43,9 @@ async def names(request: Request) -> Reply:
                 raise Refusal("I know no word list with that title. The operator can import one as a text file.")
             selection = replace(selection, channels=rows & (selection.channels or rows))
         words = _member_names(view) if selection == Selection() else _words_of(view, selection, rng)
-        allowed = (name.capitalize() for name in invent_names(words, rng) if not view.blocklist.blocks(name))
+        # A long list is learnt from a sample, so the rest of it is searched too.
+        new = (name for name in invent_names(words, rng) if not view.count(replace(selection, terms=((name,),)), 1))
+        allowed = (name.capitalize() for name in new if not view.blocklist.blocks(name))
         if not (made := list(islice(allowed, wanted))):
             advice = "Try a longer list." if title else f"Try a word list: {request.typed('names from [TITLE]')}."
             raise Refusal(f"There are too few names to learn from. {advice}")

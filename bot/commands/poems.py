@@ -58,7 +58,8 @@ def _haiku(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
     locate = opening_with(brief.start, brief.strict) if brief.start else topic.locate if topic else anywhere(rng)
     fewest, most = (min(words, brief.words or words) for words in _HAIKU_WORDS)
     for _ in range(_HAIKU_ROUNDS):
-        for made in haiku(writer.sentences(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)):
+        sentences = writer.sentences(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)
+        for made in haiku(sentences, brief.topic):
             if topic is None or topic.is_in(made.text):
                 return made
     raise Refusal(

@@ -14,6 +14,7 @@ from bot.commands.voices import voices
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.compose import remix
+from bot.remix.titles import split_title
 from bot.remix.topics import telling_words
 
 _TALK_WORDS_TRIED = 2
@@ -24,8 +25,8 @@ async def tellme(request: Request) -> Reply:
     topic = topic_of(request.text)
     if not topic:
         raise Refusal(f"About what? Try {request.typed('tellme about coffee')}.")
-    if title := writeups.title_in(topic):
-        return await writeups.about_title(request, title)
+    if split_title(topic)[0]:
+        return await writeups.about_title(request, topic)
     return await _remix(request, await voices(request), topic)
 
 

@@ -9,17 +9,17 @@ from bot.archive.people import key_of
 from bot.archive.view import View
 from bot.commands.briefing import brief_for, randomness, remix_reply, require_text, within
 from bot.commands.declaration import ABOUT, Command, Slot, Suggest
-from bot.commands.options import MAX_PHRASE_CHARS, REMIXING
+from bot.commands.options import REMIXING
 from bot.commands.phrasing import split_about
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.voices import voices
-from bot.errors import Refusal
 from bot.records import Message
 from bot.remix.compose import compose, remix
 from bot.remix.corpus import pack_messages
 from bot.remix.material import Material
-from bot.remix.titles import channels_named, writeups_titled
+from bot.remix.refusals import UnknownTitle
+from bot.remix.titles import split_title, writeups_titled
 from bot.remix.writer import Writer
 from bot.text.display import escaped
 
@@ -29,27 +29,22 @@ _DEFAULT_PARAGRAPHS = 3
 _WRITEUPS = re.compile(r"(?:^|'s | )write-?ups?$", re.IGNORECASE)
 
 
-def title_in(text: str) -> str | None:
-    if len(text) > MAX_PHRASE_CHARS:
-        return None
-    return text[1:-1].strip() if text.startswith("[") and text.endswith("]") else None
-
-
-async def about_title(request: Request, title: str) -> Reply:
+async def about_title(request: Request, titled: str) -> Reply:
     people = await voices(request)
+    title, topic = split_title(titled)
 
-    def from_archive(view: View) -> Reply | None:
-        writeups = writeups_titled(view, title)
-        if not (rows := writeups or channels_named(view, title)):
-            return None
-        brief = within(brief_for(request, view, people), rows)
+    def from_archive(view: View) -> Reply:
+        brief = brief_for(request, view, people, titled)
         made = remix(view, replace(brief, paragraphs=brief.paragraphs or 1), randomness(request))
-        note = "" if writeups else "No writeup has that title, so this is from the channel of that name."
-        return replace(remix_reply(request, view, made, people), note=note)
+        note = "No writeup has that title, so this is from the channel of that name."
+        return replace(remix_reply(request, view, made, people), note="" if writeups_titled(view, title) else note)
 
-    if reply := await request.read(from_archive) or (None if people else await _from_wiki(request, title)):
-        return reply
-    raise Refusal("I know no writeup or channel with that title. Without the brackets I'll look in the chat.")
+    try:
+        return await request.read(from_archive)
+    except UnknownTitle:
+        if not people and not topic and (reply := await _from_wiki(request, title)):
+            return reply
+        raise
 
 
 async def _from_wiki(request: Request, title: str) -> Reply | None:

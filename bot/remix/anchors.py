@@ -23,8 +23,12 @@ class Topic(NamedTuple):
 
     phrase: str
     forms: tuple[tuple[str, ...], ...]  # for each word that matters, the spellings that count as it
+    apart: tuple["Topic", ...] = ()  # its words, where no sentence has them together
 
     def locate(self, corpus: Corpus) -> Anchors:
+        if self.apart:
+            found = [piece.locate(corpus) for piece in self.apart]
+            return Anchors(np.concatenate([one.starts for one in found]), np.concatenate([one.stops for one in found]))
         anchors = _occurrences(corpus, (self.phrase,))
         if len(anchors.starts) or not self.forms:
             return anchors
@@ -34,6 +38,8 @@ class Topic(NamedTuple):
         return anchors
 
     def is_in(self, text: str) -> bool:
+        if self.apart:
+            return any(piece.is_in(text) for piece in self.apart)
         said = _spaced(text)
         has_forms = self.forms and all(any(_spaced(form) in said for form in forms) for forms in self.forms)
         return _spaced(self.phrase) in said or bool(has_forms)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -29,11 +30,11 @@ def conversation(view: View, brief: Brief, rng: np.random.Generator) -> list[tup
     people = brief.people[first:] + brief.people[:first]
     briefs = [replace(line, people=(person,), topic="", start="") for person in people]
     writers = [prepare(view, one, rng)[0] for one in briefs]
-    for sentence in opening.sentences:
-        writers[0].keep(sentence)
     exchange = [(people[0], opening)]
     for turn in range(1, turns):
         voice = turn % len(people)
+        for writer, sentence in product(writers, exchange[-1][1].sentences):
+            writer.keep(sentence)
         answer = next(_answers(writers[voice], briefs[voice], [said for _, said in exchange], rng), None)
         if answer is None and turn >= len(people):
             break

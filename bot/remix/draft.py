@@ -18,7 +18,7 @@ from bot.text.kinds import Kind
 _LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
 _ENOUGH_RECENT_BYTES = 2400
 _PARAGRAPH_SENTENCES = (3, 6)
-USUAL_MOST_WORDS = 50
+_USUAL_MOST_WORDS = 50
 _SHORT_QUOTE_WORDS = 7
 
 
@@ -28,7 +28,7 @@ class Draft:
         self.sentences: list[Sentence] = []
 
     def text(self) -> str:
-        return run_together(self.sentences)
+        return _run_together(self.sentences)
 
     def add(self, locate: Locate, accept: Callable[[Sentence], bool] = bool, share: int = 1) -> None:
         if not (
@@ -42,8 +42,14 @@ class Draft:
             if self._brief.strict:
                 raise Refusal("No sentence I may repeat here starts that way. Try `strict:no`, or fewer words.")
             raise Refusal("I haven't heard those start words in anything I may repeat here. Try fewer.")
-        if not (topic and self._try(locate, lambda sentence: topic.is_in(sentence.text))):
+        if not (topic and self._try(locate, partial(_mentions, topic))):
             self.add(locate, share=2 if topic else 1)
+
+    def add_topic(self, topic: Topic) -> None:
+        pieces = topic.apart or (topic,)
+        for done, piece in enumerate(pieces):
+            if not piece.is_in(self.text()):
+                self.add(piece.locate, partial(_mentions, piece), share=len(pieces) - done)
 
     def add_unheard_voices(self, first_part: int) -> None:
         people = self._brief.people
@@ -78,14 +84,14 @@ class Draft:
             lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
         stops = [*lengths.cumsum().tolist()[:-1], len(self.sentences)]
         paragraphs = (self.sentences[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
-        return Remix("\n\n".join(run_together(one, closed=True) for one in paragraphs if one), self.sentences)
+        return Remix("\n\n".join(_run_together(one, closed=True) for one in paragraphs if one), self.sentences)
 
     def _words_left(self) -> float:
-        most = self._brief.words or (np.inf if self._brief.paragraphs else USUAL_MOST_WORDS)
+        most = self._brief.words or (np.inf if self._brief.paragraphs else _USUAL_MOST_WORDS)
         return most - sum(sentence.words for sentence in self.sentences)
 
     def _limits(self, share: int = 1) -> Limits:
-        most = int(min(self._words_left() / share, USUAL_MOST_WORDS))
+        most = int(min(self._words_left() / share, _USUAL_MOST_WORDS))
         return Limits(min_words=min(Limits.min_words, most), max_words=most)
 
     def _take(self, sentences: Iterator[Sentence], accept: Callable[[Sentence], bool]) -> bool:
@@ -113,7 +119,7 @@ class Draft:
         return self._take(self._writer.sentences(locate, lenient), accept)
 
 
-def run_together(sentences: list[Sentence], closed: bool = False) -> str:
+def _run_together(sentences: list[Sentence], closed: bool = False) -> str:
     """Adds the full stops that chat leaves out: between sentences and, if `closed`, after the last."""
     texts = []
     for number, sentence in enumerate(sentences, 1):
@@ -121,6 +127,10 @@ def run_together(sentences: list[Sentence], closed: bool = False) -> str:
         ended = last is None or last.kind in (Kind.STOP, Kind.QUESTION, Kind.EMOJI, Kind.PAUSE, Kind.COLON)
         texts.append(sentence.text if ended or (number == len(sentences) and not closed) else sentence.text + ".")
     return " ".join(texts)
+
+
+def _mentions(topic: Topic, sentence: Sentence) -> bool:
+    return topic.is_in(sentence.text)
 
 
 def _speaks_in(person: Person, sentence: Sentence) -> bool:

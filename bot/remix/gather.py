@@ -14,9 +14,11 @@ from bot.remix.anchors import Topic
 from bot.remix.brief import Brief
 from bot.remix.material import Material
 from bot.remix.writer import Writer
+from bot.text.tokens import Token
 
 _WIDER_TOKENS = 200_000
 _RECENT_MESSAGES = 200
+_MOST_WORDS_SOUGHT, _MOST_WORDS_APART = 6, 3  # of a topic that no sentence has whole
 
 
 def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator[tuple[Writer, Topic | None]]:
@@ -39,15 +41,29 @@ def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator
     tokens = topics.topic_tokens(brief.topic)
     if not tokens or view.blocklist.blocks(brief.topic):
         return
-    for topic, selection in topics.readings(view, everyone, tokens, rng):
-        about = view.tokens(selection, brief.budget, rng)
-        wider = partial(of_each_voice, min(brief.budget, _WIDER_TOKENS))
+    wider = partial(of_each_voice, min(brief.budget, _WIDER_TOKENS))
+
+    def material_about(about: bytes) -> Material:
         if len(voices) > 1:
-            material = Material([about, *wider(), *with_start()], view.messages)
-        else:
-            material = Material([about, *with_start()], view.messages, wider)
-        if len(topic.locate(material.narrow).starts):
-            yield Writer(material, brief, view.blocklist, rng), topic
+            return Material([about, *wider(), *with_start()], view.messages)
+        return Material([about, *with_start()], view.messages, wider)
+
+    def borne_out(tokens: list[Token], budget: int) -> Iterator[tuple[Topic, bytes, Material]]:
+        for topic, selection in topics.readings(view, everyone, tokens, rng):
+            material = material_about(about := view.tokens(selection, budget, rng))
+            if len(topic.locate(material.narrow).starts):
+                yield topic, about, material
+
+    for topic, _, material in borne_out(tokens, brief.budget):
+        yield Writer(material, brief, view.blocklist, rng), topic
+    if not 2 <= len(words := topics.key_words(tokens)) <= _MOST_WORDS_SOUGHT:
+        return
+    found = list(filter(None, (next(borne_out(word, _WIDER_TOKENS), None) for word in words)))
+    if len(found) == len(words):
+        rarest = sorted(found, key=lambda one: len(one[1]))[:_MOST_WORDS_APART]
+        pieces = tuple(one[0] for one in found if any(one is chosen for chosen in rarest))
+        material = material_about(b"".join(about for _, about, _ in rarest))
+        yield Writer(material, brief, view.blocklist, rng), Topic(brief.topic, (), pieces)
 
 
 def _recent(view: View, selection: Selection, channels: frozenset[int]) -> bytes:

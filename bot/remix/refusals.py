@@ -21,8 +21,13 @@ class TooLittleText(Refusal):
         if brief.words and brief.words < Limits.min_words:
             super().__init__("I can't make anything new in so few words. Raise `words:`.")
             return
-        narrowed = brief.order or brief.words or brief.selection.after or brief.selection.before
+        narrowed = brief.order or brief.selection.after or brief.selection.before
         hint = "Fewer options, or more" if narrowed else "More"
         super().__init__(
             f"There is too little text to make something new. {hint} messages in full sentences would help."
         )
+
+
+class UnknownTitle(Refusal):
+    def __init__(self) -> None:
+        super().__init__("I know no writeup or channel with that title. Without the brackets I'll look in the chat.")

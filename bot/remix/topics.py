@@ -10,7 +10,7 @@ from bot.archive.view import View
 from bot.remix.anchors import Topic
 from bot.remix.corpus import message_rows
 from bot.text.kinds import Kind
-from bot.text.lexer import WORDS, search_terms
+from bot.text.lexer import WORDS, is_named_emoji, search_terms
 from bot.text.spelling import MARKER_WORDS, Inflections, near_spellings
 from bot.text.tokens import Token, fold, join, word_parts
 
@@ -19,6 +19,7 @@ _SAMPLE_MESSAGES = 150
 _MOST_FORMS = 40
 _MOST_SUGGESTIONS = 3
 _WORDS_WEIGHED = 10
+_FAR_LIKELIER = 8
 _COMMON_MESSAGES = 300
 
 
@@ -31,12 +32,15 @@ def topic_tokens(text: str) -> list[Token]:
     return tokens[searchable[0] : searchable[-1] + 1]
 
 
-def key_words(tokens: list[Token]) -> list[Token]:
-    """The words of a topic that count even when apart: none in a script without spaces."""
-    if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens):
-        return []
-    words = [token for token in tokens if search_terms(token)]
-    return [token for token in words if token.kind < Kind.DETERMINER] or words
+def key_words(tokens: list[Token]) -> list[list[Token]]:
+    """The words of a topic that count even when apart. In a script without spaces, a word is several tokens."""
+    words: list[list[Token]] = []
+    for token in filter(search_terms, tokens):
+        if words and not token.spaced and {token.kind, words[-1][-1].kind} & {Kind.GLYPH, Kind.KANA}:
+            words[-1].append(token)
+        else:
+            words.append([token])
+    return [word for word in words if word[0].kind < Kind.DETERMINER] or words
 
 
 def mentioning(selection: Selection, tokens: list[Token]) -> Selection:
@@ -50,11 +54,12 @@ def readings(
 ) -> Iterator[tuple[Topic, Selection]]:
     """Ways to take a topic, the most literal first, each with the messages that may hold it."""
     words = key_words(tokens)
-    yield Topic(join(tokens), tuple((word.text,) for word in words)), mentioning(selection, words or tokens)
-    if not words or any(word.kind is Kind.EMOJI for word in words):
+    flat = [token for word in words for token in word]
+    yield Topic(join(tokens), tuple((join(word),) for word in words)), mentioning(selection, flat)
+    if len(flat) > len(words) or any(token.kind is Kind.EMOJI and not is_named_emoji(token.text) for token in flat):
         return
     language = _latin_language(view.tokens(selection, _SAMPLE_TOKENS, rng))
-    parts = [part for word in words for part in word_parts(fold(word.text))]
+    parts = [part for token in flat for part in word_parts(fold(token.text))]
     families = [_inflected(view, part, language) for part in parts]
     related = replace(selection, terms=tuple(families))
     texts = view.messages(message_rows(view.first_tokens(related, _SAMPLE_MESSAGES), _SAMPLE_TOKENS)).values()
@@ -65,7 +70,7 @@ def readings(
             tuple([text for folded, text in seen.items() if set(terms) & set(word_parts(folded))][:_MOST_FORMS])
             for terms in accepted
         )
-        if all(forms):
+        if all(forms) and not (accepted is families and _is_misspelt(view, selection, tokens, related)):
             yield Topic(join(tokens), forms), replace(selection, terms=tuple(accepted))
 
 
@@ -104,6 +109,13 @@ _SMALL_TALK = frozenset(
     said want there here now also too only been being them him out off more much thing things something
     anything anyone someone everyone opinion thoughts good well lol""".split()  # noqa: SIM905
 )
+
+
+def _is_misspelt(view: View, selection: Selection, tokens: list[Token], related: Selection) -> bool:
+    """Whether some other word is far likelier than these inflections: `minning` is not a form of `mins`."""
+    others = tuple(word for word in suggestions(view, selection, tokens) if word not in related.terms[0])
+    needed = _FAR_LIKELIER * view.count(related, _COMMON_MESSAGES)
+    return bool(others) and view.count(replace(selection, terms=(others,)), needed) == needed
 
 
 def _inflected(view: View, word: str, language: str) -> tuple[str, ...]:

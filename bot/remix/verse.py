@@ -7,12 +7,12 @@ from itertools import accumulate
 
 from bot.remix.brief import Remix, Sentence
 from bot.text.kinds import Kind
-from bot.text.tokens import Token, fold, join
+from bot.text.tokens import Token, fold, join, word_parts
 
 _LINE_WORDS = 7
 _PUNCTUATION = (Kind.STOP, Kind.QUESTION, Kind.PAUSE, Kind.COLON)
 _PHRASE_OPENERS = (Kind.CONJUNCTION, Kind.SUBORDINATOR, Kind.PREPOSITION, Kind.TO)
-_PATIENCE = 80  # sentences, after which a haiku that breaks mid-phrase will do
+_PATIENCE = 140  # sentences, after which a haiku that breaks mid-phrase will do
 _HAIKU_BREAKS = (5, 12, 17)
 
 
@@ -26,6 +26,7 @@ def free_verse(sentences: Iterable[Sentence]) -> str:
             line, words_left = lines[-1], sum(later.spaced for later in sentence.tokens[index:])
             if line and not depth and token.kind > Kind.POSSESSIVE:
                 long = len(line) + words_left > _LINE_WORDS and len(line) >= 3 and words_left >= 2
+                long &= line[-1].kind < Kind.DETERMINER
                 if line[-1].kind in _PUNCTUATION or (long and token.kind in _PHRASE_OPENERS):
                     lines.append([])
             lines[-1].append(token)
@@ -33,11 +34,11 @@ def free_verse(sentences: Iterable[Sentence]) -> str:
     return "\n".join(map(join, lines))
 
 
-def haiku(sentences: Iterable[Sentence]) -> Iterator[Remix]:
+def haiku(sentences: Iterable[Sentence], topic: str) -> Iterator[Remix]:
     """The sentences that fall into lines of 5, 7 and 5 syllables, those that break well first."""
     awkward = []
     for tried, sentence in enumerate(sentences):
-        if lines := _haiku_lines(sentence.tokens):
+        if lines := _haiku_lines(sentence.tokens, word_parts(fold(topic))):
             poem = Remix("\n".join(map(join, lines)), [sentence])
             if any(line[-1].kind >= Kind.DETERMINER for line in lines[:2]):
                 awkward.append(poem)
@@ -48,13 +49,13 @@ def haiku(sentences: Iterable[Sentence]) -> Iterator[Remix]:
     yield from awkward
 
 
-def syllables(word: str) -> int | None:
-    """From the CMU Pronouncing Dictionary. None if the word is missing, or is said in two lengths."""
-    counts = {sum(map(str.isdigit, sounds)) for sounds in _pronunciations(fold(word))}
-    return counts.pop() if len(counts) == 1 else None
+def _syllables(word: str, topic_words: list[str]) -> int:
+    """From the CMU Pronouncing Dictionary; 0 if it is missing, or is said in two lengths and can be avoided."""
+    counts = [sum(map(str.isdigit, sounds)) for sounds in _pronunciations(word)]
+    return counts[0] if counts and (len(set(counts)) == 1 or word in topic_words) else 0
 
 
-def _haiku_lines(tokens: list[Token]) -> list[list[Token]] | None:
+def _haiku_lines(tokens: list[Token], topic_words: list[str]) -> list[list[Token]] | None:
     words: list[list[Token]] = []
     for token in tokens:
         if token.kind < Kind.WORD and token.kind not in (*_PUNCTUATION, Kind.POSSESSIVE):
@@ -62,7 +63,7 @@ def _haiku_lines(tokens: list[Token]) -> list[list[Token]] | None:
         if not words or token.kind >= Kind.WORD:
             words.append([])
         words[-1].append(token)
-    counts = [syllables(join(t for t in word if t.kind not in _PUNCTUATION)) or 0 for word in words]
+    counts = [_syllables(fold(join(t for t in word if t.kind not in _PUNCTUATION)), topic_words) for word in words]
     totals = list(accumulate(counts))
     if not all(counts) or totals[-1] != _HAIKU_BREAKS[-1] or not set(_HAIKU_BREAKS) <= set(totals):
         return None

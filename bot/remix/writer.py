@@ -180,7 +180,7 @@ class Writer:
         # A chain of pieces holds only a sample, so it is the words that are looked up.
         whole = tokens if corpus.lexer is WORDS else [token for token in WORDS.phrase(join(tokens)) if token.text]
         chain = corpus.chain if corpus.lexer is WORDS else self.material.wide.chain
-        if not is_new(chain, [token.code for token in whole], [*map(_words_in, whole)], limits):
+        if not is_new(chain, [token.code for token in whole], [*map(_words_in, whole)], limits) or _stutters(whole):
             return None
         tokens = [self._shown(token) for token in whole]
         text = join(tokens)
@@ -209,3 +209,11 @@ def _words_in(token: Token) -> float:
     if token.kind in (Kind.PIECE, Kind.GLYPH, Kind.KANA):
         return float(WORDS_PER_TOKEN[token.kind])
     return 1 if token.text.isalpha() else len(word_parts(token.text))
+
+
+def _stutters(tokens: list[Token]) -> bool:
+    """Whether the walk has gone round a loop, as in "to the dog to the dog"."""
+    length = 6 if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens) else 3
+    words = [fold(token.text) for token in tokens]
+    phrases = list(zip(*(words[offset:] for offset in range(length)), strict=False))
+    return len(set(phrases)) < len(phrases)

@@ -11,6 +11,8 @@ from bot.text.lexer import WORDS
 from bot.text.tokens import fold, word_parts
 
 _MARKDOWN = str.maketrans("", "", "*_~`\\")
+_SURROUNDING = ".,:;!?\"'“”()[]"
+_DISGUISED = re.compile(r"^(?!<).*?(?:[$@%&^=|]|\w[!#]\w)")
 _UNSPACED = 0  # as a count of words: the pattern may match anywhere in the text
 
 
@@ -32,7 +34,8 @@ class Blocklist:
             return False
         folded = fold(text)
         unmarked = folded.translate(_MARKDOWN)
-        return any(map(self._matches, (_words(folded), _words(unmarked), unmarked.split())))
+        as_typed = [chunk.strip(_SURROUNDING) for chunk in unmarked.split()]
+        return any(map(self._matches, (_words(folded), _words(unmarked), as_typed)))
 
     def _matches(self, words: list[str]) -> bool:
         def runs(length: int) -> list[str]:
@@ -58,7 +61,8 @@ def _compiled(entries: frozenset[str]) -> _Rules:
             else:
                 patterns.setdefault(len(glob), []).append(translate(" ".join(glob)))
         else:
-            words = _words(entry) or [entry]
+            # In `a$$` the symbols are letters, and dropping them would block `a`.
+            words = entry.split() if _DISGUISED.search(entry) else _words(entry) or [entry]
             rules.phrases.setdefault(len(words), set()).add(" ".join(words))
             rules.codes.extend([tokens[0].code] if len(tokens) == 1 and tokens[0].text else [])
     rules.wildcards.update({length: re.compile("|".join(group)) for length, group in patterns.items()})

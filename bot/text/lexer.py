@@ -75,10 +75,15 @@ def search_terms(token: Token) -> list[str]:
     return _terms(fold(token.text), token.kind)
 
 
+def is_named_emoji(text: str) -> bool:
+    """A custom emoji, or a `:name:` that may stand for one."""
+    return len(text) > 3 and text.startswith(("<:", "<a:", ":")) and text.endswith((">", ":"))
+
+
 def _terms(folded: str, kind: Kind) -> list[str]:
     if kind < _FIRST_WORD and kind is not _EMOJI:
         return []
-    if (kind is _EMOJI and not folded.startswith(("<:", "<a:"))) or folded.endswith(("+", "#")):
+    if (kind is _EMOJI and not is_named_emoji(folded)) or folded.endswith(("+", "#")):
         return [f"x{code_of(folded, kind):x}"]  # the index would drop the punctuation that tells these apart
     return [folded] if folded.isalnum() else word_parts(folded)
 

@@ -2,11 +2,17 @@
 
 import re
 
-from bot.text.secrets import GAP, cut_spaced_secrets
+from bot.text.secrets import GAP, cut_passwords, cut_phone_numbers
 
 LINE_BREAK = "\x01"
 
-_COMMAND = re.compile(r"\s*(?:(?:!!?|;;?|[?.+%~&=>-]|[a-zA-Z]{1,3}!)[^\W\d_]|\$[a-z]|/[a-zA-Z][\w-]*+(?:\s|$))")
+_COMMAND = re.compile(
+    r"""\s*(?:
+    (?:!!?|;;?|[?.%&=]|[a-zA-Z]{1,2}!)[^\W\d_] | \$[a-z] | /[a-zA-Z][\w-]*+(?:\s|$)
+    | [-+~>](?:p|play|[^\W\d_]++(?:\s++\S++){0,3}\s*+$)(?!\S)   # these also begin ordinary sentences
+    )""",
+    re.VERBOSE,
+)
 _SPOILER = re.compile(r"\|\|.+?\|\|", re.DOTALL)
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _LONG_QUOTE = re.compile(r"^ {0,3}>>> .*", re.DOTALL | re.MULTILINE)
@@ -25,7 +31,7 @@ _NOT_PROSE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LINE_MARKER = re.compile(r"\s*+(?:\#{1,3}|-\#|[-*•]|\d{1,2}[.)])\s+")
+_LINE_MARKER = re.compile(r"\s*+(?:\#{1,3}|-\#|[-*•]|\d{1,2}[.)]|\[[^\[\]]{1,40}#\d{4}\]:?)\s+")  # or a bridge's tag
 # Most lines start with a plain word, which none of the patterns above accepts.
 _PLAIN_START = re.compile(r"(?!at |File |Traceback )[A-Za-z][a-z']*+(?:[,:]? [^\d ]|$)(?<!^[EW]: .)")
 
@@ -48,10 +54,11 @@ def prose(text: str) -> str:
         text = _MASKED_LINK.sub(r"\1", text)
     if "<" in text:
         text = _SLASH_MENTION.sub(r"\1", text)
+    text = cut_passwords(text)
     if "\n" in text or not plain:
         lines = _LONG_QUOTE.sub("", text).split("\n")
         return f" {LINE_BREAK} ".join(map(_prose_line, lines))
-    return cut_spaced_secrets(text)
+    return cut_phone_numbers(text)
 
 
 def _cut_spoilers(text: str) -> str:
@@ -64,6 +71,6 @@ def _cut_spoilers(text: str) -> str:
 def _prose_line(line: str) -> str:
     if _NOT_PROSE.match(line):
         return ""
-    line = cut_spaced_secrets(line)
+    line = cut_phone_numbers(line)
     marker = _LINE_MARKER.match(line)
     return line[marker.end() :] if marker else line

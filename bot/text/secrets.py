@@ -9,15 +9,18 @@ import re
 GAP = "\0"
 _CUT = f" {GAP} "
 
+_FILE_ENDINGS = "py|js|ts|sh|rs|md|so|cs|go|rb|ko|db|gz|xz|bz|ui|el|hs|kt|rc|ps|po|mo|am|ac"
 _DOMAIN_ENDINGS = (
-    "com|org|net|edu|gov|mil|int|info|biz|io|gg|co|me|tv|ly|be|fm|ai|app|dev|xyz|top|site|online|shop|store|"
-    "club|link|live|tech|cloud|blog|wiki|news|page|chat|gift|onion|example|eu|uk|us|de|fr|nl|ru|su|ua|cn|jp|"
-    "kr|tw|br|au|nz|ca|ch|at|se|no|fi|dk|cz|es|it|pt|in|tk|ws|to|cc|рф"
+    "com|org|net|edu|gov|mil|int|info|biz|app|dev|xyz|top|site|online|shop|store|club|link|live|tech|cloud|blog|wiki|"
+    "news|page|chat|gift|gifts|onion|example|pro|fun|rocks|space|website|social|games|network|host|art|icu|vip|click|"
+    f"moe|lol|wtf|zone|studio|media|digital|email|finance|exchange|community|рф|(?!(?:{_FILE_ENDINGS})\\b)[a-z]{{2}}"
 )
 _ADDRESS = re.compile(
     rf"""
     :// | @[^\s@.]++\.[^\s.] | \b(?:www\.|mailto:|magnet:)
-    | [\w-]\.(?:(?:{_DOMAIN_ENDINGS})(?![a-z0-9])|[a-z]{{2,24}}+(?::\d++)?/)
+    | [\w-]\.(?:(?:{_DOMAIN_ENDINGS})(?![\w'’])|[a-z]{{2,24}}+/|(?!(?:{_FILE_ENDINGS}):)[a-z]{{2,24}}+:\d\d)
+    | \.gg/\w | \w[\[({{](?:\.|at|dot)[\])}}]\w
+    | (?<![a-z0-9])(?-i:(?=[A-Z0-9-]{{0,14}}[A-Z])[A-Z0-9]{{4,5}}(?:-[A-Z0-9]{{4,5}}){{2}})
     | (?<!\d)\d{{1,3}}(?:\.\d{{1,3}}){{3}}(?!\d)
     | (?<![a-z0-9])(?:[0-9a-f]{{1,4}}:){{5}}
     | (?<![a-z0-9])(?:[0-9a-f]{{1,4}}::(?:[0-9a-f]{{1,4}})?|::[0-9a-f]{{1,4}})(?![a-z0-9])
@@ -25,24 +28,30 @@ _ADDRESS = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_ADDRESS_HINT = re.compile(r"[:.].|[_-]")  # every address has one, and it is far quicker to find
+_ADDRESS_HINT = re.compile(r"[:.].|[_-]|t[\])}]")  # every address has one, and it is far quicker to find
 _KEY_RUN = re.compile(r"[A-Za-z0-9_+/=.-]{16,}")
 _LETTERS_AND_DIGITS = re.compile(r"[A-Za-z0-9]{16,}")
 _DISCORD_TAG = r"<(?:@[!&]?|\#|a?:\w{1,32}:|t:-?)\d{1,20}(?::[a-zA-Z])?>"
 _TAGS = re.compile(_DISCORD_TAG)
 
-_SEVEN_DIGITS = re.compile(r"\d(?:[\s()./‐-―-]{0,3}\d){6}")
-_DIGIT_RUN = re.compile(rf"({_DISCORD_TAG})|[+(]{{0,2}}\d(?:[\s()./‐-―-]{{0,3}}\d)++")
+_SEVEN_DIGITS = re.compile(r"\d(?:[\s()./•·−‐-―-]{0,3}\d){6}")
+_DIGIT_RUN = re.compile(rf"({_DISCORD_TAG})|[+(]{{0,2}}\d(?:[\s()./•·−‐-―-]{{0,3}}\d)++")
 _NOT_A_PHONE = re.compile(
     r"""\(?(?:
     (?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d | [0-3]?\d([-/.])[0-3]?\d\2(?:19|20)\d\d   # dates
     | (?:1\d|20)\d\d\s?[‐-―-]\s?(?:1\d|20)\d\d   # years
-    | \d{1,2}\.\d+ | \d+\.\d{1,2} | [1-9]\d?0+ | [1-9]\d{0,2}(?:\ 000)+   # amounts
+    | (?:0|[1-9]\d?)\.\d+ | \d+\.\d{1,2} | [1-9]\d?0+ | [1-9]\d{0,2}(?:\ 000)+   # amounts
     | \d\.\d{1,2}\.\d{1,2}-\d{1,3}   # versions
     )""",
     re.VERBOSE,
 )
-_PASSWORD = re.compile(r"(?:pass(?:word|wd|phrase)|secret|token|api[ _-]?key)\s?[:=]\s?\S+", re.IGNORECASE)
+_PASSWORD = re.compile(
+    r"""(?:pass(?:word|wd|phrase|code)|\bpass|\bpwd?|secret|token|api[\ _-]?key)[*_`"]{0,3}+
+    (?: \s?[:=][*_`]{0,3}+\s*+\S+
+      | \s+is:?\s+(?=[`"']|[^\s\d]{0,40}+\d)\S+   # "is" counts only before something that is no plain word
+    )""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def is_secret(chunk: str) -> bool:
@@ -64,17 +73,16 @@ def _looks_like_key(run: str) -> bool:
     return len(run) >= 20 and (digits >= 6 or mixed_case or run.startswith("AKIA"))
 
 
-def cut_spaced_secrets(text: str) -> str:
-    """Cut the secrets that may contain spaces: phone numbers and announced passwords."""
-    if _SEVEN_DIGITS.search(text):
-        text = _DIGIT_RUN.sub(_cut_phone_number, text)
-    if (":" in text or "=" in text) and _may_announce(text.lower()):
-        text = _PASSWORD.sub(_CUT, text)
+def cut_phone_numbers(text: str) -> str:
+    return _DIGIT_RUN.sub(_cut_phone_number, text) if _SEVEN_DIGITS.search(text) else text
+
+
+def cut_passwords(text: str) -> str:
+    """Whatever is announced as one."""
+    lower = text.lower()
+    if "pass" in lower or "key" in lower or "token" in lower or "secret" in lower or "pw" in lower:
+        return _PASSWORD.sub(_CUT, text)
     return text
-
-
-def _may_announce(text: str) -> bool:
-    return "pass" in text or "key" in text or "token" in text or "secret" in text
 
 
 def _cut_phone_number(match: re.Match[str]) -> str:
@@ -87,4 +95,4 @@ def _cut_phone_number(match: re.Match[str]) -> str:
 
 def contains_secret(text: str) -> bool:
     """For finished text, where a join may have put two harmless halves together."""
-    return cut_spaced_secrets(text) != text or any(map(is_secret, text.split()))
+    return cut_phone_numbers(cut_passwords(text)) != text or any(map(is_secret, text.split()))

@@ -87,10 +87,10 @@ _PLAIN_WORD = regex.compile(r"\p{L}[\p{L}\p{M}'-]*+")
 _NUMBER = regex.compile(r"[$#-]?[\d.,:]+%?")
 _WORD_PART = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*")
 _UNSPACED_RUN = regex.compile(rf"([{_UNSPACED}。、！？「」（）]+)")
-# Variation selectors, joiners, and Arabic vowel marks and stretching, which writers use or omit at will.
+# What writers use or omit at will: variation selectors, joiners, skin tones, İ's dot, and Arabic vowel marks.
 _SPELLING = str.maketrans(
     {"’": "'", "ё": "е", "أ": "ا", "إ": "ا", "آ": "ا"}
-    | dict.fromkeys(["\ufe0f", "\u200c", "\u200d", "\u0640", *map(chr, range(0x64B, 0x653))])
+    | dict.fromkeys(["\ufe0f", "\u200c", "\u200d", "\u0640", "\u0307", *"🏻🏼🏽🏾🏿", *map(chr, range(0x64B, 0x653))])
 )
 _ENDINGS = (Kind.STOP, Kind.QUESTION)
 # Nine chunks in ten are a plain word with at most one mark, and this spares them the scanner.

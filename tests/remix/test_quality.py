@@ -93,3 +93,25 @@ async def test_a_single_unpunctuated_text_is_walked_by_its_two_tier_table(operat
     await operator.add(text)
     for reply in await operator.many("!tellme about darkness order:2", 10):
         assert "darkness" in reply and runs(reply, 3) <= runs(text, 3)
+
+
+async def test_a_raid_that_varies_its_last_word_does_not_dominate(operator):
+    await operator.add(*(message["content"] for message in HISTORY[:60]))
+    await operator.add(
+        *(f"join the raid on the server right now {a}{b}x" for a in "abcdefghijklmnopq" for b in "rstuvwxyzabcdefgh")
+    )
+    assert sum("raid" in reply for reply in await operator.many("!ramble", 30)) <= 6
+
+
+async def test_no_reply_goes_round_a_loop(operator):
+    await operator.add(
+        "I took the dog to the park today", "we gave the ball to the dog at the gate", "she ran to the shop"
+    )
+    for reply in await operator.many("!ramble"):
+        assert len(runs(reply, 3)) == len(words(reply)) - 2, reply
+
+
+async def test_addressees_and_bridge_tags_are_left_off(operator):
+    tags = ("nick{}, {}", "nick{}: {}", "[nick#100{}] {}")
+    await operator.add(*(tags[n % 3].format(n % 10, m["content"]) for n, m in enumerate(HISTORY[:300])))
+    assert not any("nick" in reply for reply in await operator.many("!mimic ada"))

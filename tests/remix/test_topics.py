@@ -12,6 +12,9 @@ RARE = "Yesterday a {} wandered into the middle of the kitchen and ate my notes.
         ("🦘", "🦘"),
         ("<:quokka:123456789012345678>", "<:quokka:123456789012345678>"),
         (":P", ":P"),
+        ("<:quokka:123456789012345678>", ":quokka:"),
+        ("👍🏽", "👍"),
+        ("İstanbul", "istanbul"),
         ("c++", "C++"),
         ("quokka_case", "quokka_case"),
         ("quokka's", "quokka"),
@@ -65,3 +68,22 @@ async def test_mentions_show_as_names(demo):
     await demo.add(RARE.format("<@123456789012345678> quokka <@&5> <#6>"))
     replies = " ".join(await demo.many("!tellme about quokka"))
     assert "@Grace" in replies and "<" not in replies
+
+
+async def test_words_that_are_never_together_work_with_options_and_other_commands(demo):
+    await demo.add(RARE.format("quokka"), "I have decided to send the narwhal to the moon.")
+    reply = await demo.ask("!tellme about quokka narwhal goose printer paragraphs:2")
+    assert "quokka" in reply and "narwhal" in reply and reply.count("\n\n") == 1
+    assert "narwhal" in await demo.ask("!poem about quokka and narwhal")
+
+
+async def test_a_far_commoner_spelling_outranks_a_chance_inflection(demo):
+    await demo.add(RARE.format("moon-mins"), *[f"We went mining for {n} days." for n in range(20)])
+    assert "**mining**" in await demo.refused("!tellme about minning")
+
+
+async def test_a_title_narrows_any_command_and_its_punctuation_may_differ(demo):
+    for line in ("!poem about [the-goose]", "!mimic priya about [The Goose]", "!tellme about [the goose] about pond"):
+        assert all(source.startswith("The Goose") for source in (await demo.say(line)).sources)
+        assert await demo.ask(line)
+    assert "no writeup or channel" in await demo.refused("!poem about [printer]")

@@ -27,6 +27,8 @@ SECRETS = [
     *("192.168.1.20", "10.0.0.1:8080", "2001:db8::1", "fe80:0:0:0:202:b3ff:fe1e:8329", "aa:bb:cc:dd:ee:ff"),
     *("+1 (555) 123-4567", "555-123-4567", "555.123.4567", "07700 900123", "+44 20 7946 0958", "5551234567"),
     *("555-1234", "06 12 34 56 78", "4111 1111 1111 1111", "password: hunter2", *KEYS),
+    *("7XK2P-QW9RT-ZB4MN", "password:\nhunter2", "pw: hunter", "password is hunter2", ".gg/raid", "play.example.pro"),
+    *("mc.example.zzz:25565", "example.pl", "bob[at]example[.]zz", "555•123•4567", "06.12345678"),
 ]
 
 
@@ -58,6 +60,10 @@ def test_a_secret_leaves_nothing_behind(secret, frame):
 )
 def test_ordinary_numbers_and_names_stay(harmless):
     assert kept(f"about {harmless} today") == f"about {harmless} today"
+
+
+def test_a_password_under_a_bold_label_is_cut():
+    assert "hunter" not in kept("so **password:** hunter today")
 
 
 def test_a_link_in_unspaced_text_costs_only_its_own_sentence():

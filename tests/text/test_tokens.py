@@ -80,6 +80,11 @@ def test_code_quotes_logs_rules_and_commands_are_not_prose(unused):
     assert texts_of(unused) == []
 
 
+@pytest.mark.parametrize("text", ["wow!the sloth", "~hugs~ for you", "-so the lemur came back for more"])
+def test_a_sentence_that_starts_with_a_mark_is_no_command(text):
+    assert join(WORDS.tokens(text)) == text
+
+
 def test_prose_around_them_is_kept():
     assert texts_of("> theirs\n# My heading\n- my point ```code``` after") == ["My", "heading", "my", "point", "after"]
     assert texts_of("read [the guide](https://example.org/a) first") == ["read", "the", "guide", "first"]
