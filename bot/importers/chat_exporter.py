@@ -78,7 +78,7 @@ def read_json(source: Source, context: Context) -> Iterator[Message]:
 
 def read_csv(source: Source, context: Context) -> Iterator[Message]:
     named = _FILE_NAME.match(source.path.stem)
-    channel = context.options.channel or (named[1] if named else source.path.stem)
+    channel = (context.options.channel or named[1]) if named else context.channel(source)
     channel_id = discord_id(named[2]) if named else None
     for place, row, sent_at in tables.timed_rows(source, context, ["date"]):
         if _CSV_NOTICE.fullmatch(row["content"]):

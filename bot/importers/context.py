@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from bot.importers.dates import Clock
+from bot.importers.dates import Clock, NotADate
 from bot.importers.options import ReadOptions
 from bot.importers.source import Source
 
@@ -16,7 +16,14 @@ ACTION = "IRC action"
 BLANK = "no text"
 OVERSIZED = "too long"
 
+UNDATED = "with unreadable times, imported undated"
+
 _DIGITS = re.compile("[0-9]{1,19}")
+_COPY_WORD = "(?:copy|kopie|copie|copia|cópia|kopia|копия)"
+_COPY_MARK = re.compile(
+    rf"^Copy of |(?: ?\(\d\d?\)| [-–—] {_COPY_WORD}| copy(?: \d\d?)?| \((?:another )?copy(?: \d\d?)?\)){{1,5}}$",
+    re.IGNORECASE,
+)
 T = TypeVar("T")
 
 
@@ -25,24 +32,35 @@ class Context:
         self.options = options
         self.clock = Clock(options.timezone)
         self.skipped: Counter[str] = Counter()
+        self.remark = ""  # for the summary, on the file being read
         self.author = options.author or ""
         self._loaded: dict[str, Any] = {}
 
     def channel(self, source: Source) -> str:
         """The channel of a file that names none."""
-        return self.options.channel or source.path.stem
+        return self.options.channel or without_copy_mark(source.path.stem)
 
-    def time(self, source: Source, place: str, spelling: str | float | None, order: str | None = None) -> int:
+    def time(
+        self, source: Source, place: str, spelling: str | float | None, order: str | None = None, optional: bool = False
+    ) -> int:
         try:
             return self.clock.read(spelling, order or self.options.date_order)
         except ValueError as error:
-            raise source.error(place, error) from error
+            if not (optional and isinstance(error, NotADate)):
+                raise source.error(place, error) from error
+        self.remark = UNDATED
+        return 0
 
     def load_once(self, source: Source, load: Callable[[Source], T]) -> T:
         """Reads a file that many others refer to, such as a list of users."""
         if source.label not in self._loaded:
             self._loaded[source.label] = load(source)
         return cast(T, self._loaded[source.label])
+
+
+def without_copy_mark(name: str) -> str:
+    """A message's channel is part of its identity, so `chat (1)` has to name the same one as `chat`."""
+    return _COPY_MARK.sub("", name) or name
 
 
 def discord_id(value: object) -> int | None:

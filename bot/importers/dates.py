@@ -7,27 +7,31 @@ from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from bot.importers.day_periods import PERIOD, hour_of_day
 from bot.importers.source import Source
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
 
 NUMERIC_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}"
-_MORNING = r"a\.?\s?m\.?|vorm\.|ص|上午|午前|오전|凌晨|清晨|早上|ÖÖ|π\.μ\.|SA"
-_AFTERNOON = r"p\.?\s?m\.?|nachm\.|م|下午|午後|오후|中午|傍晚|晚上|ÖS|μ\.μ\.|CH"
-_HALF = f"(?i:{_MORNING}|{_AFTERNOON})"
-TIME = rf"(?:{_HALF}\s?)?\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?(?:\s?{_HALF})?"
+_DIGITS_OF_TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
+TIME = rf"(?:{PERIOD}\s?)??{_DIGITS_OF_TIME}(?:\s?{PERIOD})?"
 DATE_TIME_GAP = r"\.?(?:[,،]\s?|\s(?:à\s|klo\s|kl\.\s|um\s|at\s)?)"
 
 _LEADING_DATE = re.compile(rf"(?:[^\W\d]{{2,9}}\.?,? )?({NUMERIC_DATE})(?!\d)")
 _PLAIN_TIME = re.compile(rf"{DATE_TIME_GAP}({TIME})")
-_IS_MORNING = re.compile(_MORNING, re.IGNORECASE)
-_IS_AFTERNOON = re.compile(_AFTERNOON, re.IGNORECASE)
+_CLOCK_FACE = re.compile(_DIGITS_OF_TIME)
 _NUMBER = re.compile(r"\d+")
 _UNIX_TIME = re.compile(r"\d{9,16}(?:\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _MAX_SPELLING = 80
+# Hours ahead of UTC. CST is North America's, as in e-mail, and BST is Britain's.
+_ZONES = {
+    **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
+    **{"AKST": -9, "AKDT": -8, "HST": -10, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3},
+    **{"MSK": 3, "JST": 9, "KST": 9, "AWST": 8, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
+}
 
 
 class Clock:
@@ -55,7 +59,14 @@ class Clock:
             raise
         except (ValueError, ArithmeticError, Warning) as error:
             hint = f" in the order {order}" if order else ""
-            raise ValueError(f"{text[:_MAX_SPELLING]!r} is not a date and time{hint}") from error
+            found = _LEADING_DATE.match(text[:_MAX_SPELLING])
+            fits_other_order = found and not _readings(found[1], order) and _readings(found[1])
+            failure = ValueError if fits_other_order else NotADate
+            raise failure(f"{text[:_MAX_SPELLING]!r} is not a date and time{hint}") from error
+
+
+class NotADate(ValueError):
+    """No order of day and month would make a date of it."""
 
 
 class _Ambiguous(ValueError):
@@ -140,10 +151,7 @@ def _moment(text: str, order: str | None) -> datetime:
 
 def _at(day: date, time: str) -> datetime:
     hour, minute, second, *_ = *map(int, _NUMBER.findall(time)), 0
-    if _IS_AFTERNOON.search(time):
-        hour = hour % 12 + 12
-    elif hour == 12 and _IS_MORNING.search(time):
-        hour = 0
+    hour = hour_of_day(hour, _CLOCK_FACE.sub("", time).strip())
     return datetime(day.year, day.month, day.day, hour, minute, second)
 
 
@@ -151,9 +159,10 @@ def _at(day: date, time: str) -> datetime:
 def _spelt_out(text: str) -> datetime:
     from dateutil import parser
 
+    offsets = {name: hours * 3600 for name, hours in _ZONES.items()}
     with warnings.catch_warnings():
         warnings.simplefilter("error")  # an unknown zone's name is only a warning
-        moment: datetime = parser.parse(text, default=datetime(1, 1, 1))
+        moment: datetime = parser.parse(text, default=datetime(1, 1, 1), tzinfos=offsets)
     # The parser reads GMT+2 as POSIX does, two hours behind; people and programs mean ahead.
     if re.search(r"(?:GMT|UTC)[+-]\d", text):
         return _spelt_out(re.sub(r"(?:GMT|UTC)(?=[+-])", "", text))

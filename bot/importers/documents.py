@@ -11,6 +11,9 @@ from bot.records import ChannelKind, Message
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
 _TITLE_FIELD = re.compile(r"^title ?[:=] *(.+)", re.IGNORECASE | re.MULTILINE)
+# CommonMark has no footnotes, and would read one as a link.
+_FOOTNOTE_MARK = re.compile(r"\[\^[^\s\[\]<>]{1,50}\]")
+_FOOTNOTE = re.compile(rf"^ {{0,3}}{_FOOTNOTE_MARK.pattern}:.*(?:\n(?!```|~~~|#) *+\S.*)*+", re.MULTILINE)
 _TEXT_TITLE = re.compile(r"\s*(?:Title: *(.{1,200})\n|(\S.{0,199})\n(?:={3,}|-{3,}) *\n)")
 
 
@@ -29,8 +32,8 @@ def read_markdown(source: Source, context: Context) -> Iterator[Message]:
         text = text[front.end() :]
         if field := _TITLE_FIELD.search(front[2]):
             title = field[1].strip().strip("\"'")
-    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    return _from_html(source, context, html, title, line_lists=True)
+    html = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(_FOOTNOTE.sub("", text))
+    return _from_html(source, context, _FOOTNOTE_MARK.sub("", html), title, line_lists=True)
 
 
 def read_page(source: Source, context: Context) -> Iterator[Message]:

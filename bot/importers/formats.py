@@ -39,6 +39,7 @@ class Unknown:
 _EMPTY = Format("empty file", lambda source, context: iter(()))
 _JSON_LINES = Format("JSON Lines", jsonl.read)
 _TELEGRAM = Format("Telegram", telegram.read)
+_IRC = Format("IRC log", irc.read)
 _PACKAGE = "Discord data package"
 _HTML = Format("HTML document", documents.read_page, is_document=True)
 _MARKDOWN = Format("Markdown document", documents.read_markdown, is_document=True)
@@ -97,13 +98,21 @@ def recognise(source: Source) -> Format | Unknown:
     if _HTML_START.match(head):
         return _HTML
     if chat := _chat_format(head, suffix):
-        return chat
+        return _irc_format(source) if chat is _IRC else chat
     return _json_format(source) if suffix in _JSON_SUFFIXES else _document_format(head, suffix)
 
 
 def _is_binary(head: str) -> bool:
     # A stray NUL or bad byte is damage within a text; many are a picture or a program.
     return head.startswith(("%PDF-", "{\\rtf")) or head.count("\0") > 3 or head.count("\ufffd") * 10 > len(head)
+
+
+def _irc_format(source: Source) -> Format | Unknown:
+    guess = source.encoding
+    source.rule_out_code_pages()
+    if _is_binary(source.head):
+        return Unknown(f"this log is not UTF-8. Name its encoding, perhaps with --encoding {guess}", is_export=True)
+    return _IRC
 
 
 def _json_format(source: Source) -> Format | Unknown:
@@ -128,7 +137,7 @@ def _chat_format(head: str, suffix: str) -> Format | None:
             return Format(_PACKAGE, discord_package.read_csv)
         return Format("CSV", plain_csv.read)
     if irc.recognises(head):
-        return Format("IRC log", irc.read)
+        return _IRC
     if whatsapp.recognises(head):
         return Format("WhatsApp", whatsapp.read)
     return None

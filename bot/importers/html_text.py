@@ -19,6 +19,7 @@ _NOT_PROSE = (
     ".reference, .references, .mw-editsection, .hatnote, .navbox, .toc, .thumb, .gallery, .noprint, "
     ".mwe-math-element, .redirectMsg, .shortdescription"
 )
+_PART_OF_SENTENCE = "code, math, .mwe-math-element"
 _TITLES = ("head > title", "h1", "body > h2:first-child")
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = {
@@ -31,6 +32,7 @@ _SPOILERS = "tg-spoiler, .spoiler, .tg-spoiler, .md-spoiler-text, [data-mx-spoil
 # The parser removes NUL from text, so these marks cannot be part of it.
 _PARAGRAPH, _ITEM, _LINE = "\0p", "\0i", "\0l"
 _BLANK_LINE = re.compile(rf"{_LINE}\s*{_LINE}")
+_WORD_CHARACTER = re.compile(r"\w")
 _SPACE_BEFORE_STOP = re.compile(r" ([.,])(?= |$)")
 
 
@@ -55,13 +57,14 @@ def read_html(html: str, *, line_lists: bool = False) -> Page:
     if tree.body is None:
         return Page(title, ())
     dropped = {node.mem_id for node in tree.css(_NOT_PROSE)}
+    omitted = {node.mem_id for node in tree.css(_PART_OF_SENTENCE)}
     spoilers = {node.mem_id for node in tree.css(_SPOILERS)}
-    marked = _BLANK_LINE.sub(_PARAGRAPH, "".join(_marked_text(tree.body, dropped, spoilers)))
+    marked = _BLANK_LINE.sub(_PARAGRAPH, "".join(_marked_text(tree.body, dropped, omitted, spoilers)))
     found = (_paragraph(block, line_lists) for block in marked.split(_PARAGRAPH))
     return Page(title, tuple(filter(None, found)))
 
 
-def _marked_text(body: LexborNode, dropped: set[int], spoilers: set[int]) -> Iterator[str]:
+def _marked_text(body: LexborNode, dropped: set[int], omitted: set[int], spoilers: set[int]) -> Iterator[str]:
     pending: list[LexborNode | str] = [body]  # a stack, since pages nest deeper than Python recurses
     while pending:
         node = pending.pop()
@@ -73,6 +76,8 @@ def _marked_text(body: LexborNode, dropped: set[int], spoilers: set[int]) -> Ite
             yield _PARAGRAPH
         elif node.tag == "br":
             yield _LINE
+        elif node.mem_id in omitted:
+            yield markup.OMISSION
         elif node.mem_id in dropped:
             continue
         elif node.mem_id in spoilers:
@@ -82,12 +87,17 @@ def _marked_text(body: LexborNode, dropped: set[int], spoilers: set[int]) -> Ite
             pending += [mark, *reversed(list(node.iter(include_text=True))), mark]
 
 
+def _has_prose(line: str) -> bool:
+    return bool(_WORD_CHARACTER.search(line) if markup.OMISSION in line else line)
+
+
 def _paragraph(block: str, line_lists: bool) -> str:
     items = []
     for item in block.split(_ITEM):
         if line_lists and paragraphs.is_list(item.strip().split("\n")):
             item = item.replace("\n", _LINE)
+        item = paragraphs.mend_hyphens(item)
         lines = [_SPACE_BEFORE_STOP.sub(r"\1", " ".join(line.split())) for line in item.split(_LINE)]
-        if lines := list(filter(None, lines)):
+        if lines := list(filter(_has_prose, lines)):
             items.append(paragraphs.rejoin(lines))
     return "\n".join(items)

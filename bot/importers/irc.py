@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from pathlib import PurePath
 
 from bot.importers import markup
-from bot.importers.context import ACTION, NOTICE, Context
+from bot.importers.context import ACTION, NOTICE, Context, without_copy_mark
 from bot.importers.dates import NUMERIC_DATE, settle_order
 from bot.importers.source import Source
 from bot.records import Message
@@ -54,6 +54,8 @@ def read(source: Source, context: Context) -> Iterator[Message]:
             calendar.open_day(new_day[1])
         sent_at = calendar.millis(number, stamp) if stamp else 0
         if said:
+            if "\ufffd" in rest:
+                context.remark = "with stray bytes, stored as \ufffd unless --encoding names theirs"
             yield Message(
                 id=None if sent_at else str(number),
                 channel=channel,
@@ -81,11 +83,12 @@ def _plain(line: str) -> str:
 
 
 def _channel(path: PurePath) -> str:
-    stem = _DATE_IN_NAME.sub("", path.stem).strip("-_. ")
-    for name in (stem, path.parent.name):
+    stem = _DATE_IN_NAME.sub("", without_copy_mark(path.stem)).strip("-_. ")
+    folder = without_copy_mark(path.parent.name)
+    for name in (stem, folder):
         if "#" in name:
             return name.partition("#")[2].lstrip("#") or name
-    return stem or path.parent.name
+    return stem or folder
 
 
 class _Calendar:

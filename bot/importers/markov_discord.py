@@ -11,7 +11,7 @@ from bot.records import Message
 
 
 class _Entry(Struct):
-    message: str | None
+    message: str | None = None
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:

@@ -5,6 +5,10 @@ import re
 _CODE_OR_STYLE = re.compile(
     r"```.+?```|`[^`\n]+`|https?://\S+|(?<![\w*~])([*~])(?=\S)([^*~\n]+)(?<=\S)\1(?![\w*~])", re.DOTALL
 )
+_WORDS_OF_LINE = re.compile(r"\S(?:.*\S)?")
+
+# Stands where code was taken out. The tokeniser reads a code block as a cut, and joins no words across it.
+OMISSION = "```…```"
 
 
 def spoiler(text: str) -> str:
@@ -22,6 +26,15 @@ def inline_code(text: str) -> str:
 
 def code_block(text: str) -> str:
     return "```\n" + text.strip("\n").replace("```", "`\u200b`\u200b`") + "\n```" if text.strip() else text
+
+
+def styled(mark: str, text: str) -> str:
+    """Discord's marks have to touch the words, so each line gets its own, inside any spaces."""
+    return _WORDS_OF_LINE.sub(lambda words: mark + words[0] + mark, text)
+
+
+def quote(text: str) -> str:
+    return "\n".join(f"> {line}" for line in text.strip("\n").split("\n")) if text.strip() else text
 
 
 def double_marks(text: str) -> str:

@@ -7,7 +7,7 @@ from bot.importers.context import Context
 from bot.importers.source import Source
 from bot.records import Message
 
-_MOMENT_COLUMNS = ("timestamp", "datetime", "createdat", "sentat", "created", "sent", "ts")
+_MOMENT_COLUMNS = ("timestamp", "datetime", "createdat", "sentat", "senton", "created", "sent", "ts")
 _SMALLEST_SNOWFLAKE = 10**16  # smaller numbers are some other system's IDs
 
 
@@ -25,9 +25,10 @@ def read(source: Source, context: Context) -> Iterator[Message]:
         number = tables.whole_id(source, place, cell)
         return number if number and number >= _SMALLEST_SNOWFLAKE else None
 
-    for index, (place, row, sent_at) in enumerate(tables.timed_rows(source, context, time_columns)):
+    rows = tables.timed_rows(source, context, time_columns, times_optional=True)
+    for index, (place, row, sent_at) in enumerate(rows):
         yield Message(
-            id=row.get(own_id, "").strip() or (None if time_columns else str(index)),
+            id=row.get(own_id, "").strip() or (None if sent_at else str(index)),
             channel=row.get(channel, "").strip() or context.channel(source),
             channel_id=snowflake(place, row.get("channelid", "")),
             author=row.get(author, "").strip() or context.author,

@@ -50,6 +50,13 @@ class Reading:
                         self.skipped[OVERSIZED] += 1
                     else:
                         yield message
+            self._count(found, entry.source.encoding)
+
+    def _count(self, found: formats.Format, encoding: str) -> None:
+        # A legacy encoding is a guess, so the summary shows it.
+        name = found.name if encoding.lower().startswith("utf") else f"{found.name} ({encoding})"
+        self.formats[f"{name} {self._context.remark}".rstrip()] += 1
+        self._context.remark = ""
 
     def _recognised(self) -> Iterator[tuple[Entry, formats.Format]]:
         done = 0
@@ -79,9 +86,6 @@ class Reading:
             or not found.is_document
             or (source.path.suffix.lower() in formats.DOCUMENT_SUFFIXES and not entry.attached)
         ):
-            # A legacy encoding is a guess, so the summary shows it.
-            is_unicode = source.encoding.lower().startswith("utf")
-            self.formats[found.name if is_unicode else f"{found.name} ({source.encoding})"] += 1
             return found
         self.ignored_files.append(source.label)
         return None

@@ -1,6 +1,7 @@
 """Slack's workspace export: a folder a channel, a file a day."""
 
 import re
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
@@ -32,6 +33,11 @@ class _User(Struct):
         return profile.display_name or profile.real_name or self.name or self.id
 
 
+class _Channel(Struct):
+    id: str
+    name: str | None = None
+
+
 class _Entry(Struct):
     ts: str | float
     text: str | None = None
@@ -44,6 +50,12 @@ class _Entry(Struct):
 def read(source: Source, context: Context) -> Iterator[Message]:
     listing = source.neighbour(1, "users.json") or source.neighbour(1, "org_users.json")
     users = context.load_once(listing, _users) if listing else {}
+    channels = [
+        context.load_once(file, _channels)
+        for name in ("channels.json", "groups.json")
+        if (file := source.neighbour(1, name))
+    ]
+    channel_names = ChainMap(*channels)
     channel = source.path.parent.name
     if not listing and context.options.channel:
         channel = context.options.channel
@@ -62,7 +74,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
                 channel=channel,
                 author=user.shown,
                 handle=user.name if user.name != user.shown else None,
-                content=_as_discord(entry.text or "", users),
+                content=_as_discord(entry.text or "", users, channel_names),
                 sent_at=context.time(source, place, entry.ts),
             )
 
@@ -71,14 +83,18 @@ def _users(source: Source) -> dict[str, _User]:
     return {user.id: user for _, user in json_stream.items(source, "item", _User)}
 
 
-def _as_discord(text: str, users: Mapping[str, _User]) -> str:
+def _channels(source: Source) -> dict[str, str | None]:
+    return {channel.id: channel.name for _, channel in json_stream.items(source, "item", _Channel)}
+
+
+def _as_discord(text: str, users: Mapping[str, _User], channel_names: Mapping[str, str | None]) -> str:
     def resolve(found: re.Match[str]) -> str:
         target, label = found.groups("")
         sign, name = target[0], target[1:]
         if sign == "@":
             return "@" + (users[name].shown if name in users else label or name)
         if sign == "#":
-            return "#" + (label or name)
+            return "#" + (label or channel_names.get(name) or name)
         if sign == "!":
             return label or "@" + name.partition("^")[0]
         return label or target

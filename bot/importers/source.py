@@ -17,6 +17,7 @@ HEAD_CHARS = 2**14
 TOO_LONG = f"is longer than the limit of {MAX_RECORD_CHARS:,} characters"
 TOO_BIG = f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Unpack it and import the result"
 
+_SELF_EVIDENT = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso2022_jp_2")
 _SAMPLE_BYTES = 2**18
 _BLOCK_CHARS = 2**16
 
@@ -58,6 +59,7 @@ class Source:
         self._open_stored = open_stored
         self._find = find
         self._stated_encoding = encoding
+        self._candidates: tuple[str, ...] | None = None
 
     def error(self, place: str, cause: object) -> UnreadableFile:
         where = f"{self.label}, {place}" if place else self.label
@@ -69,6 +71,12 @@ class Source:
         folders = self._stored_path.parents
         return self._find(folders[levels_up], pattern) if levels_up < len(folders) else None
 
+    def rule_out_code_pages(self) -> None:
+        """For text that may mix encodings, where one stray byte would make all of it look like a code page."""
+        self._candidates = _SELF_EVIDENT
+        if not self.encoding.lower().startswith("utf"):
+            del self.encoding, self.head
+
     @cached_property
     def encoding(self) -> str:
         if self._stated_encoding:
@@ -78,7 +86,12 @@ class Source:
         with self._bytes() as stream:
             sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
         found = chardet.detect(
-            sample, max_bytes=2 * _SAMPLE_BYTES, exclude_encodings=["utf-7", "hz"], compat_names=False
+            sample,
+            max_bytes=2 * _SAMPLE_BYTES,
+            include_encodings=self._candidates,
+            exclude_encodings=["utf-7", "hz"],
+            no_match_encoding="utf-8",
+            compat_names=False,
         )["encoding"]
         # A sample in plain ASCII says nothing of the rest, so read it as the superset in common use.
         return found if found and found != "ascii" else "utf-8"

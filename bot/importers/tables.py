@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -16,13 +17,26 @@ AUTHOR_COLUMNS = (
     "username",
     "user",
     "sender",
+    "sendername",
+    "displayname",
     "from",
     "speaker",
     "nick",
     "nickname",
     "name",
 )
-TEXT_COLUMNS = ("content", "contents", "text", "message", "messagetext", "body", "msg", "comment")
+TEXT_COLUMNS = (
+    "content",
+    "contents",
+    "text",
+    "message",
+    "messagetext",
+    "messagecontent",
+    "messagebody",
+    "body",
+    "msg",
+    "comment",
+)
 
 _HEADER_SEARCH_LINES = 20
 _ROUNDED_ID = re.compile(r"\d[.,]?\d*e\+\d+", re.IGNORECASE)
@@ -58,7 +72,7 @@ def header_of(source: Source) -> Header:
 
 
 def timed_rows(
-    source: Source, context: Context, time_columns: Sequence[str]
+    source: Source, context: Context, time_columns: Sequence[str], *, times_optional: bool = False
 ) -> Iterator[tuple[str, dict[str, str], int]]:
     """Each row with its place and the time that those columns give together."""
 
@@ -70,7 +84,7 @@ def timed_rows(
         order = settle_order(source, ((number, stamp(row)) for number, row in _rows(source)))
     for number, row in _rows(source):
         place = f"line {number}"
-        yield place, row, context.time(source, place, stamp(row), order)
+        yield place, row, context.time(source, place, stamp(row), order, times_optional)
 
 
 def whole_id(source: Source, place: str, cell: str) -> int | None:
@@ -88,19 +102,48 @@ def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
     header = header_of(source)
     columns = header.columns
     needed = 1 + max(columns.index(name) for name in (header.pick(TEXT_COLUMNS), header.pick(AUTHOR_COLUMNS)) if name)
+    text_at = columns.index(header.pick(TEXT_COLUMNS))
+    text_is_last = not any(columns[text_at + 1 :])
+    for number, cells in _records(source, header, text_at):
+        repeats_header = _names(cells[:1]) == columns[:1] and _names(cells) == columns
+        if repeats_header or not "".join(cells).strip():
+            continue
+        if text_is_last and "".join(cells[text_at + 1 :]).strip() and len(cells) > len(columns):
+            cells[text_at:] = [(header.delimiter + " " * header.spaced).join(cells[text_at:])]
+        if len(cells) < needed or "".join(cells[len(columns) :]).strip():
+            cause = f"the row has {len(cells)} fields where the header has {len(columns)}"
+            raise source.error(f"line {number}", f"{cause}. Check its quotes")
+        cells += [""] * (len(columns) - len(cells))
+        yield number, {name: cell for name, cell in zip(columns, cells, strict=False) if name}
+
+
+def _records(source: Source, header: Header, text_at: int) -> Iterator[tuple[int, list[str]]]:
+    """Each record's line and cells. A quotation mark that opens the text but cannot be CSV's was typed."""
     csv.field_size_limit(MAX_RECORD_CHARS)
-    lines = (line + "\n" for line in islice(source.lines(), header.line, None))
-    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=header.spaced, strict=True)
+    lines = islice(source.lines(), header.line, None)
+    taken: list[str] = []
+    put_back: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while (line := put_back.popleft() if put_back else next(lines, None)) is not None:
+            taken.append(line)
+            yield line + "\n"
+
     number = header.line + 1
-    try:
-        for cells in reader:
-            repeats_header = _names(cells[:1]) == columns[:1] and _names(cells) == columns
-            if "".join(cells).strip() and not repeats_header:
-                if len(cells) < needed or "".join(cells[len(columns) :]).strip():
-                    cause = f"the row has {len(cells)} fields where the header has {len(columns)}"
-                    raise source.error(f"line {number}", f"{cause}. Check its quotes")
-                cells += [""] * (len(columns) - len(cells))
-                yield number, {name: cell for name, cell in zip(columns, cells, strict=False) if name}
-            number = header.line + reader.line_num + 1
-    except csv.Error as error:
-        raise source.error(f"line {number}", f"broken CSV ({error}). Check the row's quotes") from error
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=header.delimiter, skipinitialspace=header.spaced, strict=True):
+                yield number, cells
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error as error:
+            cells = taken[0].split(header.delimiter)
+            quoted = [index for index, cell in enumerate(cells) if cell.lstrip().startswith('"')]
+            # Tab-separated files often have no quoting. In others, a quote left open means a file cut short.
+            if quoted != [text_at] or (header.delimiter != "\t" and taken[0].count('"') % 2):
+                raise source.error(f"line {number}", f"broken CSV ({error}). Check the row's quotes") from error
+        yield number, [cell.removeprefix(" " * header.spaced) for cell in cells]
+        number += 1
+        put_back.extendleft(reversed(taken[1:]))
+        taken.clear()

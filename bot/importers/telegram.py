@@ -1,6 +1,7 @@
 """Telegram Desktop's JSON, of one chat or a whole account."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import Struct, field
@@ -10,7 +11,16 @@ from bot.importers.context import NOTICE, Context
 from bot.importers.source import Source
 from bot.records import Message
 
-_STYLES = {"spoiler": markup.spoiler, "code": markup.inline_code, "pre": markup.code_block}
+_STYLES: dict[str, Callable[[str], str]] = {
+    "spoiler": markup.spoiler,
+    "code": markup.inline_code,
+    "pre": markup.code_block,
+    "blockquote": markup.quote,
+    "bold": partial(markup.styled, "**"),
+    "italic": partial(markup.styled, "*"),
+    "underline": partial(markup.styled, "__"),
+    "strikethrough": partial(markup.styled, "~~"),
+}
 
 
 class _Span(Struct):
@@ -67,4 +77,16 @@ def _name(chat: dict[str, Any]) -> str | None:
 def _flatten(text: str | list[str | _Span]) -> str:
     if isinstance(text, str):
         return text
-    return "".join(span if isinstance(span, str) else _STYLES.get(span.type, str)(span.text) for span in text)
+    parts: list[str] = []
+    after_quote = False
+    for item in text:
+        span = _Span(text=item) if isinstance(item, str) else item
+        if not (part := _STYLES.get(span.type, str)(span.text)):
+            continue
+        is_quote = span.type == "blockquote"
+        # Discord's quotes are whole lines.
+        if parts and (is_quote or after_quote) and "\n" not in (parts[-1][-1], part[0]):
+            parts.append("\n")
+        parts.append(part)
+        after_quote = is_quote
+    return "".join(parts)

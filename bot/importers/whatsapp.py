@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.importers import markup
-from bot.importers.context import MEDIA, NOTICE, Context
+from bot.importers.context import MEDIA, NOTICE, Context, without_copy_mark
 from bot.importers.dates import DATE_TIME_GAP, NUMERIC_DATE, TIME, settle_order
 from bot.importers.source import Source
 from bot.importers.whatsapp_wording import EDITED, PLACEHOLDER, STANDS_FOR_FILE
@@ -16,6 +16,11 @@ _DIRECTION_MARKS = "\u200e\u200f"
 _INVISIBLE = re.compile("[\u200e\u200f\ufeff\u202a-\u202e\u2066-\u2069]")
 _STAMP = rf"{NUMERIC_DATE}{DATE_TIME_GAP}{TIME}"
 _HEADER = re.compile(rf"\[(?P<ios>{_STAMP})\]:? |(?P<android>{_STAMP}) [-–] ")
+# The same outline with any words around the time. Android writes no seconds, unlike a program's log.
+_ROUGH_STAMP = rf"{NUMERIC_DATE}[^\d\[\]]{{1,30}}\d\d?[:.h]\d\d"
+_HEADER_SHAPE = re.compile(
+    rf"(?:\[{_ROUGH_STAMP}(?:[:.]\d\d)?[^\d\]]{{0,30}}\]:?|{_ROUGH_STAMP}\D{{0,30}}?\s[-–])\s[^:]{{1,80}}:(?: |$)"
+)
 _NAME_END = re.compile(r":(?: |$)")
 _MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _FILE_NAME = re.compile(r".*\.\w{2,5}(?: •)?")
@@ -33,7 +38,8 @@ class _Entry:
 
 
 def recognises(head: str) -> bool:
-    starts = [bool(_HEADER.match(_INVISIBLE.sub("", line))) for line in head.split("\n") if line.strip()]
+    lines = [_INVISIBLE.sub("", line) for line in head.split("\n") if line.strip()]
+    starts = [bool(_HEADER.match(line) or _HEADER_SHAPE.match(line)) for line in lines]
     return any(starts[:1]) or (any(starts[:8]) and sum(starts) * 3 >= len(starts))
 
 
@@ -59,7 +65,13 @@ def read(source: Source, context: Context) -> Iterator[Message]:
 
 
 def _chat_name(source: Source) -> str:
-    name = source.path.parent.name if source.path.stem == "_chat" else source.path.stem
+    name = without_copy_mark(source.path.stem)
+    if name == "_chat":
+        # iOS opens with a notice under the chat's name, which is the same wherever the file is kept.
+        first = next(_entries(source), None)
+        if first and first.author and not first.marked and _MARK.match(first.lines[0]):
+            return first.author
+        name = without_copy_mark(source.path.parent.name)
     return found[1] if (found := _CHAT_NAME.fullmatch(name)) else name
 
 
@@ -70,6 +82,10 @@ def _entries(source: Source) -> Iterator[_Entry]:
             if entry:
                 yield entry
             entry, size = started, 0
+        elif _HEADER_SHAPE.match(_INVISIBLE.sub("", line)):
+            cause = "this looks like the start of a message, but its time is written in an unknown way"
+            advice = "Export again with the phone on a 24-hour clock or, if the line was typed, put a space before it"
+            raise source.error(f"line {number}", f"{cause}. {advice}")
         elif entry and size <= 2 * MAX_MESSAGE_CHARS:  # a longer one is skipped, so need not be held
             entry.lines.append(line)
             size += len(line) + 1

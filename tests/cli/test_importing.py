@@ -1,5 +1,6 @@
 import csv
 import gzip
+import zipfile
 from asyncio import to_thread
 from pathlib import Path
 
@@ -186,3 +187,28 @@ def test_a_broken_file_leaves_no_alias():
     refused("import", broken_after(2), "--alias", f"ada={ADA}")
     imported(jsonl("b.jsonl", row(2, "after")))
     assert [one.get("author_id") for one in exported()] == [None, None]
+
+
+@pytest.mark.parametrize("text", ["18/03/2022, 14:56 - Ann: hi\n", "[14:56] <ann> hi\n", "author,text\nann,hi\n"])
+def test_a_copy_of_a_chat_adds_nothing(text):
+    names = ["chat", "chat (1)", "chat(2)", "chat - Copy", "chat - Copy (2)", "chat copy 2", "Copy of chat"]
+    for name in [*names, "chat (2019)"]:
+        Path(f"{name}.txt").write_text(text)
+    assert imported(*(f"{name}.txt" for name in names))["added"] == 1
+    assert imported("chat (2019).txt")["added"] == 1
+
+
+def test_an_ios_chat_is_the_same_in_its_zip_and_in_any_folder():
+    chat = "[3/27/22, 21:41:00] Choir: \u200eA notice.\n[3/27/22, 21:42:00] Ann: hi\n"
+    with zipfile.ZipFile("WhatsApp Chat - Choir.zip", "w") as archive:
+        archive.writestr("_chat.txt", chat)
+    Path("_chat 2").mkdir()
+    Path("_chat 2/_chat.txt").write_text(chat)
+    imported("WhatsApp Chat - Choir.zip")
+    assert imported("_chat 2")["added"] == 0
+    assert [one["channel"] for one in exported()] == ["Choir"]
+
+
+def test_the_summary_tells_of_undated_rows():
+    Path("a.csv").write_text("author,text,time\nann,hi,10:00\n")
+    assert "unreadable times, imported undated" in run("import", "a.csv")

@@ -53,3 +53,32 @@ def test_csv_takes_its_channel_from_the_file_name_and_keeps_repeats(read):
 def test_an_id_rounded_by_a_spreadsheet_is_refused(read):
     with pytest.raises(UnreadableFile, match="line 2: a spreadsheet has rounded"):
         read("AuthorID,Author,Date,Content\n4.2422E+17,ann,2020-01-01,hi\n")
+
+
+@pytest.mark.parametrize("year", [2020, 2025])
+def test_json_as_old_and_new_versions_write_it(save, year):
+    author = {"id": "7", "name": "ann", "discriminator": "0001", "isBot": False, "avatarUrl": "a.png"}
+    entry = {"timestampEdited": None, "isPinned": False, "attachments": [], "embeds": [], "reactions": []}
+    channel = {"category": "Text", "topic": None}
+    if year == 2025:
+        author |= {"discriminator": "0000", "nickname": "ann", "color": None, "roles": [{"id": "3", "name": "mod"}]}
+        entry |= {"callEndedTimestamp": None, "stickers": [], "mentions": [author], "inlineEmojis": []}
+        entry |= {"reference": {"messageId": None, "channelId": "8", "guildId": None}}
+        channel |= {"categoryId": None, "category": None}
+    entries = [entry | {"author": author, "type": kind} for kind in ("Default", "19", "ChannelPinnedMessage", "46")]
+    export = exporter_json(*entries, **channel) | {"dateRange": {"after": None, "before": None}, "messageCount": 4}
+    messages, reading = read_all(save(export))
+    assert said(messages) == [("ann", "the café is open")] * 2
+    assert reading.skipped == {"system notice": 2}
+
+
+@pytest.mark.parametrize(
+    "date", ["20-Apr-23 03:30 PM", "4/20/2023 3:30\u202fPM", "20.04.2023 15:30", "2023-04-20T22:30:00.0000000+07:00"]
+)
+def test_csv_as_old_and_new_versions_write_it(read, date):
+    texts = ["one, two\nthree", "Added Bob to the group.", "Started a call that lasted 1,200 minutes.", ""]
+    rows = "".join(f'"7","ann","{date}","{text}","a.png,b.png","👍 (2),ok (1)"\r\n' for text in texts)
+    name = "A - B - Text - dev [800000000000000001] (after 2023-01-01) [part 2].csv"
+    [message] = read("AuthorID,Author,Date,Content,Attachments,Reactions\r\n" + rows, name)
+    assert (message.channel, message.channel_id, message.content) == ("dev", 800000000000000001, texts[0])
+    assert message.sent_at == at(2023, 4, 20, 15, 30)

@@ -1,9 +1,13 @@
+import textwrap
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.importers.paragraphs import MAX_PIECE_CHARS, from_lines, pieces
 from bot.records import ChannelKind
+from bot.text.markup import prose
+from bot.text.secrets import GAP
 
 
 def texts(messages):
@@ -50,7 +54,7 @@ def test_html_keeps_only_prose(read):
         go well.<sup class="reference">[1]</sup></p><pre>code</pre><table><td>cell</table>
         <div>Use <code>ls</code> daily.<br><br>Then <span class="spoiler">he dies</span></div>
         <ul><li>ash<li>elm</ul>"""
-    assert texts(read(page)) == ["Salt & pepper go well.", "Use daily.", "Then ||he dies||", "ash\nelm"]
+    assert texts(read(page)) == ["Salt & pepper go well.", "Use ```…``` daily.", "Then ||he dies||", "ash\nelm"]
 
 
 def test_markdown_loses_its_markup_code_and_tables(read):
@@ -83,3 +87,47 @@ def test_no_character_is_lost_and_no_piece_is_too_long(runs):
     found = [piece for paragraph in from_lines(text.split("\n")) for piece in pieces(paragraph)]
     assert "".join("".join(found).split()) == "".join(text.split())
     assert all(0 < len(piece) <= MAX_PIECE_CHARS for piece in found)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "the kettle is on the stove\nwe walked along the old canal\nmy bike has a flat tyre again",
+        "Ann: is anyone about today\nBob: only me\nAnn: good",
+        "ok\nI tried the other cable and it made no difference at all, sadly\nwhich port\nthe left one\nno idea then.",
+        "The first thought ends here.\nThe second one ends here too.\nSo does the third.",
+        "今日は、とても天気がよい\n散歩に、行こう\nそうだね、また明日",
+    ],
+)
+def test_lines_that_were_not_wrapped_keep_their_ends(read, content):
+    assert texts(read(content, "a.txt")) == [content]
+
+
+@pytest.mark.parametrize(("width", "end"), [(30, "."), (72, ""), (120, ".")])
+def test_any_width_of_wrap_is_undone(read, width, end):
+    whole = "The tide came in over the flats. Nobody on the pier had noticed it, " * 6 + "and so we left" + end
+    assert texts(read(textwrap.fill(whole, width), "a.txt")) == [whole]
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize(
+    ("split", "whole"),
+    [("har-\nbour", "harbour"), ("well-\nlit", "well-lit"), ("out-of-\ntown", "out-of-town"), ("in-\nand", "in- and")],
+)
+def test_a_word_split_at_a_wrap_is_mended(read, name, split, whole):
+    sentence = "All that evening we sat and looked at the {} boats."
+    assert texts(read(sentence.format(split), name)) == [sentence.format(whole)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.html", "<p>Set the <code>HOME</code> in it<p><code>ls</code>."), ("a.md", "Set the `HOME` in it\n\n`ls`")],
+)
+def test_inline_code_leaves_a_cut(read, name, content):
+    [text] = texts(read(content, name))
+    assert prose(text).split() == ["Set", "the", GAP, "in", "it"]
+
+
+def test_markdown_loses_its_footnotes(read):
+    content = "Tides[^1] turn.[^moon]\n\n[^1]: Almanac\n[^moon]: See the\nlast page.\n\nThey do."
+    assert texts(read(content, "a.md")) == ["Tides turn.", "They do."]

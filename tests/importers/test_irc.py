@@ -1,5 +1,6 @@
 import pytest
 
+from bot.errors import UnreadableFile
 from tests.importers.samples import at, read_all, said
 
 LOGS = {
@@ -41,6 +42,19 @@ def test_formatting_becomes_text_or_discords(read):
     assert said([message]) == [("ann", "big ||he dies|| `ls` red")]
 
 
-def test_a_stray_byte_does_not_refuse_the_log(read):
-    messages = read("<ann> café au lait\n".encode() + b"<bob> caf\xe9 noir\n", encoding="utf-8")
-    assert said(messages) == [("ann", "café au lait"), ("bob", "caf\ufffd noir")]
+def test_a_stray_byte_spoils_only_itself_and_is_reported(save):
+    messages, reading = read_all(save(b"<bob> caf\xe9 noir\n" + "<ann> café au lait\n".encode()))
+    assert said(messages) == [("bob", "caf\ufffd noir"), ("ann", "café au lait")]
+    assert "stray bytes" in next(iter(reading.formats))
+
+
+def test_a_log_in_another_alphabets_code_page_needs_the_option(read):
+    text = "сегодня вечером мы идём гулять в парк"
+    log = f"<ann> {text}\n".encode("cp1251") * 5
+    with pytest.raises(UnreadableFile, match="--encoding cp1251"):
+        read(log)
+    assert read(log, encoding="cp1251")[0].content == text
+
+
+def test_a_log_in_seven_bit_japanese_is_still_detected(read):
+    assert said(read("<ann> 今日は天気がよい\n".encode("iso2022_jp"))) == [("ann", "今日は天気がよい")]

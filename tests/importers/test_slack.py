@@ -23,3 +23,9 @@ def test_names_markup_and_skips(save, tmp_path):
     assert (first.channel, first.id, first.sent_at) == ("general", "1452845865.120008", 1452845865120)
     assert (first.handle, first.author_id) == ("ann", None)
     assert reading.skipped == {"system notice": 1, "bot": 1}
+
+
+def test_a_channel_with_no_label_is_named_from_the_list(save, tmp_path):
+    save([{"id": "C1", "name": "dev"}], "channels.json")
+    save([{"type": "message", "user": "U1", "ts": "1452845865.1", "text": "<#C1|> <#C1> <#C2|>"}], "dev/a.json")
+    assert said(read_all(tmp_path)[0]) == [("U1", "#dev #dev #C2")]

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.errors import UnreadableFile
-from tests.importers.samples import at, said
+from tests.importers.samples import at, read_all, said
 
 
 def dated(*dates):
@@ -22,7 +22,7 @@ def test_optional_columns_are_used_but_small_numbers_are_not_discord_ids(read):
     assert message.sent_at == at(2024, 1, 15, 10, 30)
 
 
-@pytest.mark.parametrize("row", ['ann,"never closed\nbob,hi', "ann,one, two", "ann"])
+@pytest.mark.parametrize("row", ['ann,"never closed\nbob,hi', '"ann" lee,hi', "ann"])
 def test_a_broken_row_is_numbered(read, row):
     with pytest.raises(UnreadableFile, match="line 4: "):
         read(f'author,text\nann,"two\nlines"\n{row}\n')
@@ -39,6 +39,8 @@ def test_a_broken_row_is_numbered(read, row):
         "Thu, 20 Apr 2023 15:30:00 GMT",
         "Thu Apr 20 2023 17:30:00 GMT+0200",
         "April 20, 2023 3:30pm",
+        "2023-04-20 10:30:00 EST",
+        "20 Apr 2023 17:30 CEST",
         "1682004600",
         "45036.6458333",
     ],
@@ -48,9 +50,10 @@ def test_date_spellings(read, spelling):
 
 
 @pytest.mark.parametrize("spelling", ["31/02/2023", "soon", "10:30", "April 3", "3 May 2023 10:00 XYZ"])
-def test_what_is_not_a_date_is_refused(read, spelling):
-    with pytest.raises(UnreadableFile, match=r"line 2: .* is not a date"):
-        read(dated(spelling))
+def test_what_is_not_a_date_is_imported_undated_and_reported(save, spelling):
+    messages, reading = read_all(save(dated(spelling, "2024-01-15"), "a.csv"), save(dated("2024-01-15"), "b.csv"))
+    assert [message.sent_at for message in messages] == [0, at(2024, 1, 15), at(2024, 1, 15)]
+    assert reading.formats == {"CSV with unreadable times, imported undated": 1, "CSV": 1}
 
 
 def test_an_ambiguous_date_needs_the_option(read):
@@ -70,3 +73,21 @@ def test_later_rows_settle_the_order(read, later):
 def test_dates_in_both_orders_are_refused(read):
     with pytest.raises(UnreadableFile, match=r"line 3: .*in the order dmy"):
         read(dated("13/02/2024", "02/14/2024"))
+
+
+def test_a_tab_separated_file_needs_no_quoting(read):
+    typed = ['"never closed', "plain", '"hi" she said', '"open at the end', "last"]
+    messages = read("author\ttext\troom\n" + "".join(f"ann\t{text}\tdev\n" for text in typed))
+    assert [(message.content, message.channel) for message in messages] == [(text, "dev") for text in typed]
+
+
+@pytest.mark.parametrize("delimiter", [",", ", "])
+@pytest.mark.parametrize("text", ["well, yes, maybe", '"so" it goes, then'])
+def test_a_last_column_of_text_needs_no_quoting(read, delimiter, text):
+    content = f'User Name{delimiter}Message Content\nann{delimiter}{text}\nbob{delimiter}"a, b"\n'
+    assert said(read(content)) == [("ann", text), ("bob", "a, b")]
+
+
+def test_spare_fields_are_refused_where_the_text_is_not_last(read):
+    with pytest.raises(UnreadableFile, match="line 3: the row has 3 fields"):
+        read('text,author\n"so" it goes,ann\nwell, yes,ann\n')

@@ -30,3 +30,10 @@ def test_spoilers_and_code_become_discords(read):
     text = [part for kind, words in spans for part in ({"type": kind, "text": words}, " ")]
     [message] = read({"name": "c", "type": "personal_chat", "id": 1, "messages": [entry(text)]})
     assert message.content == "||it ¦¦ ends|| `` a`b `` ```\nx = 1\n``` here "
+
+
+def test_quotes_and_styles_become_discords(read):
+    spans = [("bold", "so "), ("italic", "very\ntrue"), ("blockquote", "one\ntwo"), ("plain", "yes"), ("plain", "")]
+    text = [{"type": kind, "text": words} for kind, words in spans]
+    [message] = read({"name": "c", "type": "personal_chat", "id": 1, "messages": [entry(text)]})
+    assert message.content == "**so** *very*\n*true*\n> one\n> two\nyes"

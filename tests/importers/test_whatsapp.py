@@ -1,5 +1,6 @@
 import pytest
 
+from bot.errors import UnreadableFile
 from tests.importers.samples import at, read_all, said
 
 
@@ -55,3 +56,34 @@ def test_ios_marks_tell_generated_text_in_any_language(read):
         "[3/27/22, 21:41:00] ~\u202fBob: hi @\u2068Ann\u2069 \u200e<This message was edited>",
     ]
     assert said(read("\r\n".join(lines))) == [("Ann", "our boat"), ("Bob", "hi @Ann")]
+
+
+@pytest.mark.parametrize(
+    ("time", "hour"),
+    [
+        ("9:05 abends", 21),
+        ("9:05 morgens", 9),
+        ("2:05 nachts", 2),
+        ("12:05 nachts", 0),
+        ("1:05 mittags", 13),
+        ("11:05 de la noche", 23),
+        ("4:05 da tarde", 16),
+        ("中午11:05", 11),
+        ("रात 10:05", 22),
+    ],
+)
+def test_periods_of_the_day(read, time, hour):
+    messages = read(f"15.01.24, 8:00 vorm. - Ann: one\n15.01.24, {time} - Bob: two\n")
+    assert [message.sent_at for message in messages] == [at(2024, 1, 15, 8), at(2024, 1, 15, hour, 5)]
+
+
+@pytest.mark.parametrize("header", ["15.01.24, 9:05 teatime - ", "[15.01.24, teatime 9:05:00] ", "15.01.24, 9h05 - "])
+@pytest.mark.parametrize("before", [0, 1])
+def test_a_header_that_cannot_be_read_is_an_error(read, header, before):
+    with pytest.raises(UnreadableFile, match=f"line {before + 1}: this looks like the start of a message"):
+        read("15.01.24, 08:00 - Ann: one\n" * before + f"{header}Bob: two\n")
+
+
+def test_a_typed_date_continues_its_message(read):
+    text = "plan\n16.01.24 ab 9:00 Uhr - Treffen\n[09:05, 15/01/2024] Bob: pasted"
+    assert said(read(f"15.01.24, 08:00 - Ann: {text}\n")) == [("Ann", text)]
