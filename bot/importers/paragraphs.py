@@ -45,7 +45,7 @@ def _starts_paragraph(line: str, block: Sequence[str], held: int) -> bool:
 
 
 def is_list(lines: Sequence[str]) -> bool:
-    entries = sum(len(line) <= 40 and line.count(" ") < 2 and not _CLAUSE_MARK.search(line) for line in lines)
+    entries = sum(len(line) <= 40 and len(line.split()) < 3 and not _CLAUSE_MARK.search(line) for line in lines)
     return entries >= 0.8 * len(lines)
 
 

@@ -15,13 +15,13 @@ from bot.records import MAX_MESSAGE_CHARS, Message
 _DIRECTION_MARKS = "\u200e\u200f"
 _INVISIBLE = re.compile("[\u200e\u200f\ufeff\u202a-\u202e\u2066-\u2069]")
 _STAMP = rf"{NUMERIC_DATE}{DATE_TIME_GAP}{TIME}"
-_HEADER = re.compile(rf"\[(?P<ios>{_STAMP})\]:? |(?P<android>{_STAMP}) [-–] ")
+_HEADER = re.compile(rf"\[(?P<ios>{_STAMP})\]:?\s|(?P<android>{_STAMP})\s[-–]\s")
 # The same outline with any words around the time. Android writes no seconds, unlike a program's log.
 _ROUGH_STAMP = rf"{NUMERIC_DATE}[^\d\[\]]{{1,30}}\d\d?[:.h]\d\d"
 _HEADER_SHAPE = re.compile(
-    rf"(?:\[{_ROUGH_STAMP}(?:[:.]\d\d)?[^\d\]]{{0,30}}\]:?|{_ROUGH_STAMP}\D{{0,30}}?\s[-–])\s[^:]{{1,80}}:(?: |$)"
+    rf"(?:\[{_ROUGH_STAMP}(?:[:.]\d\d)?[^\d\]]{{0,30}}\]:?|{_ROUGH_STAMP}\D{{0,30}}?\s[-–])\s[^:]{{1,80}}:(?:\s|$)"
 )
-_NAME_END = re.compile(r":(?: |$)")
+_NAME_END = re.compile(r":(?:\s|$)")
 _MARK = re.compile(f"[{_DIRECTION_MARKS}]")
 _FILE_NAME = re.compile(r".*\.\w{2,5}(?: •)?")
 _CHAT_NAME = re.compile(r"WhatsApp[ -]Chat (?:with|mit|-) (.+)")
