@@ -2,13 +2,14 @@
 
 import logging
 import time
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Protocol
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from apscheduler.triggers.base import BaseTrigger
 
-from bot.archive import schedules
+from bot.archive import people, schedules
 from bot.archive.archive import Archive
 from bot.archive.schedules import Schedule
 from bot.archive.selection import Selection
@@ -90,7 +91,10 @@ class Scheduler:
             raise Refusal("Its command no longer exists.")
         now = int(time.time() * 1000)
         options = take_options(parsed.text, parsed.command.options)[1]
-        request = Request(server, scene, Asker(schedule.creator, manager=True), now, options=options)
+        creator = Asker(people.person_of(schedule.creator, ""), manager=True, present=False)
+        request = Request(server, scene, creator, now, options=options)
+        if named := await request.read(lambda view: view.person(schedule.creator)):
+            request = replace(request, asker=creator._replace(person=named))
         heard = await request.read(
             lambda view: view.latest_time(Selection(selection_for(request, view).channels), now + _CLOCK_SKEW_MS)
         )
@@ -100,5 +104,5 @@ class Scheduler:
         if not reply.ok:
             # Only the first sentence: the rest may suggest words from a channel that `!schedules` is not in.
             raise Refusal(reply.text.partition(". ")[0].rstrip(".") + ".")
-        await self._stage.post(scene, reply, number, schedule.creator.id or 0)
+        await self._stage.post(scene, reply, number, creator.person.id or 0)
         return heard

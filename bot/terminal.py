@@ -14,7 +14,7 @@ from bot.commands.parsing import Parsed, after_prefix, parse
 from bot.commands.reply import Attachment, Reply, refusal
 from bot.commands.request import Asker, Request, Server
 from bot.commands.scene import TerminalScene
-from bot.commands.voices import find_person
+from bot.commands.voices import find_author
 from bot.commands.wording import unmarked
 from bot.errors import RamblebotError
 from bot.records import Person
@@ -29,8 +29,7 @@ class Terminal:
         self._person = Person("operator")
 
     async def speak_as(self, name: str) -> None:
-        request = self._request()
-        self._person = await request.read(lambda view: find_person(request, view, name) or Person(name))
+        self._person = await find_author(self._request(), name)
 
     async def check_channel(self) -> None:
         if not await self._request().read(lambda view: any(map(self.scene.is_here, view.channels))):

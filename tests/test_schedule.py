@@ -7,7 +7,6 @@ from bot.archive import schedules
 from bot.archive.schedules import Schedule
 from bot.commands.scene import TerminalScene
 from bot.errors import Refusal
-from bot.records import Person
 from bot.schedule import Scheduler
 from bot.timing import parse_timing
 
@@ -34,7 +33,7 @@ class Studio:
 
     async def schedule(self, when="every 1h", command="ramble", created=START):
         timing, _ = parse_timing(when, "UTC", created, 0)
-        return await self.archive.write(schedules.add, Schedule(timing, 12, command, Person("ada", 5)))
+        return await self.archive.write(schedules.add, Schedule(timing, 12, command, 5))
 
     async def speak(self, channel="general"):
         self._spoken += 1
@@ -146,3 +145,18 @@ async def test_a_restart_sends_no_backlog_and_follows_the_archive(studio):
     await studio.scheduler.load(studio.archive)
     assert not jobs.get_jobs() and studio.posts.empty()
     jobs.shutdown()
+
+
+async def test_mimic_me_is_labelled_with_its_creator_and_stops_once_they_have_left(studio, monkeypatch):
+    async def nobody(scene, user_id):
+        return False
+
+    lines = ["My neighbour carries the old kettle down to the river.", "A stranger left the old kettle under our tree."]
+    await studio.operator.add(*lines, author="mabel", author_id=5)
+    await studio.schedule(command="mimic me")
+    assert await studio.posts_next_hour()
+    assert "mabel" in studio.posts.get_nowait().label
+    monkeypatch.setattr(TerminalScene, "is_member", nobody)
+    await studio.speak()
+    assert not await studio.posts_next_hour()
+    assert "left the server" in await studio.listed()

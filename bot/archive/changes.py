@@ -61,7 +61,7 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
         query = "SELECT id AS value FROM originals WHERE position = ? AND fingerprint = ? AND edited_at < ?"
         for entry in entries:
             if entry.message.edited_at:
-                rows.remove(db, query, entry.position, entry.fingerprint, entry.message.edited_at)
+                erasure.remove_with_copies(db, query, entry.position, entry.fingerprint, entry.message.edited_at)
 
 
 def _refresh(db: Db, entry: store.Entry) -> None:
@@ -76,7 +76,8 @@ def _refresh(db: Db, entry: store.Entry) -> None:
         if entry.message.edited_at > edited_at:
             db.execute("UPDATE originals SET edited_at = ? WHERE id = ?", (entry.message.edited_at, row))
         return
-    rows.remove(db, "SELECT ? AS value", row)
+    remove = rows.remove if content == entry.message.content else erasure.remove_with_copies
+    remove(db, "SELECT ? AS value", row)
     store.add(db, [entry], retention_days=0)
     db.execute("UPDATE originals SET import = ? WHERE position = ? AND fingerprint = ?", (import_id, *identity))
 
@@ -84,4 +85,4 @@ def _refresh(db: Db, entry: store.Entry) -> None:
 def _delete(db: Db, delete: Delete) -> None:
     insert_many(db, "INSERT OR IGNORE INTO tombstones", [(snowflake,) for snowflake in delete.message_ids])
     query = f"SELECT id AS value FROM originals WHERE position IN {listed(delete.message_ids)} AND fingerprint = ?"
-    rows.remove(db, query, delete.channel_id)
+    erasure.remove_with_copies(db, query, delete.channel_id)

@@ -1,8 +1,10 @@
 """The channels, threads and documents that an archive has text from."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 
-from bot.archive.connection import Db, scalar
+from bot.archive.connection import Db, column, listed, scalar
 from bot.records import ChannelKind, Message
 
 
@@ -20,6 +22,21 @@ class Channel(Struct, frozen=True, gc=False):
 
 def all_channels(db: Db) -> list[Channel]:
     return [Channel(*row) for row in db.execute("SELECT * FROM channels WHERE messages").fetchall()]
+
+
+def known_ids(db: Db) -> set[int]:
+    """Discord's IDs of the channels and threads that have been read or imported, and of their parents."""
+    query = """SELECT discord_id AS value FROM channels UNION SELECT parent_id FROM channels
+        UNION SELECT channel_id FROM cursors UNION SELECT parent_id FROM cursors"""
+    return set(filter(None, column(db, query)))
+
+
+def thread_ids(db: Db, parent_ids: Collection[int]) -> set[int]:
+    """Archived ones too, which Discord does not list with their channel."""
+    parents = listed(parent_ids)
+    query = f"""SELECT discord_id AS value FROM channels WHERE parent_id IN {parents}
+        UNION SELECT channel_id FROM cursors WHERE parent_id IN {parents}"""
+    return set(column(db, query))
 
 
 def row_for(db: Db, message: Message, *, live: bool = False, public: bool = False) -> int:

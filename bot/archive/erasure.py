@@ -16,6 +16,8 @@ from bot.text.lexer import forget_cached_words
 
 SCRUB_WITHIN_HOURS = 6
 _SCRUB_AFTER_SECONDS = (SCRUB_WITHIN_HOURS - 1) * 3600  # leaves an hour for upkeep to come round
+# An export's time may be cut to the minute, in any zone: those differ from UTC by whole quarters of an hour.
+_MINUTE_MS, _ZONE_STEP_MS, _WIDEST_ZONE_MS = 60_000, 900_000, 15 * 3_600_000
 
 
 def erase_person(db: Db, key: int, now: int, *, opt_out: bool) -> int:
@@ -92,6 +94,22 @@ def erase_import(db: Db, import_id: int) -> int:
     db.execute("UPDATE originals SET import = NULL WHERE import = ? AND live", (import_id,))
     db.execute("DELETE FROM imports WHERE id = ?", (import_id,))
     return _erase(db, "SELECT id AS value FROM originals WHERE import = ?", import_id)
+
+
+def remove_with_copies(db: Db, query: str, *parameters: object) -> None:
+    """Remove Discord's messages, and their copies from an export that gave channel and author but no message ID."""
+    if scalar(db, "SELECT 1 FROM imports"):
+        copies = f"""SELECT DISTINCT copy.id AS value FROM ({query}) doomed
+            CROSS JOIN messages m ON m.id = doomed.value
+            CROSS JOIN messages copy INDEXED BY messages_by_channel ON copy.channel = m.channel
+                AND copy.sent_at BETWEEN m.sent_at - {_WIDEST_ZONE_MS} AND m.sent_at + {_WIDEST_ZONE_MS}
+                AND (m.sent_at - copy.sent_at + {_WIDEST_ZONE_MS}) % {_ZONE_STEP_MS} < {_MINUTE_MS}
+            CROSS JOIN originals o ON o.id = copy.id
+            WHERE o.fingerprint < 0 AND o.content = (SELECT content FROM originals WHERE id = m.id)
+            AND (SELECT person FROM authors WHERE id = copy.author)
+                = (SELECT person FROM authors WHERE id = m.author)"""
+        rows.remove(db, copies, *parameters)
+    rows.remove(db, query, *parameters)
 
 
 def _erase(db: Db, query: str, *parameters: object) -> int:

@@ -5,19 +5,26 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from bot.archive import meta
-from bot.archive.connection import Db, column, listed
+from bot.archive.connection import Db, column, listed, scalar
 from bot.records import Message, Person
 from bot.text.tokens import fold
 
+_ALL_ALONG = 1
+
 
 class Consent(NamedTuple):
-    opted_in: bool | None = None  # None until they choose
+    opted_in: int | None = None  # None until they choose, 0 for no; else _ALL_ALONG, or the time after which it holds
     erased_at: int | None = None
     mimic_off: bool = False
     banned: bool = False
 
     def allows_use(self, opt_in_server: bool) -> bool:
         return bool(self.opted_in) if opt_in_server or self.opted_in is not None else True
+
+    def limits(self) -> list[int]:
+        """Nothing that they sent up to any of these times may be added."""
+        erased = [] if self.erased_at is None else [self.erased_at]
+        return [*erased, self.opted_in] if self.opted_in and self.opted_in != _ALL_ALONG else erased
 
 
 def digest(text: str) -> int:
@@ -49,6 +56,18 @@ def set_consent(db: Db, /, key: int, **changes: bool | int | None) -> None:
     db.execute("INSERT OR REPLACE INTO consents VALUES (?, ?, ?, ?, ?)", (key, *changed.values()))
 
 
+def opt_in(db: Db, key: int, now: int) -> None:
+    """Agreeing does not reach back to a time when they had not."""
+    before = consents(db, [key]).get(key, Consent())
+    out_until = now - 1
+    if before.allows_use(meta.settings(db).opt_in):
+        set_consent(db, key, opted_in=before.opted_in or _ALL_ALONG)
+    elif before.opted_in is None:
+        set_consent(db, key, opted_in=out_until)
+    else:  # after an opt-out nothing of theirs is kept, so what an alias brings from that time goes too
+        set_consent(db, key, opted_in=out_until, erased_at=max([out_until, *before.limits()]))
+
+
 def set_banned(db: Db, banned: Mapping[int, bool], *, complete: bool = False) -> None:
     """With `complete`, nobody else is banned."""
     if complete:
@@ -62,6 +81,16 @@ def add_aliases(db: Db, aliases: Mapping[str, int]) -> None:
         pair = (key_of(Person(nick)), user_id)
         db.execute("INSERT OR REPLACE INTO aliases VALUES (?, ?)", pair)
         db.execute("UPDATE authors SET person = ?2 WHERE person = ?1", pair)
+
+
+def everyone_named(db: Db, name: str) -> list[Person]:
+    """By account or display name, whoever may read their text: never for showing."""
+    query = "SELECT person, name FROM authors WHERE (handle = ?1 OR folded = ?1) AND messages ORDER BY id"
+    return [person_of(key, latest) for key, latest in dict(db.execute(query, (fold(name),)).fetchall()).items()]
+
+
+def behind_nick(db: Db, nick: str) -> Person:
+    return Person(nick, scalar(db, "SELECT person FROM aliases WHERE nick = ?", key_of(Person(nick))))
 
 
 def author_rows(db: Db, keys: Iterable[int]) -> list[int]:
@@ -84,11 +113,11 @@ class Admission:
         self.not_before: dict[tuple[str, int | None], float] = {}
         for author, key in self._keys.items() if known or opt_in_server else ():
             as_member, as_nick = known.get(key, Consent()), known.get(own[author], Consent())
-            erased = [entry.erased_at for entry in (as_member, as_nick) if entry.erased_at is not None]
+            limits = as_member.limits() + as_nick.limits()
             if not (as_member.allows_use(opt_in_server) and as_nick.allows_use(False)):
                 self.not_before[author] = float("inf")
-            elif erased:
-                self.not_before[author] = max(erased)
+            elif limits:
+                self.not_before[author] = max(limits)
 
     def rows(self, messages: Iterable[Message]) -> dict[tuple[str, int | None], int]:
         """The row of each of these messages' authors, made if need be."""

@@ -6,7 +6,6 @@ import msgspec
 from msgspec import Struct
 
 from bot.archive.connection import Db
-from bot.records import Person
 from bot.timing import Timing
 
 
@@ -14,7 +13,7 @@ class Schedule(Struct, frozen=True):
     timing: Timing
     channel_id: int | None  # None for one made in the terminal, which never posts
     command: str
-    creator: Person
+    creator: int  # a person's key, and no name, which would outlast their erasure
     fired_at: datetime | None = None  # the last firing that was claimed, whether or not it posted
     heard_up_to: int = -1  # the time of the newest message that its last post could draw on
     skipped: str = ""  # why the last firing posted nothing

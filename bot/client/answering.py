@@ -8,7 +8,7 @@ from typing import Any
 import discord
 
 from bot.client.delivery import Delivery
-from bot.client.posts import Post, removers
+from bot.client.posts import Post, may_remove
 from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.client.slash import MIMIC_MENU
@@ -79,8 +79,8 @@ class Answering:
         self, scene: ChannelScene, interaction: discord.Interaction, request: Request, custom_id: str
     ) -> None:
         user_id, pressable = interaction.user.id, self.delivery.composer.pressable.get(custom_id)
-        if (allowed := removers(custom_id)) is not None:
-            if user_id in allowed or request.asker.manager or interaction.permissions.manage_messages:
+        if (allowed := may_remove(custom_id, user_id)) is not None:
+            if allowed or request.asker.manager or interaction.permissions.manage_messages:
                 await _remove(scene, interaction)
                 return
             problem = "Only the person who asked for this, its subject or a moderator can remove it."

@@ -1,6 +1,8 @@
 """Lays a reply out as messages that fit Discord."""
 
 import asyncio
+import base64
+import hashlib
 import io
 import secrets
 from dataclasses import dataclass, field
@@ -16,6 +18,8 @@ MESSAGE_CHARS = 2000
 _MOST_MESSAGES = 3
 _LONGEST_LABEL = 80
 _REMOVE = "remove:"
+_MARK_CHARS = 4
+_MOST_REMOVERS = (100 - len(_REMOVE)) // _MARK_CHARS  # Discord's limit for a button's ID
 
 
 class Pressable(NamedTuple):
@@ -84,13 +88,19 @@ class Composer:
         return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
 
 
-def removers(custom_id: str) -> set[int] | None:
-    """The asker and the subjects, if this is a Remove button. They are in its ID, which outlasts a restart."""
+def may_remove(custom_id: str, user_id: int) -> bool | None:
+    """None unless this is a Remove button. The asker and the subjects are in its ID, which outlasts a restart."""
     if not custom_id.startswith(_REMOVE):
         return None
-    return {int(number, 16) for number in custom_id.removeprefix(_REMOVE).split(",")}
+    starts = range(len(_REMOVE), len(custom_id), _MARK_CHARS)
+    return _mark(user_id) in {custom_id[start : start + _MARK_CHARS] for start in starts}
+
+
+def _mark(user_id: int) -> str:
+    """Only five whole IDs would fit. Two people share a mark once in 16 million."""
+    return base64.urlsafe_b64encode(hashlib.sha256(str(user_id).encode()).digest()).decode()[:_MARK_CHARS]
 
 
 def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
-    ids = [asker_id, *sorted(person.id for person in reply.subjects if person.id)]
-    return discord.ui.Button(label="Remove", custom_id=_REMOVE + ",".join(f"{one:x}" for one in ids))
+    ids = list(dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id)]))
+    return discord.ui.Button(label="Remove", custom_id=_REMOVE + "".join(map(_mark, ids[:_MOST_REMOVERS])))

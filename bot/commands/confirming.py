@@ -6,7 +6,7 @@ from bot.commands.request import Request
 
 def split_confirm(text: str) -> tuple[str, bool]:
     rest, _, last = text.rpartition(" ")
-    return (rest, True) if last.lower() == "confirm" else (text, False)
+    return (rest, True) if last.lower().rstrip(".!") == "confirm" else (text, False)
 
 
 def confirmation(request: Request, question: str, command: str, verb: str) -> Reply:

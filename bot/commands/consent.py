@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from bot.archive import erasure, export, people
 from bot.archive.connection import Db
+from bot.archive.view import View
 from bot.commands.confirming import confirmation, split_confirm
 from bot.commands.declaration import Access, Command, Form, Slot, Suggest
 from bot.commands.mentions import user_id_in
 from bot.commands.reply import Attachment, Reply, Visibility
 from bot.commands.request import Request
-from bot.commands.voices import ONESELF, find_person
+from bot.commands.voices import ONESELF, find_author
 from bot.commands.wording import counted
 from bot.errors import Refusal
 from bot.records import Person
 from bot.text.display import shown_name
+
+
+def _politely(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:please,? )?(?:{words})(?:,? (?:please|pls|thanks))?[.!]*", re.IGNORECASE)
+
+
+_ME = _politely("|".join(ONESELF))
 
 
 async def erase(request: Request, job: Callable[[Db], int]) -> None:
@@ -30,12 +39,12 @@ async def forget(request: Request) -> Reply:
     if not name:
         raise Refusal(f"Say {request.typed('forget me')} to erase your own messages.")
     asker = request.asker.person
-    own = name.lower() in ONESELF or (asker.id is not None and user_id_in(name) == asker.id)
+    own = bool(_ME.fullmatch(name)) or (asker.id is not None and user_id_in(name) == asker.id)
     person = asker if own else await _someone_else(request, name)
     if not confirmed:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
         return confirmation(
-            request, question if own else await _question_about(request, person), f"forget {name}", "Erase"
+            request, question if own else await _question_about(request, person, name), f"forget {name}", "Erase"
         )
     await erase(request, partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=own))
     # No count, as it would include channels that this audience cannot see.
@@ -43,35 +52,45 @@ async def forget(request: Request) -> Reply:
     return Reply(done if own else "Any messages I held of theirs are erased.", visibility=Visibility.DISCREET)
 
 
+async def optout(request: Request) -> Reply:
+    return await forget(replace(request, text="me confirm" if split_confirm(request.text)[1] else "me"))
+
+
 async def _someone_else(request: Request, name: str) -> Person:
     if not request.asker.manager:
         raise Refusal(f"Erasing someone else needs Manage Server. For yourself, say {request.typed('forget me')}.")
     if "<@" in name and not user_id_in(name):
         raise Refusal("Name one person at a time, by mention or imported nick.")
-    name = name.strip('"')
-    # A nick that is unknown here may still have text elsewhere, and the reply must not tell.
-    return await request.read(lambda view: find_person(request, view, name)) or Person(name.removeprefix("@"))
+    return await find_author(request, name.strip('"'))
 
 
-async def _question_about(request: Request, person: Person) -> str:
-    name = f"<@{person.id}>" if person.id else await request.read(lambda view: shown_name(person.name, view.blocklist))
+async def _question_about(request: Request, person: Person, typed: str) -> str:
+    def name_in(view: View) -> str:
+        """As typed, unless this audience can already tell whose name that is."""
+        evident = person.id and (user_id_in(typed) or person.id in [one.id for one in view.people_named(bare)])
+        return f"<@{person.id}>" if evident else shown_name(bare, view.blocklist)
+
+    bare = typed.strip('"').removeprefix("@")
+    name = await request.read(name_in)
     return f"This erases every message by **{name}** that I hold on this server, for good. New ones are still logged."
 
 
 async def switch_mimic(request: Request) -> Reply:
-    off = request.text.lower() == "off"
+    off = "off" in request.text.lower()
     await request.archive.write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
     refused = f"I won't imitate you until you say {request.typed('mimic on')}. Nothing is erased."
     return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
 
 
-MIMIC_SWITCH = Form(re.compile("off|on", re.IGNORECASE), switch_mimic, Access.ESSENTIAL)
+MIMIC_SWITCH = Form(_politely("(?:me )?(?:off|on)"), switch_mimic, Access.ESSENTIAL)
 
 
 async def optin(request: Request) -> Reply:
-    await request.archive.write(people.set_consent, people.key_of(request.asker.person), opted_in=True)
+    await request.archive.write(people.opt_in, people.key_of(request.asker.person), request.sent_at)
     return Reply(
-        f"You're in: I'll log and remix what you say in the channels I learn. {request.typed('forget me')} undoes it.",
+        "You're in: from now on I'll log and remix what you say in the channels I learn. Anything of yours that I "
+        "already hold can be remixed too, but I add nothing from a time when you were out. "
+        f"{request.typed('forget me')} undoes it.",
         visibility=Visibility.DISCREET,
     )
 
@@ -114,11 +133,20 @@ COMMANDS = (
         "Erase your messages and stop being logged",
         {
             "forget me": "Asks first; then erases your text and stops logging you",
-            "forget @user": "For managers: erases one author, by mention or imported nick",
+            "forget @user": "For managers: erases one author, by mention or name",
+            "forget nick:ada": "For managers: erases an imported nick, and not a member of the same name",
         },
         forget,
         Access.ESSENTIAL,
         slots=(Slot("user", "`me`; a manager may name someone else", True, suggest=Suggest.PEOPLE),),
+        private=True,
+    ),
+    Command(
+        "optout",
+        "The same as forget me",
+        {"optout": "Asks first; then erases your text and stops logging you"},
+        optout,
+        Access.ESSENTIAL,
         private=True,
     ),
     Command(

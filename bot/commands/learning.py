@@ -6,12 +6,22 @@ from functools import partial
 from msgspec.structs import replace
 
 from bot.archive import erasure
+from bot.archive.channels import Channel, all_channels, known_ids, thread_ids
 from bot.archive.view import View
 from bot.audience import Place
 from bot.commands.confirming import confirmation, split_confirm
 from bot.commands.consent import erase
 from bot.commands.declaration import Access, Command, Slot
-from bot.commands.places import find_channels, find_roles, listing, may_read, without_categories
+from bot.commands.mentions import channel_id_in
+from bot.commands.places import (
+    find_channel_ids,
+    find_channels,
+    find_roles,
+    listing,
+    listing_of_ids,
+    may_read,
+    without_categories,
+)
 from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
@@ -20,6 +30,7 @@ from bot.errors import Refusal
 from bot.remix.titles import channels_named
 
 _ALL = re.compile(r"all(?:\s+(.+))?", re.IGNORECASE)
+_IMPORTS_STAY = "Imported text that belongs to no channel of this server stays: the operator can erase it."
 
 
 async def learn(request: Request) -> Reply:
@@ -42,9 +53,10 @@ async def learn(request: Request) -> Reply:
 
 
 async def pause(request: Request) -> Reply:
-    places = await _stop_logging(request, request.text)
+    ids, what = await _to_stop(request, request.text)
+    await _stop_logging(request, ids)
     return Reply(
-        f"I have stopped logging {places}, and keep what I have. To resume, name them in {request.typed('learn')}."
+        f"I have stopped logging {what}, and keep what I have. To resume, name them in {request.typed('learn')}."
     )
 
 
@@ -52,15 +64,18 @@ async def unlearn(request: Request) -> Reply:
     text, confirmed = split_confirm(request.text)
     if not isinstance(request.scene, DiscordScene):
         return await _erase_stored(request, text, confirmed)
-    everything = text.lower() == "all"
-    places = without_categories(request.scene.layout.places.values()) if everything else find_channels(request, text)
-    what = "every channel" if everything else listing(places)
+    ids, what = await _to_stop(request, text)
+    # Said whether or not there is any, which this audience may not be meant to know.
+    imports = f" {_IMPORTS_STAY}" if ids is None else ""
     if not confirmed:
-        question = f"This stops logging {what} and erases all that I hold from there, for good."
+        question = f"This stops logging {what} and erases all that I hold from there, for good.{imports}"
         return confirmation(request, question, f"unlearn {text}", "Erase")
-    await _stop_logging(request, text)
-    await erase(request, partial(erasure.erase_channels, discord_ids=[place.id for place in places]))
-    return Reply(f"I have stopped logging {what}, and erased what I held from there.")
+    await _stop_logging(request, ids)
+    if ids is None:
+        logged = [one.discord_id for one in await request.archive.read(all_channels) if one.live and one.discord_id]
+        ids = [*request.scene.layout.places, *logged]
+    await erase(request, partial(erasure.erase_channels, discord_ids=ids))
+    return Reply(f"I have stopped logging {what}, and erased what I held from there.{imports}")
 
 
 async def _learn_all(request: Request, role_names: str | None) -> list[Place]:
@@ -96,41 +111,55 @@ def _missing_permissions(places: list[Place]) -> list[str]:
     ]
 
 
-async def _stop_logging(request: Request, text: str) -> str:
-    scene = request.scene.on_discord()
+async def _to_stop(request: Request, text: str) -> tuple[list[int] | None, str]:
+    """The IDs, or None for all, and how a reply names them."""
+    request.scene.on_discord()  # refuses in the terminal
     if text.lower() == "all":
-        await request.archive.change_settings(lambda s: replace(s, learned=frozenset(), learn_all_for=frozenset()))
-        what = "every channel"
+        return None, "every channel"
+    ids = await find_channel_ids(request, text)
+    return ids, listing_of_ids(ids)
+
+
+async def _stop_logging(request: Request, ids: list[int] | None) -> None:
+    """A channel takes with it the threads that were learned by name."""
+    archive, scene = request.archive, request.scene
+    if ids is None:
+        await archive.change_settings(lambda s: replace(s, learned=frozenset(), learn_all_for=frozenset()))
     else:
-        places = find_channels(request, text)
-        ids = {place.id for place in places}
-        threads = {
-            thread.id
-            for thread in map(scene.find_place, request.archive.settings.learned)
-            if thread and thread.parent_id in ids
-        }
-        await request.archive.change_settings(
-            lambda s: replace(s, learned=s.learned - ids - threads, stopped=s.stopped | ids)
+        threads = await archive.read(thread_ids, ids)
+        if isinstance(scene, DiscordScene):  # one that has not been read yet
+            threads |= {
+                one.id for one in map(scene.find_place, archive.settings.learned) if one and one.parent_id in ids
+            }
+        await archive.change_settings(
+            lambda s: replace(s, learned=s.learned.difference(ids, threads), stopped=s.stopped.union(ids))
         )
-        what = listing(places)
-    scene.learning_changed()
-    return what
+    if isinstance(scene, DiscordScene):
+        scene.learning_changed()
 
 
 async def _erase_stored(request: Request, name: str, confirmed: bool) -> Reply:
     """`!unlearn` in the terminal, which knows the archive's channels and not Discord's."""
+    everything = name.lower() == "all"
 
-    def named(view: View) -> dict[int, int]:
+    def named(view: View) -> list[Channel]:
         rows = channels_named(view, name)
-        return {one.row: one.messages for one in view.channels if one.row in rows or name.lower() == "all"}
+        return [one for one in view.channels if everything or one.row in rows]
 
-    if not (messages := await request.read(named)):
+    if not ((found := await request.read(named)) or everything):
         raise Refusal(f"Name a channel of this archive, or say `all`. {request.typed('status')} lists them.")
-    what = counted(sum(messages.values()), "message")
+    what = counted(sum(one.messages for one in found), "message")
     if not confirmed:
         return confirmation(request, f"This erases {what}, for good.", f"unlearn {name}", "Erase")
-    await erase(request, partial(erasure.erase_channels, discord_ids=(), other_rows=list(messages)))
-    return Reply(f"I have erased {what}.")
+    # A forum has no messages of its own. Threads are left to follow their channel, should it be learned again.
+    every_id = set(filter(None, [channel_id_in(name), *(one.discord_id for one in found)]))
+    ids = list(every_id - {one.discord_id for one in found if one.parent_id in every_id})
+    await _stop_logging(request, None if everything else ids)
+    if everything:
+        ids = list(await request.archive.read(known_ids))
+    await erase(request, partial(erasure.erase_channels, discord_ids=ids, other_rows=[one.row for one in found]))
+    note = "Logging there is stopped. A running bot notices within ten minutes, and keeps what it logs until then."
+    return Reply(f"I have erased {what}.", note=note if any(one.live for one in found) else "")
 
 
 _CHANNELS = Slot("channels", "`here`, #channels, a category, or `all`", True, suggest=("here", "all"))
@@ -159,7 +188,10 @@ COMMANDS = (
     Command(
         "unlearn",
         "Stop logging channels, and erase their text",
-        {"unlearn #channel": "Asks first; outranks `learn all`"},
+        {
+            "unlearn #channel": "Asks first; outranks `learn all`",
+            "unlearn all": "Every channel; imports from elsewhere stay",
+        },
         unlearn,
         Access.MANAGER,
         slots=(_CHANNELS,),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.commands.declaration import Command
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-_NAME = re.compile(r"(tell me|opt[ -]in|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
+_NAME = re.compile(r"(tell me|opt[ -](?:in|out)|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
 
 
 class Parsed(NamedTuple):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from bot.archive.channels import known_ids
 from bot.audience import Place, PlaceKind
 from bot.commands.mentions import channel_id_in
 from bot.commands.phrasing import split_names
@@ -44,6 +45,18 @@ def find_channels(request: Request, text: str) -> list[Place]:
     raise Refusal("That category has no channel that you can read.")
 
 
+async def find_channel_ids(request: Request, text: str) -> list[int]:
+    """For stopping: a mention of what is stored or learned will do, even if it is archived or hidden by now."""
+    known = await request.archive.read(known_ids) | request.archive.settings.learned
+    names = split_names(text)
+    mentioned = {name: found for name in names if (found := channel_id_in(name)) and found in known}
+    if not mentioned:
+        return [place.id for place in find_channels(request, text)]
+    others = " ".join(f'"{name}"' for name in names if name not in mentioned)
+    places = find_channels(request, others) if others else []
+    return list(dict.fromkeys([*mentioned.values(), *(place.id for place in places)]))
+
+
 def without_categories(places: Iterable[Place]) -> list[Place]:
     return [place for place in places if place.kind is not PlaceKind.CATEGORY]
 
@@ -66,10 +79,14 @@ def find_roles(request: Request, text: str) -> list[int]:
 
 
 def listing(places: list[Place]) -> str:
+    return listing_of_ids([place.id for place in places])
+
+
+def listing_of_ids(ids: list[int]) -> str:
     """As mentions, which Discord shows only to those who can see the channel."""
-    shown = [f"<#{place.id}>" for place in places[:_MOST_LISTED]]
-    if len(places) > _MOST_LISTED:
-        shown.append(f"{len(places) - _MOST_LISTED} more")
+    shown = [f"<#{channel_id}>" for channel_id in ids[:_MOST_LISTED]]
+    if len(ids) > _MOST_LISTED:
+        shown.append(f"{len(ids) - _MOST_LISTED} more")
     return series(shown or ["no channel yet"])
 
 

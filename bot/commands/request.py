@@ -23,6 +23,7 @@ class Asker(NamedTuple):
     manager: bool = False
     may_tts: bool = False
     role_ids: frozenset[int] = frozenset()
+    present: bool = True  # false for a schedule's creator, who may have left since
 
 
 class Schedules(Protocol):

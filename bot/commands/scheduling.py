@@ -5,7 +5,7 @@ import re
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from bot.archive import schedules
+from bot.archive import people, schedules
 from bot.archive.schedules import Schedule
 from bot.archive.view import View
 from bot.audience import PlaceKind
@@ -19,6 +19,7 @@ from bot.commands.scene import DiscordScene
 from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.remix.titles import channels_named
+from bot.text.blocklist import Blocklist
 from bot.text.display import escaped
 from bot.timing import parse_timing
 
@@ -34,7 +35,8 @@ async def schedule(request: Request) -> Reply:
     )
     named = _CHANNEL_FIRST.match(rest)
     channel, command = (named[1], rest[named.end() :].strip()) if named else ("here", rest)
-    made = Schedule(timing, await _channel_id(request, channel), _checked(request, command), request.asker.person)
+    creator = people.key_of(request.asker.person)
+    made = Schedule(timing, await _channel_id(request, channel), _checked(request, command), creator)
     if len(await archive.read(schedules.all_schedules)) >= MAX_SCHEDULES:
         raise Refusal(f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.typed('unschedule')}.")
     number = await archive.write(schedules.add, made)
@@ -108,15 +110,17 @@ def _checked(request: Request, text: str) -> str:
 
 def _described(request: Request, number: int, one: Schedule) -> str:
     scene, coming = request.scene, one.timing.next_after(datetime.now(UTC))
-    command = escaped(one.command)
+    blocklist, name = Blocklist(request.archive.settings.blocked), one.command.partition(" ")[0]
+    command = name if blocklist.blocks(one.command) else escaped(one.command)
     when = f"{coming.astimezone(ZoneInfo(one.timing.zone)):%a %Y-%m-%d %H:%M:%S %Z}"
     if isinstance(scene, DiscordScene):
         when += f" (<t:{int(coming.timestamp())}:R>)"
         place = scene.find_place(one.channel_id or 0)
         if place is None or scene.layout.obstacle(place, scene.place):
-            command = one.command.partition(" ")[0]  # its topic is that channel's business
+            command = name  # its topic is that channel's business
     where = f" in <#{one.channel_id}>" if one.channel_id else ""
-    skipped = f" Last time it was skipped: {one.skipped}" if one.skipped else ""
+    reason = "." if blocklist.blocks(one.skipped) else f": {one.skipped}"
+    skipped = f" Last time it was skipped{reason}" if one.skipped else ""
     return f"Schedule {number}: **{command}**{where}, `{one.timing.describe()}`. Next: {when}.{skipped}"
 
 

@@ -7,7 +7,7 @@ from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.wording import counted
 from bot.errors import Refusal
-from bot.records import ChannelKind, Message
+from bot.records import ChannelKind, Message, Person
 from bot.remix.corpus import checksum
 from bot.text.display import escaped, shown_name
 from bot.text.kinds import Kind
@@ -30,7 +30,7 @@ async def sources(request: Request) -> Reply:
         # Read afresh, so that what has been erased, edited, hidden or blocked since is left out.
         messages = view.messages(stretch.row for stretch in trace)
         name_of = mention_namer(request, view)
-        lines, ids = [], []
+        lines, ids, quoted = [], [], []
         for stretch in trace:
             message = messages.get(stretch.row)
             if message is None or checksum(message.content) != stretch.checksum:
@@ -45,11 +45,18 @@ async def sources(request: Request) -> Reply:
                     f"“{words}” — {shown_name(message.author, view.blocklist)}, {_where(request, view, message)}"
                 )
                 ids.append(message.id or "")
+                quoted.append(Person(message.author, message.author_id))
         if not lines:
             raise Refusal("The messages behind that remix can no longer be shown here.")
         hidden = len(trace) - len(lines)
         note = f"{counted(hidden, 'stretch', 'stretches')} can no longer be shown." if hidden else ""
-        return Reply("\n".join(lines), note=note, remixed=True, sources=tuple(dict.fromkeys(ids)))
+        return Reply(
+            "\n".join(lines),
+            note=note,
+            remixed=True,
+            subjects=tuple(dict.fromkeys(quoted)),
+            sources=tuple(dict.fromkeys(ids)),
+        )
 
     return await request.read(show)
 

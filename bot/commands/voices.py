@@ -1,9 +1,9 @@
 """Whom a command names, and whether they may be imitated."""
 
-from bot.archive.people import key_of
+from bot.archive.people import behind_nick, everyone_named, key_of
 from bot.archive.view import View
 from bot.commands.mentions import user_id_in
-from bot.commands.phrasing import split_names
+from bot.commands.phrasing import split_at_signs, split_names
 from bot.commands.request import Request
 from bot.errors import Refusal
 from bot.records import Person
@@ -11,6 +11,8 @@ from bot.records import Person
 MAX_VOICES = 4
 ONESELF = ("me", "my", "myself")
 
+_NICK = "nick:"
+_NAMESAKES_SOUGHT = 25
 _TOO_MANY = f"Name at most {MAX_VOICES} people."
 _UNHEARD = "I have no messages from them that I may repeat here. Check the name, or mention them."
 
@@ -48,15 +50,37 @@ def find_person(request: Request, view: View, name: str) -> Person | None:
         known = view.person(user_id)
         return Person(request.scene.member_name(user_id) or (known.name if known else "them"), user_id)
     found = view.people_named(name) or view.people_named(name.removeprefix("@"))
+    found = found or view.people_starting(name.removeprefix("@") + " ", _NAMESAKES_SOUGHT)  # by first name
     exact = [person for person in found if person.name == name.removeprefix("@")]
     if len(exact or found) > 1:
         raise Refusal("More than one person goes by that name. Mention the one you mean.")
     return next(iter(exact or found), None)
 
 
+async def find_author(request: Request, name: str) -> Person:
+    """Among all authors, banned and hidden ones too, so a reply must not show who was found.
+
+    An unknown name counts as a nick: refusing it would tell which names the hidden channels hold.
+    """
+    if name.lower().startswith(_NICK):
+        if nick := name[len(_NICK) :].strip(' "'):
+            return await request.archive.read(behind_nick, nick)
+        raise Refusal(f"Put the nick after `{_NICK}`.")
+    if user_id := user_id_in(name):
+        return await request.read(lambda view: find_person(request, view, name) or Person(name, user_id))
+    bare = name.removeprefix("@")
+    found = await request.archive.read(lambda db: everyone_named(db, name) or everyone_named(db, bare))
+    if len(found) > 1:
+        raise Refusal(
+            "That name alone does not settle whom you mean. Name an account by mention or as `<@USER_ID>`, "
+            f"and an imported nick that has no account as `{_NICK}NAME`."
+        )
+    return found[0] if found else await request.archive.read(behind_nick, bare)
+
+
 def why_not_imitate(request: Request, view: View, person: Person) -> str | None:
     consent = view.consent(person)
-    own = key_of(person) == key_of(request.asker.person)
+    own = request.asker.present and key_of(person) == key_of(request.asker.person)
     if consent.mimic_off or consent.opted_in == 0:
         undo = request.typed("optin" if consent.opted_in == 0 else "mimic on")
         return (
@@ -72,15 +96,19 @@ def why_not_imitate(request: Request, view: View, person: Person) -> str | None:
 
 
 async def has_left(request: Request, person: Person) -> bool:
-    if person.id in (None, request.asker.person.id) or request.archive.settings.mimic_departed:
+    asking = request.asker.present and person.id == request.asker.person.id
+    if person.id is None or asking or request.archive.settings.mimic_departed:
         return False
-    return not await request.scene.is_member(person.id or 0)
+    return not await request.scene.is_member(person.id)
 
 
 def _find_people(request: Request, view: View, text: str) -> list[Person]:
     if whole := find_person(request, view, text):
         return [whole]
-    names = split_names(text)
+    parts = split_at_signs(text)
+    if len(parts) > MAX_VOICES:
+        raise Refusal(_TOO_MANY)
+    names = [name for part in parts for name in ([part] if find_person(request, view, part) else split_names(part))]
     if len(names) > MAX_VOICES:
         raise Refusal(_TOO_MANY)
     found = [find_person(request, view, name) for name in names]

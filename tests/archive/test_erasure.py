@@ -116,3 +116,18 @@ async def test_retention_erases_old_messages_and_refuses_them_afterwards(archive
         await upkeep.tend(again, present=True)
         await apply(again, save(today - 31 * 86_400, "old"))
     assert texts(archive.path) == ["recent", "undated"]
+
+
+@pytest.mark.parametrize("change", [delete(1), save(1, "reworded", edited_at=5)], ids=["deleted", "edited"])
+async def test_a_copy_imported_without_an_id_goes_with_its_message(archive, change):
+    in_india = (START + 1000) // 60_000 * 60_000 + 330 * 60_000
+    copies = [
+        message(1, "regret", id=None, sent_at=in_india),
+        message(1, "regret", author=2, id=None, sent_at=in_india),
+        message(1, "regret", id=None, sent_at=in_india + 120_000),
+        message(1, "other", id=None, sent_at=in_india),
+    ]
+    await import_messages(archive, copies, "export.csv")
+    await apply(archive, save(1, "regret"), change)
+    assert texts(archive.path).count("regret") == 2 and "other" in texts(archive.path)
+    assert_whole(archive.path)

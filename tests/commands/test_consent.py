@@ -1,5 +1,9 @@
 import json
+import time
 
+import pytest
+
+from bot.archive import erasure, people
 from bot.commands.reply import Visibility
 from tests.commands.reading import stored
 
@@ -86,3 +90,73 @@ async def test_someone_who_has_left_is_imitated_only_if_the_server_allows(operat
     assert "left the server" in (await guild.say("mimic ada")).text
     await guild.say("set departed on")
     assert (await guild.say("mimic ada")).ok
+
+
+@pytest.mark.parametrize("where", [{"channel_id": 11}, {"channel_id": 13}, {}], ids=["banned", "hidden", "unpublished"])
+async def test_a_name_is_erased_wherever_it_wrote_and_the_replies_do_not_tell(operator, guild, where):
+    async def replies():
+        return [(await guild.say(line)).text for line in ("forget bob", "forget bob confirm")]
+
+    unknown = await replies()
+    await operator.add("nasty words", author="bob", author_id=5, **where)
+    await operator.archive.write(people.set_banned, {5: where.get("channel_id") == 11})
+    assert await replies() == unknown
+    assert not await authors(operator)
+
+
+@pytest.mark.parametrize(("name", "kept"), [("nick:Ada", "as a member"), ("<@5>", "as a nick")])
+async def test_namesakes_must_be_told_apart(operator, guild, name, kept):
+    await operator.add("as a member", author_id=5, channel_id=11)
+    await operator.add("as a nick")
+    reply = await guild.say("forget ada confirm")
+    assert not reply.ok and "`nick:NAME`" in reply.text
+    await guild.say((await guild.say(f"forget {name}")).buttons[0].command)
+    assert [message.content for message in await stored(operator)] == [kept]
+
+
+async def test_the_terminal_can_speak_as_a_banned_author(operator):
+    await operator.add("one thing", author_id=5)
+    await operator.archive.write(people.set_banned, {5: True})
+    await operator.terminal.speak_as("ada")
+    await operator.ask("!forget me confirm")
+    assert not await authors(operator)
+
+
+async def test_what_was_said_while_opted_out_is_never_added(operator):
+    now = int(time.time() * 1000)
+    await operator.archive.write(erasure.erase_person, 5, now - 9000, opt_out=True)
+    await operator.terminal.speak_as("<@5>")
+    await operator.ask("!optin")
+    await operator.add("while out", author_id=5, sent_at=now - 5000)
+    assert not await authors(operator)
+
+
+async def test_opting_in_keeps_what_is_stored_and_adds_nothing_older(operator):
+    await operator.add("stored before", author_id=5)
+    await operator.ask("!set consent opt-in")
+    await operator.terminal.speak_as("ada")
+    await operator.ask("!optin")
+    await operator.add("found later", author_id=5)
+    await operator.archive.write(erasure.erase_refused)
+    assert [message.content for message in await stored(operator)] == ["stored before"]
+    await operator.ask("!odds stored")
+
+
+async def test_a_needless_optin_shuts_out_nothing(operator):
+    await operator.terminal.speak_as("ada")
+    await operator.ask("!optin")
+    await operator.add("undated", sent_at=0)
+    assert await authors(operator) == {"ada"}
+
+
+@pytest.mark.parametrize("line", ["mimic off.", "mimic off please", "mimic me off", "mimic Off, thanks!"])
+async def test_mimic_off_as_people_type_it(guild, line):
+    assert "won't imitate you" in (await guild.say(line, manager=False)).text
+
+
+@pytest.mark.parametrize("line", ["forget me.", "forget me please", "optout", "opt out", "opt-out"])
+async def test_forget_me_as_people_type_it(operator, guild, line):
+    await operator.add("one thing", author_id=7)
+    assert "of yours" in (await guild.say(line, manager=False)).text and await authors(operator)
+    await guild.say(f"{line} confirm.", manager=False)
+    assert not await authors(operator)

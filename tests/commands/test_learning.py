@@ -64,3 +64,10 @@ async def test_a_share_opens_a_channel_to_just_its_target_until_it_ends(operator
     assert await quoted_in() == [11, 12]
     await guild.say("unshare #staff")
     assert await quoted_in() == []
+
+
+async def test_unlearn_all_says_that_imports_stay(operator, guild):
+    await operator.add("imported")
+    for line in ("unlearn all", "unlearn all confirm"):
+        assert "Imported text" in (await guild.say(line)).text
+    assert len(await stored(operator)) == 1

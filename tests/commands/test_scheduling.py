@@ -1,4 +1,5 @@
 from bot.archive import schedules
+from tests.archive.on_disk import all_bytes
 
 
 async def test_a_schedule_is_made_listed_and_removed(guild):
@@ -40,3 +41,13 @@ async def test_the_terminal_says_when_a_schedule_will_not_post(operator):
     await operator.add("hello", channel_id=11)
     assert "will not be posted" in (await operator.say("!schedule every 1h")).note
     assert "<#11>" in await operator.ask("!schedule every 1h #general")
+
+
+async def test_a_schedule_holds_no_name_and_is_listed_without_blocked_words(guild):
+    archive = guild.server.archive
+    await guild.say("schedule every 1h tellme about heck")
+    assert b"user7" not in all_bytes(archive.path)
+    await archive.write(schedules.update, 1, skipped="I haven't heard of heck.")
+    await guild.say("block heck")
+    listed = (await guild.say("schedules")).text
+    assert "tellme" in listed and "skipped" in listed and "heck" not in listed

@@ -67,3 +67,7 @@ async def test_with_every_source_erased_it_says_so(remixed):
 async def test_an_older_remix_does_not_pass_for_the_last_reply(remixed):
     await remixed.ask("!odds the old")
     assert "no sources" in await remixed.refused("!sources")
+
+
+async def test_those_quoted_are_its_subjects(remixed):
+    assert {person.id for person in (await remixed.say("!sources")).subjects} == {_ADAS, _BOBS}
