@@ -24,11 +24,12 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Prints Markdown tables.")
     subcommands = parser.add_subparsers(dest="subcommand", required=True)
 
-    def add(name: str, summary: str, *, requests: int = 0) -> argparse.ArgumentParser:
+    def add(name: str, summary: str, *, requests: int = 0, scratch: bool = False) -> argparse.ArgumentParser:
         command = subcommands.add_parser(name, help=summary, description=summary)
         command.add_argument("--seed", type=int, help="picks topics and users (default: random)")
         if requests:
             command.add_argument("--requests", type=positive, default=requests, help="per row (default: %(default)s)")
+        if requests or scratch:
             command.add_argument("--scratch", type=Path, default=ROOT / ".bench", help="for archives (default: .bench)")
         return command
 
@@ -50,10 +51,18 @@ def build_parser() -> argparse.ArgumentParser:
         "--plot", type=Path, nargs="?", const=ROOT / "docs" / "growth.png", help="default: docs/growth.png"
     )
 
+    gateway = add("gateway", "every command through a loopback Discord", requests=5)
+    gateway.add_argument("--sizes", type=sizes, default="100000,1000000", help="default: %(default)s")
+
+    load = add("load", "a flood of messages, a large backfill and many servers", scratch=True)
+    load.add_argument("--messages", type=positive, default=1_000_000, help="in the archive (default: %(default)s)")
+    load.add_argument("--servers", type=positive, default=1000, help="small ones (default: %(default)s)")
+    load.add_argument("--seconds", type=positive, default=12, help="per row (default: %(default)s)")
+
     languages = add("languages", "Malayalam, Finnish and Japanese", requests=50)
     languages.add_argument("--texts", type=Path, default=DATA / "text", help="folder of LANGUAGE.txt.gz")
 
-    for command in (quality, speed, grow, scale):
+    for command in (quality, speed, grow, scale, gateway, load):
         command.add_argument(
             "corpora",
             type=Path,

@@ -13,6 +13,7 @@ class Chat(World):
     def __init__(self, token, content_intent):
         super().__init__(token, content_intent)
         self.posts = []  # all that the bot has posted, ephemeral replies and webhook posts too
+        self._awaited = {}  # by message ID, the future of the bot's reply
 
     async def say(self, channel, user, text, *, reply_to=None, at=None, **raw_fields):
         """With `at`, the message is put in the past, and there is no event."""
@@ -57,6 +58,13 @@ class Chat(World):
         await self.say(channel, user, text)
         return await self.next_post(channel)
 
+    async def reply_to(self, channel, user, text, timeout=PATIENCE):
+        """Like `ask`, for when several commands are under way. The reply stays among the unread posts."""
+        message = Message(channel, user, text)
+        reply = self._awaited[message.id] = asyncio.get_running_loop().create_future()
+        self.publish(message)
+        return await asyncio.wait_for(reply, timeout)
+
     def publish(self, message, event="MESSAGE_CREATE"):
         channel = message.channel
         if message.ephemeral:
@@ -70,6 +78,8 @@ class Chat(World):
         """Note a post of the bot's, unless it is still the placeholder of a deferred reply."""
         if not message.flags & LOADING:
             self.posts.append(message)
+            if message.reply_to and (reply := self._awaited.pop(message.reply_to.id, None)) and not reply.done():
+                reply.set_result(message)
             if not message.ephemeral:
                 message.channel.unread_posts.put_nowait(message)
 
