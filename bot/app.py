@@ -16,6 +16,8 @@ from bot.commands.dispatch import log_fault
 from bot.config import Config
 
 _WIND_DOWN_SECONDS = 3
+# More objects than pages of history hold, or they set off full collections; few enough for short pauses.
+_COLLECT_AFTER = (10_000, 1)
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +30,7 @@ async def serve(config: Config, token: str) -> None:
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     gc.freeze()  # or each full collection would walk every imported module, stalling the loop
+    gc.set_threshold(*_COLLECT_AFTER)
     with serving(config.folder, config.shards), explained():
         async with Ramblebot(config) as client:
             tasks = [asyncio.create_task(_run(client, token)), asyncio.create_task(stopping.wait())]

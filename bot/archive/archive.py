@@ -22,7 +22,8 @@ SUFFIX = ".db"
 MAX_OPEN = 24
 _MAX_PENDING = 200_000
 _BATCH = 1000
-_LINGER_SECONDS = 0.02  # lets a burst share one transaction
+_LINGER_SECONDS = 0.1  # lets a burst share one transaction
+_TURN_SECONDS = 0.02
 _RETRY_SECONDS = 1
 
 log = logging.getLogger(__name__)
@@ -83,6 +84,11 @@ class Archive:
         await self.flush()
         return await self._run(lambda db: job(db, *args, **kwargs), "IMMEDIATE")
 
+    async def wait_for_turn(self) -> None:
+        """Before work that nobody is waiting for. Opening a file is slow, and requests must still find room."""
+        async with self._pool.turn_to_open:
+            await asyncio.sleep(_TURN_SECONDS)
+
     async def scrub(self) -> None:
         """Wipe every trace of what has been deleted."""
         await self._run(erasure.scrub, None)
@@ -119,7 +125,10 @@ class Archive:
     async def _keep_flushing(self) -> None:
         reported = False
         while self._pending:
-            await asyncio.sleep(_RETRY_SECONDS if reported else _LINGER_SECONDS)
+            if self._writer or reported:
+                await asyncio.sleep(_RETRY_SECONDS if reported else _LINGER_SECONDS)
+            else:
+                await self.wait_for_turn()  # the more servers are talking, the larger their batches
             try:
                 await self.flush()
                 reported = False
@@ -175,6 +184,8 @@ class Archives:
         self._closing = 0
         self.closed = False
         self._released = asyncio.Event()
+        self._next_in_line = asyncio.Lock()  # or else each release would wake every waiter
+        self.turn_to_open = asyncio.Lock()
 
     def __getitem__(self, guild_id: int) -> Archive:
         if guild_id not in self._archives:
@@ -186,8 +197,8 @@ class Archives:
 
     @asynccontextmanager
     async def room_for(self, archive: Archive) -> AsyncIterator[None]:
-        while archive not in self._users and len(self._users) + self._closing >= MAX_OPEN:
-            await self._make_room()
+        while self._has_no_room_for(archive):
+            await self._make_room(archive)
         self._users[archive] = self._users.pop(archive, 0) + 1
         try:
             yield
@@ -195,12 +206,17 @@ class Archives:
             self._users[archive] -= 1
             self._released.set()
 
-    async def _make_room(self) -> None:
-        idle = next((archive for archive, users in self._users.items() if not users), None)
-        if idle is None:
-            self._released.clear()
-            await self._released.wait()
+    def _has_no_room_for(self, archive: Archive) -> bool:
+        return archive not in self._users and len(self._users) + self._closing >= MAX_OPEN
+
+    async def _make_room(self, archive: Archive) -> None:
+        async with self._next_in_line:
+            while self._has_no_room_for(archive) and all(self._users.values()):
+                self._released.clear()
+                await self._released.wait()
+        if not self._has_no_room_for(archive):
             return
+        idle = next(other for other, users in self._users.items() if not users)
         del self._users[idle]
         self._closing += 1
         try:

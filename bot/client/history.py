@@ -137,6 +137,8 @@ class History:
             await self._load(self._archive)
             self._loaded = True
             self.has_tried_loading.set()
+            if self._archive.path.exists():
+                await self._archive.wait_for_turn()  # every server comes here at once on connecting
         if not self._archive.path.exists():
             return
         self._progress.failed.clear()
