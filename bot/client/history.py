@@ -200,7 +200,8 @@ class History:
                 if await make_pass(self._archive, cursor, logged, partial(self._page, watch)):
                     # An unfinished sweep goes on first; what it had already passed needs another.
                     watch.sweeps = 2 if cursor.sweep_before else 1
-                self._progress.channels += logged
+                if logged:
+                    self._progress.finished.add(place)
             watch.level = True
         finally:
             if not watch.level:
@@ -209,7 +210,8 @@ class History:
     async def _page(self, watch: _Watch, before: int | None) -> Page:
         page = await read_page(self._station, watch.channel, before, self._turn)
         await self._begin_report()
-        self._progress.messages += len(page.ids) * watch.logged
+        if watch.logged:
+            self._progress.messages[self._station.place_of(watch.channel)] += len(page.ids)
         await self._progress.tick()
         if watch.channel.id not in self._watches:  # checked last, just before a cursor is saved
             raise _Interrupted

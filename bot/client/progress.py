@@ -1,10 +1,12 @@
 """Reports a backfill in one message, edited as it goes, also across a restart."""
 
 import time
+from collections import Counter
 from contextlib import suppress
 
 from msgspec.structs import replace
 
+from bot.audience import Place
 from bot.client.connecting import REQUEST_FAILURES
 from bot.client.station import Station
 from bot.commands.wording import counted
@@ -16,13 +18,15 @@ class Progress:
     def __init__(self, station: Station) -> None:
         self._station = station
         self._edited_at = time.monotonic()
-        self.messages = self.channels = 0
+        self.messages: Counter[Place] = Counter()
+        self.finished: set[Place] = set()
         self.failed: set[int] = set()
 
     async def start_in(self, channel_id: int) -> None:
         if self._station.archive.settings.progress:
             return
-        self.messages = self.channels = 0
+        self.messages.clear()
+        self.finished.clear()
         with suppress(*REQUEST_FAILURES):
             sent = await self._station.client.get_partial_messageable(channel_id).send("Reading the history…")
             await self._station.archive.change_settings(lambda s: replace(s, progress=(channel_id, sent.id)))
@@ -39,8 +43,18 @@ class Progress:
             await self._station.archive.change_settings(lambda s: replace(s, progress=None))
 
     def _counts(self) -> str:
-        places = counted(self.channels, "channel or thread", "channels and threads")
-        return f"{counted(self.messages, 'message')} in {places}"
+        """Even a count is only for those who may read the channel."""
+        station, settings = self._station, self._station.archive.settings
+        channel = station.guild.get_channel_or_thread(settings.progress[0]) if settings.progress else None
+        read = self.finished.union(self.messages)
+        quotable = {
+            place
+            for place in read
+            if channel and station.layout.obstacle(place, station.place_of(channel), settings.shares) is None
+        }
+        messages = counted(sum(self.messages[place] for place in quotable), "message")
+        places = counted(len(self.finished & quotable), "channel or thread", "channels and threads")
+        return f"{messages} in {places}" + ("" if quotable == read else " (counting only what may be quoted here)")
 
     async def _show(self, text: str) -> None:
         self._edited_at = time.monotonic()

@@ -139,3 +139,13 @@ async def test_an_opt_out_holds_against_a_later_backfill_an_edit_and_a_restart(r
         await rig.settle()
     async with rig.bot():
         assert rig.stored() == ["kept"]
+
+
+async def test_progress_counts_only_what_may_be_quoted_where_it_reports(rig, discord):
+    staff = discord.add_channel(rig.guild, "staff", only=[])
+    rig.fill(137, staff)
+    async with rig.bot():
+        await rig.command(f"!learn <#{staff.id}>")
+        await rig.learned()
+        assert len(rig.stored()) == 137
+        assert "read 0 messages in 0 channels and threads (counting only" in discord.posts[-1].content
