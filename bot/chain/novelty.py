@@ -6,20 +6,24 @@ from bot.chain.index import Chain
 from bot.chain.score import Limits
 
 
-def is_new(chain: Chain, codes: Sequence[int], words: Sequence[float], limits: Limits) -> bool:
-    """False if a run of these tokens, which count as so many words each, is too long and is in the chain."""
+def too_long_runs(words: Sequence[float], limits: Limits) -> list[slice]:
+    """From each start, the shortest run that no message may hold, of tokens that count as so many words each."""
     longest_allowed = min(limits.run_words, limits.run_share * sum(words))
-    too_long = []  # the shortest such run from each start
+    runs = []
     stop, run = 0, 0.0
-    for start in range(len(codes)):
-        while run <= longest_allowed and stop < len(codes):
+    for start in range(len(words)):
+        while run <= longest_allowed and stop < len(words):
             run += words[stop]
             stop += 1
         if run > longest_allowed:
-            too_long.append((start, stop))
+            runs.append(slice(start, stop))
         run -= words[start]
+    return runs
+
+
+def holds_any(chain: Chain, codes: Sequence[int], runs: Sequence[slice]) -> bool:
     # They all contain the middle, which usually holds the join and so settles it with one look.
-    middle = codes[too_long[-1][0] : too_long[0][1]] if too_long else ()
+    middle = codes[runs[-1].start : runs[0].stop] if runs else ()
     if middle and not len(chain.after(middle)):
-        return True
-    return not any(len(chain.after(codes[start:stop])) for start, stop in too_long)
+        return False
+    return any(len(chain.after(codes[run])) for run in runs)

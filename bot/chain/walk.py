@@ -89,9 +89,10 @@ def _step(
 
 def _past_addressee(chain: Chain, starts: Positions, needed_from: Positions) -> Positions:
     """Skips the `name:` or `@name` with which chat lines so often begin, and `name,` where that is the custom."""
-    opening, following = chain.kinds[starts], chain.kinds[starts + 1]
+    name_stops = starts + 1 + (chain.kinds[starts + 1] == int(Kind.POSSESSIVE))
+    opening, following = chain.kinds[starts], chain.kinds[name_stops]
     mentioned, comma = opening == int(Kind.MENTION), following == int(Kind.PAUSE)
     customary = 5 * np.count_nonzero(comma) > len(starts)
     labelled = (following == int(Kind.COLON)) | (comma & (mentioned | customary))
-    past = starts + 2 * labelled + (mentioned & _STARTS_AFRESH[following])
+    past = np.where(labelled, name_stops + 1, starts + (mentioned & _STARTS_AFRESH[chain.kinds[starts + 1]]))
     return np.where(past <= needed_from, past, starts)

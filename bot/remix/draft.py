@@ -31,8 +31,9 @@ class Draft:
         return _run_together(self.sentences)
 
     def add(self, locate: Locate, accept: Callable[[Sentence], bool] = bool, share: int = 1) -> None:
+        short = self._writer.quotes(locate, 0, _SHORT_QUOTE_WORDS)
         if not (
-            self._try(locate, accept, share) or self._quote_and_go_on(locate, accept) or self._settle(locate, accept)
+            self._try(locate, accept, share) or self._quote_and_go_on(short, accept) or self._settle(locate, accept)
         ):
             raise TooLittleText(self._brief)
 
@@ -49,7 +50,13 @@ class Draft:
         pieces = topic.apart or (topic,)
         for done, piece in enumerate(pieces):
             if not piece.is_in(self.text()):
-                self.add(piece.locate, partial(_mentions, piece), share=len(pieces) - done)
+                try:
+                    self.add(piece.locate, partial(_mentions, piece), share=len(pieces) - done)
+                except TooLittleText:
+                    # Said only in a list or a paste: name it, and talk on.
+                    named = self._writer.quotes(piece.locate, 0, _SHORT_QUOTE_WORDS, bare=True)
+                    if not self._quote_and_go_on(named, partial(_mentions, piece)):
+                        raise
 
     def add_unheard_voices(self, first_part: int) -> None:
         people = self._brief.people
@@ -103,9 +110,9 @@ class Draft:
     def _try(self, locate: Locate, accept: Callable[[Sentence], bool], share: int = 1) -> bool:
         return self._take(self._writer.sentences(locate, self._limits(share)), accept)
 
-    def _quote_and_go_on(self, locate: Locate, accept: Callable[[Sentence], bool]) -> bool:
+    def _quote_and_go_on(self, quotes: Iterator[Sentence], accept: Callable[[Sentence], bool]) -> bool:
         """What is too short to remix is said as it is, beside something new."""
-        if self._brief.order or not self._take(self._writer.quotes(locate, 0, _SHORT_QUOTE_WORDS), accept):
+        if self._brief.order or not self._take(quotes, accept):
             return False
         if len(self.sentences) > 1 or self._try(anywhere(self._rng), bool):
             return True
@@ -115,7 +122,8 @@ class Draft:
     def _settle(self, locate: Locate, accept: Callable[[Sentence], bool]) -> bool:
         """On very little text, anything will do that nobody has said in full."""
         most = self._limits().max_words
-        lenient = Limits(min_words=min(4, most), max_words=most, run_words=most, run_share=0.999)
+        runs = most if self._brief.order else Limits.run_words  # a chosen order has nothing to back off to
+        lenient = Limits(min_words=min(4, most), max_words=most, run_words=runs, run_share=0.999)
         return self._take(self._writer.sentences(locate, lenient), accept)
 
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Positions
-from bot.chain.novelty import is_new
-from bot.chain.score import WORDS_PER_TOKEN, Limits, score
+from bot.chain.score import Limits, score
 from bot.chain.walk import Shape, Walks, walk
 from bot.remix.anchors import Locate
 from bot.remix.brief import Brief, Phrase, Sentence, Stretch, Unit
 from bot.remix.corpus import Corpus, checksum
 from bot.remix.material import Material
+from bot.remix.vetting import is_in_chain, is_in_sources, stutters, words_in
 from bot.text.balance import is_balanced
 from bot.text.blocklist import Blocklist
 from bot.text.kinds import Kind
@@ -82,11 +82,14 @@ class Writer:
             if len(phrases & self._used) <= _MOST_ECHO * len(phrases) and (sentence := self._spell(candidate, limits)):
                 yield sentence
 
-    def quotes(self, locate: Locate, min_words: int, max_words: int) -> Iterator[Sentence]:
-        """Whole sentences as they were said, which pass every check but that of being new."""
+    def quotes(self, locate: Locate, min_words: int, max_words: int, *, bare: bool = False) -> Iterator[Sentence]:
+        """Sentences as they were said or, if `bare`, just their anchors. They pass every check but being new."""
         corpus = self.material.wide
         anchors = locate(corpus)
-        starts, stops = corpus.chain.sentence_of(self._rng.permutation(anchors.starts)[:_SCORED])
+        picks = self._rng.permutation(len(anchors.starts))[:_SCORED]
+        starts, stops = anchors.starts[picks], anchors.stops[picks]
+        if not bare:
+            starts, stops = corpus.chain.sentence_of(starts)
         limits = Limits(min_words, max_words, run_words=max_words, run_share=1)
         for start, stop in dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True)):
             if sentence := self._spell(_Candidate(0, corpus, np.array([start]), np.array([stop])), limits):
@@ -174,13 +177,15 @@ class Writer:
             tokens += before
             extent = (len(join(passage.tokens[:end])) for end in (start, stop))
             stretches.append(Stretch(passage.row, checksum(passage.message.content), *extent))
-        words = sum(map(_words_in, tokens))
+        words = sum(map(words_in, tokens))
         if not (limits.min_words <= words <= limits.max_words and is_balanced(tokens)):
             return None
         # A chain of pieces holds only a sample, so it is the words that are looked up.
         whole = tokens if corpus.lexer is WORDS else [token for token in WORDS.phrase(join(tokens)) if token.text]
         chain = corpus.chain if corpus.lexer is WORDS else self.material.wide.chain
-        if not is_new(chain, [token.code for token in whole], [*map(_words_in, whole)], limits) or _stutters(whole):
+        if stutters(whole) or is_in_chain(whole, chain, limits):
+            return None
+        if is_in_sources(tokens, (passage.tokens for passage in passages), limits):
             return None
         tokens = [self._shown(token) for token in whole]
         text = join(tokens)
@@ -203,17 +208,3 @@ def _promising(walks: Walks, limits: Limits, most: int) -> Walks:
     mixers = np.arange(1, walks.starts.shape[1] + 1) * 0x1F123BB5159A55E5
     identity = ((walks.starts * 0x2545F491 + walks.stops) * mixers).sum(axis=1)
     return walks.only(np.unique(identity, return_index=True)[1][:most])
-
-
-def _words_in(token: Token) -> float:
-    if token.kind in (Kind.PIECE, Kind.GLYPH, Kind.KANA):
-        return float(WORDS_PER_TOKEN[token.kind])
-    return 1 if token.text.isalpha() else len(word_parts(token.text))
-
-
-def _stutters(tokens: list[Token]) -> bool:
-    """Whether the walk has gone round a loop, as in "to the dog to the dog"."""
-    length = 6 if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens) else 3
-    words = [fold(token.text) for token in tokens]
-    phrases = list(zip(*(words[offset:] for offset in range(length)), strict=False))
-    return len(set(phrases)) < len(phrases)

@@ -49,12 +49,13 @@ _TOKEN = regex.compile(
     | (?P<kana>\p{{Hiragana}}\p{{M}}*+)
     | (?P<glyph>[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*+)
     | (?P<possessive>(?<=[\p{{L}}\p{{N}}>])['’][sS](?![\p{{L}}\p{{N}}]))
+    | (?P<tail>(?<=^[^\W_]{{1,30}})_++(?=[,:]$))  # of a nick, as in `ada_:`
     | (?P<abbreviation>(?i:{_ABBREVIATIONS})\.$ | ^[A-HJ-Z]\.$)
     | (?P<word>
         (?i:(?:he|she|it|that|there|here|what|who|where|how|let)['’]s)(?![\p{{L}}\p{{N}}])
         | (?:(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
           (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)){_LETTERS})*+
-          (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%|(?<!^_.{0, 40})_++(?=[,:]$))?
+          (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%)?
       )
     | (?P<stop>[.!?…。！？؟।॥]++)
     | (?P<pause>[,;、，；،؛—–]|^--?$)
@@ -75,6 +76,7 @@ _KINDS = {
     "kana": Kind.KANA,
     "glyph": Kind.GLYPH,
     "possessive": Kind.POSSESSIVE,
+    "tail": Kind.POSSESSIVE,
     "abbreviation": Kind.WORD,
     "pause": Kind.PAUSE,
     "colon": Kind.COLON,

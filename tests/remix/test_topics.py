@@ -1,5 +1,6 @@
 import pytest
 
+LIST = " ".join(["quokka" if number == 20 else f"nick{number}" for number in range(40)])
 RARE = "Yesterday a {} wandered into the middle of the kitchen and ate my notes."
 
 
@@ -30,8 +31,11 @@ async def test_a_topic_said_once_mid_sentence_is_found_and_contained(demo, store
         assert stored.removesuffix("'s") in reply and reply != RARE.format(stored)
 
 
-@pytest.mark.parametrize("message", ["I have decided to ask the quokka", "Quokka is the only word I know.", "quokka"])
-async def test_a_topic_may_stand_last_first_or_alone(demo, message):
+@pytest.mark.parametrize(
+    "message",
+    ["I have decided to ask the quokka", "Quokka is the only word I know.", "quokka", "quokka_: the moon is out", LIST],
+)
+async def test_a_topic_may_stand_last_first_alone_or_in_a_list(demo, message):
     await demo.add(message)
     for reply in await demo.many("!tellme about quokka", 5):
         assert "quokka" in reply.lower() and len(reply.split()) >= 6 and reply != message
