@@ -64,7 +64,7 @@ CREATE TABLE tombstones (snowflake INTEGER PRIMARY KEY);
 
 CREATE TABLE consents (
     person INTEGER PRIMARY KEY,
-    opted_in INTEGER,                     -- NULL until they choose
+    opted_in INTEGER,                     -- NULL until they choose, 0 for no, else the time from which it holds
     erased_at INTEGER,                    -- nothing they sent up to then is stored again
     mimic_off INTEGER NOT NULL DEFAULT 0,
     banned INTEGER NOT NULL DEFAULT 0

@@ -1,10 +1,11 @@
 """Keeps a message's rows, its search terms and the running totals in step."""
 
+import json
 import time
 from collections.abc import Sequence
 
 from bot.archive import meta
-from bot.archive.connection import Db, column, insert_many, listed
+from bot.archive.connection import Db, column, insert_many
 from bot.text.kinds import KIND_BITS
 from bot.text.lexer import derive, header
 
@@ -31,27 +32,29 @@ def insert(db: Db, derived: Sequence[Derived]) -> None:
 def remove(db: Db, query: str, *parameters: object) -> int:
     """Delete the messages whose row numbers the query gives as `value`."""
     doomed = sorted(column(db, query, *parameters))
+    these = "id IN (SELECT value FROM json_each(?))"  # not a list in the SQL, which would stay in its cache
     for start in range(0, len(doomed), _BATCH):
-        these = f"id IN {listed(doomed[start : start + _BATCH])}"
+        batch = (json.dumps(doomed[start : start + _BATCH]),)
         # The index holds no text of its own, so it has to be told the terms to drop.
-        texts = db.execute(f"SELECT id, content FROM originals WHERE {these}").fetchall()
+        texts = db.execute(f"SELECT id, content FROM originals WHERE {these}", batch).fetchall()
         unlisted = [("delete", row, derive(content)[1]) for row, content in texts]
         insert_many(db, "INSERT INTO search (search, rowid, terms)", unlisted)
-        tally(db, these, "-")
-        db.execute(f"DELETE FROM messages WHERE {these}")
-        db.execute(f"DELETE FROM originals WHERE {these}")
+        tally(db, these, "-", batch)
+        db.execute(f"DELETE FROM messages WHERE {these}", batch)
+        db.execute(f"DELETE FROM originals WHERE {these}", batch)
     if doomed and meta.get(db, "unscrubbed since") is None:
         meta.put(db, "unscrubbed since", time.time())
     return len(doomed)
 
 
-def tally(db: Db, condition: str, sign: str) -> None:
+def tally(db: Db, condition: str, sign: str, parameters: Sequence[object] = ()) -> None:
     for table, key in (("channels", "channel"), ("authors", "author")):
         db.execute(
             f"""UPDATE {table} SET messages = messages {sign} number, tokens = tokens {sign} size
             FROM (SELECT {key} AS key, count(*) AS number, sum(length(tokens)) / 4 AS size
                   FROM messages NOT INDEXED WHERE {condition} GROUP BY 1)
-            WHERE id = key"""
+            WHERE id = key""",
+            parameters,
         )
 
 
