@@ -4,7 +4,7 @@ import string
 import unicodedata
 from collections.abc import Callable
 
-import Stemmer
+import snowballstemmer
 
 _BY_SCRIPT = {
     "CYRILLIC": "russian",
@@ -37,7 +37,7 @@ class Inflections:
     def __init__(self, word: str, latin_language: str) -> None:
         script = _script(word)
         language = latin_language if script == "LATIN" else _BY_SCRIPT.get(script)
-        self._stem: Callable[[str], str] | None = Stemmer.Stemmer(language).stemWord if language else None
+        self._stem: Callable[[str], str] | None = snowballstemmer.stemmer(language).stemWord if language else None
         # Without a stemmer, as in Malayalam, endings replace at most the last letter.
         self._root = self._stem(word) if self._stem else word[:-1] if len(word) > 3 else word
         # Arabic also attaches words in front, which its stemmer leaves on short ones.
@@ -45,7 +45,7 @@ class Inflections:
         if language == "arabic":
             self.prefixes = [prefix + self._root for prefix in self._attached]
         else:
-            shared = word[: sum(word[:end] == self._root[:end] for end in range(1, len(word) + 1))]
+            shared = word[: _common_length(word, self._root)]
             self.prefixes = [shared[:-1] if len(shared) > 3 else shared]
         if len(self.prefixes[0]) < _SHORTEST_PREFIX:
             self.prefixes = []
@@ -67,6 +67,11 @@ def near_spellings(word: str) -> list[str]:
         spellings.update((head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]))
         spellings.update(head + letter + rest for letter in letters for rest in (tail, tail[1:]))
     return sorted(spellings - {word})
+
+
+def _common_length(word: str, root: str) -> int:
+    """How many letters they share at the start."""
+    return sum(word[:end] == root[:end] for end in range(1, len(word) + 1))
 
 
 def _script(word: str) -> str:
