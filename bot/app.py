@@ -12,8 +12,8 @@ from bot.archive.folder_lock import serving
 from bot.client.connecting import explained, log_in, point_at
 from bot.client.events import Ramblebot
 from bot.client.fleet import SWEEP_EVERY_SECONDS
-from bot.commands.dispatch import log_fault
 from bot.config import Config
+from bot.errors import log_fault
 
 _WIND_DOWN_SECONDS = 3
 # More objects than pages of history hold, or they set off full collections; few enough for short pauses.

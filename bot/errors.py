@@ -1,5 +1,10 @@
 """Failures that a person can act on. Each message says what failed and what to do."""
 
+import logging
+import traceback
+
+log = logging.getLogger(__name__)
+
 
 class RamblebotError(Exception):
     """Shown to the user as it is, without a traceback."""
@@ -23,3 +28,8 @@ class UnreadableFile(RamblebotError):
 
 class Refusal(RamblebotError):
     """A command cannot be carried out; the message is the reply."""
+
+
+def log_fault(where: str, error: BaseException) -> None:
+    """For any other exception. Its message is left out, as it may quote what someone typed."""
+    log.error("%s in %s\n%s", type(error).__name__, where, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,10 +1,11 @@
-"""The plain records that every layer shares."""
+"""The plain records that every layer shares, and the forms that their times and texts take."""
 
 from enum import StrEnum
 
 from msgspec import Struct
 
 MAX_MESSAGE_CHARS = 100_000
+_DISCORD_EPOCH = 1_420_070_400_000
 
 
 class ChannelKind(StrEnum):
@@ -35,3 +36,13 @@ class Person(Struct, frozen=True):
 
     name: str
     id: int | None = None
+
+
+def time_of(snowflake: int) -> int:
+    """When Discord issued an ID, in Unix milliseconds."""
+    return (snowflake >> 22) + _DISCORD_EPOCH
+
+
+def well_formed(text: str) -> str:
+    """With `?` for each half of a surrogate pair, which can be neither stored nor sent."""
+    return text.encode(errors="replace").decode()

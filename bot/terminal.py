@@ -17,7 +17,7 @@ from bot.commands.scene import TerminalScene
 from bot.commands.voices import find_author
 from bot.commands.wording import unmarked
 from bot.errors import RamblebotError
-from bot.records import Person
+from bot.records import Person, well_formed
 from bot.text.display import printable
 
 _ADDRESSED = re.compile(r"\s*@(?:ramble)?bot\b[\s,:]*", re.IGNORECASE)
@@ -37,7 +37,7 @@ class Terminal:
 
     async def say(self, line: str) -> Reply:
         """A line without a prefix is a command if it reads as one, and otherwise talk."""
-        line = line.encode(errors="replace").decode()
+        line = well_formed(line)
         addressed = _ADDRESSED.match(line)
         line = line[addressed.end() :] if addressed else line
         after_each = (after_prefix(line, prefix) for prefix in (self.server.prefix, "/", "!"))

@@ -162,7 +162,8 @@ def _take_clock(text: str) -> tuple[str, str]:
     if found := _CLOCK.match(text):
         hour, minute, half = int(found[1]), int(found[2] or 0), (found[3] or "").lower()
         if hour in (range(1, 13) if half else range(24)):
-            hour = hour % 12 + (12 if half == "p" else 0) if half else hour
+            if half:
+                hour = hour % 12 + (12 if half == "p" else 0)
             return f"{minute} {hour} * * *", text[found.end() :].lstrip()
     raise Refusal("Give a time of day from 00:00 to 23:59, like `daily 09:00`.")
 

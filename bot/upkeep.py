@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from bot.archive import erasure, importing
 from bot.archive.archive import Archive
-from bot.commands.dispatch import log_fault
-from bot.errors import RamblebotError
+from bot.errors import RamblebotError, log_fault
 
 EVERY_SECONDS = 600
 

@@ -10,6 +10,7 @@ from yarl import URL
 
 from bot.errors import Refusal, SetupError
 from bot.importers.paragraphs import pieces
+from bot.records import well_formed
 
 TIMEOUT_SECONDS = 10.0
 MAX_REPLY_BYTES = 4 * 2**20
@@ -56,7 +57,7 @@ class Wiki:
         self._endpoints = _endpoints(url)
 
     async def page(self, title: str) -> WikiPage | None:
-        title = title.encode(errors="replace").decode().strip()
+        title = well_formed(title).strip()
         if not 0 < len(title.encode()) <= _MAX_TITLE_BYTES:
             return None
         try:

@@ -4,12 +4,12 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
+from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.archive import changes, erasure, meta
-from bot.archive.connection import Db, Worker, connect, explained, transaction
+from bot.archive.connection import Db, Mode, Worker, connect, explained, transaction
+from bot.archive.folder import archive_path, stored_guilds
 from bot.archive.migrate import open_current
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
@@ -18,12 +18,11 @@ from bot.settings import Settings
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-SUFFIX = ".db"
 MAX_OPEN = 24
 _MAX_PENDING = 200_000
 _BATCH = 1000
 _LINGER_SECONDS = 0.1  # lets a burst share one transaction
-_TURN_SECONDS = 0.02
+_TURN_SECONDS = 0.02  # between two archives that background work opens
 _RETRY_SECONDS = 1
 
 log = logging.getLogger(__name__)
@@ -35,7 +34,7 @@ class Archive:
     def __init__(self, guild_id: int, pool: "Archives") -> None:
         self.guild_id = guild_id
         self.config = pool.config
-        self.path = pool.config.folder / f"{guild_id}{SUFFIX}"
+        self.path = archive_path(pool.config.folder, guild_id)
         self.settings = Settings()  # as last loaded or changed
         self._pool = pool
         self._writer: Worker | None = None
@@ -125,8 +124,10 @@ class Archive:
     async def _keep_flushing(self) -> None:
         reported = False
         while self._pending:
-            if self._writer or reported:
-                await asyncio.sleep(_RETRY_SECONDS if reported else _LINGER_SECONDS)
+            if reported:
+                await asyncio.sleep(_RETRY_SECONDS)
+            elif self._writer:
+                await asyncio.sleep(_LINGER_SECONDS)
             else:
                 await self.wait_for_turn()  # the more servers are talking, the larger their batches
             try:
@@ -139,15 +140,17 @@ class Archive:
                     log.error("%s", error if known else f"{type(error).__name__} while writing {self.path.name}.")
                 reported = True
 
-    async def _run(self, job: Callable[[Db], Result], mode: str | None) -> Result:
-        def in_transaction(db: Db) -> Result:
-            with transaction(db, mode or ""):
+    async def _run(self, job: Callable[[Db], Result], mode: Mode | None) -> Result:
+        """Without a mode, the job manages its own transactions."""
+
+        def whole_job(db: Db) -> Result:
+            with transaction(db, mode) if mode else nullcontext():
                 return job(db)
 
         async with self._pool.room_for(self):
             with explained(self.path):
                 worker = await self._worker(reading=mode == "DEFERRED")
-                return await worker.run(in_transaction if mode else job)
+                return await worker.run(whole_job)
 
     async def _worker(self, reading: bool) -> Worker:
         async with self._opening:
@@ -238,8 +241,3 @@ class Archives:
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
-
-
-def stored_guilds(folder: Path) -> list[int]:
-    stems = (path.stem for path in folder.glob(f"*{SUFFIX}"))
-    return sorted(int(stem) for stem in stems if stem.isascii() and stem.isdigit())

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import aiosqlite
 
 from bot.errors import ArchiveBusy, ArchiveError, SetupError
 
 Db = sqlite3.Connection
+Mode = Literal["DEFERRED", "IMMEDIATE"]  # of a transaction that reads, and of one that writes
 Result = TypeVar("Result")
 
 _LOCK_WAIT_SECONDS = 5
@@ -77,7 +78,7 @@ def _quoted(text: str) -> str:
 
 
 @contextmanager
-def transaction(db: Db, mode: str = "IMMEDIATE") -> Iterator[None]:
+def transaction(db: Db, mode: Mode = "IMMEDIATE") -> Iterator[None]:
     db.execute(f"BEGIN {mode}")
     try:
         yield

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from bot.archive.connection import Db, column
-
-_DISCORD_EPOCH = 1_420_070_400_000
+from bot.records import time_of
 
 
 class Cursor(NamedTuple):
@@ -47,6 +46,6 @@ def logged_ids(db: Db, channel_id: int, before: int | None, limit: int) -> list[
         """SELECT position AS value FROM messages INDEXED BY messages_by_channel JOIN originals USING (id)
         WHERE channel = (SELECT id FROM channels WHERE discord_id = ?) AND sent_at <= ?
         AND live AND position < ? ORDER BY sent_at DESC LIMIT ?""",
-        *(channel_id, (before >> 22) + _DISCORD_EPOCH, before, limit),
+        *(channel_id, time_of(before), before, limit),
     )
     return sorted(found, reverse=True)

@@ -1,4 +1,4 @@
-"""Reads messages back as they were typed, for their author or the operator alone."""
+"""Reads messages back as they were typed. It checks no audience: replies get theirs through `view`."""
 
 import gzip
 from collections.abc import Iterator
@@ -12,40 +12,28 @@ from bot.records import ChannelKind, Message, Person
 _PART_BYTES = 7 << 20  # with one more batch, still under Discord's upload limit
 _SELECT = """
     SELECT m.id, c.name, a.name, content, sent_at, coalesce(source_id, position), c.discord_id, a.person,
-        c.parent_id, c.kind, a.handle
+        c.parent_id, c.kind, a.handle, edited_at
     FROM messages m CROSS JOIN originals USING (id)
     CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author"""
 
 
 def messages_by_row(db: Db, clauses: str) -> Iterator[tuple[int, Message]]:
-    for (
-        row,
-        channel,
-        author,
-        content,
-        sent_at,
-        source_id,
-        channel_id,
-        key,
-        parent_id,
-        kind,
-        handle,
-    ) in db.execute(f"{_SELECT} {clauses}"):
-        yield (
-            row,
-            Message(
-                channel=channel,
-                author=author,
-                content=content,
-                sent_at=sent_at,
-                id=str(source_id),
-                channel_id=channel_id,
-                author_id=people.person_of(key, author).id,
-                parent_id=parent_id,
-                kind=ChannelKind(kind),
-                handle=handle,
-            ),
+    for row, channel, author, content, sent_at, source_id, *details in db.execute(f"{_SELECT} {clauses}"):
+        channel_id, key, parent_id, kind, handle, edited_at = details
+        message = Message(
+            channel=channel,
+            author=author,
+            content=content,
+            sent_at=sent_at,
+            id=str(source_id),
+            channel_id=channel_id,
+            author_id=people.person_of(key, author).id,
+            parent_id=parent_id,
+            kind=ChannelKind(kind),
+            handle=handle,
+            edited_at=edited_at,
         )
+        yield row, message
 
 
 def messages(db: Db, author: Person | None = None) -> Iterator[Message]:

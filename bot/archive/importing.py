@@ -50,10 +50,10 @@ async def import_messages(
     messages: Iterable[Message],
     source: str,
     *,
-    file_number: Callable[[], int] = int,
+    file_number: Callable[[], int] = lambda: 0,
     public: bool = False,
     aliases: Mapping[str, int] | None = None,
-    on_progress: Callable[[], object] = int,
+    on_progress: Callable[[], object] = lambda: None,
 ) -> Imported:
     aliases = aliases or {}
     await archive.write(_prepare_to_import)

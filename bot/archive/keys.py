@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.archive.archive import SUFFIX, stored_guilds
 from bot.archive.connection import connect, scalar
+from bot.archive.folder import stored_paths
 from bot.errors import ArchiveError, SetupError
 
 
@@ -33,7 +33,7 @@ def require(path: Path, key: str) -> None:
 
 def require_for_folder(folder: Path, key: str) -> None:
     """One archive that opens proves the key. Without this check, new archives would be made under a second key."""
-    paths = [folder / f"{guild}{SUFFIX}" for guild in stored_guilds(folder)]
+    paths = stored_paths(folder)
     if paths and not any(fits(path, key) for path in paths):
         raise SetupError(_misfit(paths[0], key))
     if key and not paths:

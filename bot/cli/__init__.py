@@ -9,18 +9,21 @@ from bot.errors import RamblebotError, SetupError
 
 EXIT_SETUP = 78  # EX_CONFIG: tells a supervisor that a restart cannot help
 
-for _command in (demo.demo, run.run, chat.chat, poems.poems):
-    app.command()(_command)
-app.command("import")(importing.import_)
-for _other in (
+_SUBCOMMANDS = (
+    demo.demo,
+    run.run,
+    chat.chat,
+    poems.poems,
+    importing.import_,
     importing.imports,
     export.export,
     copies.backup,
     copies.restore,
     copies.encrypt,
     doctor.doctor,
-):
-    app.command()(_other)
+)
+for _subcommand in _SUBCOMMANDS:
+    app.command(_subcommand.__name__.removesuffix("_"))(_subcommand)
 
 
 def main() -> None:

@@ -75,8 +75,9 @@ def with_archive(
     from msgspec.structs import replace
 
     from bot.archive import keys
-    from bot.archive.archive import SUFFIX, Archives, stored_guilds
+    from bot.archive.archive import Archives
     from bot.archive.copies import discard_if_blank
+    from bot.archive.folder import archive_path, stored_guilds
     from bot.archive.importing import discard_killed_imports
 
     stored = stored_guilds(config.folder)
@@ -87,7 +88,7 @@ def with_archive(
     if guild is not None and guild not in stored and not create:
         raise RamblebotError(f"There is no archive for server {guild} in {config.folder}: check --guild and data_dir.")
     chosen = guild if guild is not None else next(iter(stored), 0)
-    path = config.folder / f"{chosen}{SUFFIX}"
+    path = archive_path(config.folder, chosen)
 
     async def run(config: "Config") -> Result:
         async with Archives(config) as archives:

@@ -95,14 +95,14 @@ def _check_distinct(folder: Path, data_folder: Path) -> None:
 
 def _for_each_archive(folder: Path, job: Callable[[Path], str]) -> None:
     """One bad archive does not stop the others."""
-    from bot.archive.archive import SUFFIX, stored_guilds
+    from bot.archive.folder import stored_paths
 
-    if not (guilds := stored_guilds(folder)):
+    if not (paths := stored_paths(folder)):
         raise RamblebotError(f"There is no archive in {folder}.")
     failed = False
-    for guild in guilds:
+    for path in paths:
         try:
-            typer.echo(f"{guild}{SUFFIX}: {job(folder / f'{guild}{SUFFIX}')}.")
+            typer.echo(f"{path.name}: {job(path)}.")
         except ArchiveError as error:
             typer.echo(error, err=True)
             failed = True

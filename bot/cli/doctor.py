@@ -17,8 +17,8 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     """Check the set-up, and say how to mend each fault."""
     import asyncio
 
-    from bot.archive.archive import SUFFIX, stored_guilds
     from bot.archive.copies import check, check_sqlite
+    from bot.archive.folder import stored_paths
     from bot.archive.keys import require_for_folder
     from bot.client.connecting import check_application
     from bot.config import discord_token
@@ -26,7 +26,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     def archive(path: Path) -> str:
         count = check(path, loaded.encryption_key)
         _check_private(path)
-        return f"{counted(count, 'message')}{', encrypted' * bool(loaded.encryption_key)}"
+        return counted(count, "message") + (", encrypted" if loaded.encryption_key else "")
 
     def encryption() -> str:
         require_for_folder(loaded.folder, loaded.encryption_key)
@@ -38,17 +38,15 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     if not _report("Settings", lambda: settings(context, config) and "valid"):
         raise typer.Exit(1)
     loaded = settings(context, config)
+    paths = stored_paths(loaded.folder)
     checks: dict[str, Callable[[], str]] = {
         "Token and intent": application,
-        "Data folder": partial(_folder, loaded.folder),
+        "Data folder": partial(_folder, loaded.folder, paths),
         "SQLite": check_sqlite,
     }
     if loaded.encryption_key:
         checks["Encryption"] = encryption
-    checks |= {
-        f"Archive {guild}": partial(archive, loaded.folder / f"{guild}{SUFFIX}")
-        for guild in stored_guilds(loaded.folder)
-    }
+    checks |= {f"Archive {path.stem}": partial(archive, path) for path in paths}
     results = [_report(name, run) for name, run in checks.items()]
     raise typer.Exit(int(not all(results)))
 
@@ -62,11 +60,11 @@ def _report(name: str, check: Callable[[], object]) -> bool:
     return True
 
 
-def _folder(folder: Path) -> str:
+def _folder(folder: Path, archives: list[Path]) -> str:
     existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(path))
     if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
         raise SetupError(f"{existing} is not a folder that you may write to: change data_dir or its owner.")
-    largest = max((file.stat().st_size for file in folder.glob("*.db")), default=0)
+    largest = max((path.stat().st_size for path in archives), default=0)
     if (free := shutil.disk_usage(existing).free) < 2 * largest + (50 << 20):
         raise SetupError(
             f"Only {free >> 20:,} MB are free, and erasing needs twice the largest archive: free some space."

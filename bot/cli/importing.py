@@ -39,6 +39,7 @@ def import_(
     """Add chat exports and documents to a server's archive."""
     from bot.archive.importing import import_messages
     from bot.importers import Reading, ReadOptions
+    from bot.records import well_formed
 
     loaded = settings(context, config)
     if (undo is not None) == bool(paths or alias):
@@ -49,7 +50,7 @@ def import_(
         return
     aliases = dict(map(_alias, alias or ()))
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
-    source = ", ".join(path.name for path in paths or ())[:200].encode(errors="replace").decode()
+    source = well_formed(", ".join(path.name for path in paths or ())[:200])
     gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
 
     async def run(archive: "Archive") -> dict[str, Any]:

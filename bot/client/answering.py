@@ -2,7 +2,6 @@
 
 import random
 import time
-from dataclasses import replace
 from typing import Any
 
 import discord
@@ -12,14 +11,15 @@ from bot.client.posts import Post, may_remove
 from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.client.slash import MIMIC_MENU
-from bot.client.translate import asker_of, milliseconds
+from bot.client.translate import asker_of
 from bot.commands.cooldown import Cooldown, Wait
 from bot.commands.declaration import Command
-from bot.commands.dispatch import access_of, dispatch, why_not_served
+from bot.commands.dispatch import dispatch, why_not_served
 from bot.commands.parsing import Parsed, parse
 from bot.commands.reply import Reply, refusal
 from bot.commands.request import Request
 from bot.commands.suggesting import suggest
+from bot.records import time_of
 
 _CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
 
@@ -61,9 +61,7 @@ class Answering:
     async def interaction(self, scene: ChannelScene, interaction: discord.Interaction) -> None:
         data: dict[str, Any] = dict(interaction.data or {})
         server = scene.station.server
-        request = Request(
-            server, scene, asker_of(interaction.user, interaction.permissions), milliseconds(interaction.id)
-        )
+        request = Request(server, scene, asker_of(interaction.user, interaction.permissions), time_of(interaction.id))
         if interaction.type is discord.InteractionType.component:
             await self._press(scene, interaction, request, data["custom_id"])
         elif data.get("name") == MIMIC_MENU:
@@ -119,7 +117,7 @@ class Answering:
 
     def _wait(self, request: Request, parsed: Parsed, user_id: int) -> Wait | None:
         who = (request.archive.guild_id, user_id)
-        return self._cooldown.wait_for(who, access_of(parsed), request.asker.manager, time.monotonic())
+        return self._cooldown.wait_for(who, parsed.command.access, request.asker.manager, time.monotonic())
 
 
 async def _autocomplete(
@@ -147,8 +145,8 @@ def _request_for(scene: ChannelScene, message: discord.Message) -> Request:
     permissions = (
         scene.channel.permissions_for(author) if isinstance(author, discord.Member) else discord.Permissions.none()
     )
-    request = Request(scene.station.server, scene, asker_of(author, permissions), milliseconds(message.id))
-    return replace(request, replied_to=message.reference.message_id if message.reference else None)
+    replied_to = message.reference.message_id if message.reference else None
+    return Request(scene.station.server, scene, asker_of(author, permissions), time_of(message.id), replied_to)
 
 
 def _talk(scene: ChannelScene, message: discord.Message) -> Parsed:

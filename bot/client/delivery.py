@@ -52,8 +52,9 @@ class Delivery:
             return
         for post in posts:
             _remember(scene, reply, await responder.send(post, private=reply.visibility is not Visibility.PUBLIC))
-        for post in await self.composer.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
-            await responder.send(post, private=True)
+        if reply.aside:
+            for post in await self.composer.posts(Reply(reply.aside), user.id, ""):
+                await responder.send(post, private=True)
 
     async def post(
         self,
@@ -76,7 +77,8 @@ class Delivery:
         )
         try:
             for post in posts:
-                _remember(scene, reply, (await channel.send(reference=reference, **post.arguments())).id)  # type: ignore[arg-type]
+                sent = await channel.send(reference=reference, **post.arguments())  # type: ignore[arg-type]
+                _remember(scene, reply, sent.id)
                 reference = None
         except discord.HTTPException as error:
             if error.code in _AUTOMOD_BLOCKED:
@@ -86,7 +88,9 @@ class Delivery:
     async def _as_persona(self, scene: ChannelScene, reply: Reply, posts: list[Post]) -> bool:
         if not reply.persona or len(posts) > 1:
             return False
-        return bool(_remember(scene, reply, await self._personas.post(scene, reply.subjects[0], posts[0])))
+        message_id = await self._personas.post(scene, reply.subjects[0], posts[0])
+        _remember(scene, reply, message_id)
+        return message_id is not None
 
     async def _dm(self, user: discord.User | discord.Member, reply: Reply) -> bool:
         with suppress(discord.HTTPException):
@@ -107,7 +111,6 @@ def _asked_by(scene: ChannelScene, user: discord.abc.User) -> str:
     return f"asked by {shown_name(user.name, Blocklist(scene.station.archive.settings.blocked))}"
 
 
-def _remember(scene: ChannelScene, reply: Reply, message_id: int | None) -> int | None:
+def _remember(scene: ChannelScene, reply: Reply, message_id: int | None) -> None:
     if message_id and reply.trace:
         scene.station.server.memory.posted_traces[message_id] = reply.trace
-    return message_id

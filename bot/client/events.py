@@ -18,10 +18,9 @@ from bot.client.fleet import Fleet
 from bot.client.slash import sync
 from bot.client.translate import AnyChannel, is_from_a_person, place_of, record_of
 from bot.commands.catalogue import COMMANDS
-from bot.commands.dispatch import log_fault
 from bot.commands.parsing import after_prefix
 from bot.config import Config
-from bot.errors import RamblebotError, Refusal
+from bot.errors import RamblebotError, Refusal, log_fault
 
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True,

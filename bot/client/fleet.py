@@ -11,9 +11,9 @@ from bot.archive import erasure
 from bot.archive.archive import Archive, Archives
 from bot.client.delivery import Delivery
 from bot.client.history import History
+from bot.client.outpost import Outpost
 from bot.client.scene import ChannelScene
 from bot.client.station import Station
-from bot.client.translate import AnyChannel
 from bot.commands.catalogue import COMMANDS
 from bot.commands.reply import Reply
 from bot.commands.request import Server
@@ -23,28 +23,6 @@ from bot.schedule import Scheduler
 
 SWEEP_EVERY_SECONDS = 5
 _PAGES_AT_ONCE = 4
-
-
-class Outpost:
-    """One server, for as long as its events are known to be complete."""
-
-    def __init__(self, station: Station, history: History) -> None:
-        self.station, self.history = station, history
-        self.guild = station.client.get_guild(station.id)
-
-    async def channel_of(self, message: discord.Message) -> AnyChannel:
-        known = message.channel
-        return known if isinstance(known, AnyChannel) else await self.station.channel(known.id)
-
-    def scene(self, channel: AnyChannel, message: discord.Message | None = None) -> ChannelScene:
-        members = (
-            [user for user in (message.author, *message.mentions) if isinstance(user, discord.Member)]
-            if message
-            else []
-        )
-        for member in members:
-            self.station.saw(member)
-        return ChannelScene(self.station, channel, self.history, frozenset(member.id for member in members))
 
 
 class Fleet:

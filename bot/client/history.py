@@ -20,8 +20,7 @@ from bot.client.passes import make_pass
 from bot.client.progress import Progress
 from bot.client.station import Station
 from bot.client.translate import AnyChannel
-from bot.commands.dispatch import log_fault
-from bot.errors import RamblebotError, Refusal
+from bot.errors import RamblebotError, Refusal, log_fault
 
 _UNKNOWN_CHANNEL = 10003
 _FIRST_RETRY_SECONDS = 2

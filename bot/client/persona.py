@@ -14,6 +14,8 @@ from bot.records import Person
 from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
 
+_HoldsWebhooks = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
+
 _WEBHOOK_NAME = "ramblebot"
 _FORBIDDEN_IN_NAMES = re.compile(r"(?<=c)(?=lyde)|(?<=d)(?=iscord)", re.IGNORECASE)
 
@@ -26,7 +28,7 @@ class Personas:
         """The message's ID, or None where it has to be an ordinary reply."""
         thread = scene.channel if isinstance(scene.channel, discord.Thread) else None
         channel = thread.parent if thread else scene.channel
-        if not isinstance(channel, discord.TextChannel | discord.ForumChannel | discord.VoiceChannel):
+        if not isinstance(channel, _HoldsWebhooks):
             return None
         if not channel.permissions_for(channel.guild.me).manage_webhooks:
             return None
@@ -44,9 +46,7 @@ class Personas:
             return None
         return int(sent.id)
 
-    async def _webhook(
-        self, channel: discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
-    ) -> discord.Webhook:
+    async def _webhook(self, channel: _HoldsWebhooks) -> discord.Webhook:
         if channel.id not in self._webhooks:
             own = [hook for hook in await channel.webhooks() if hook.token and hook.user == channel.guild.me]
             self._webhooks[channel.id] = own[0] if own else await channel.create_webhook(name=_WEBHOOK_NAME)

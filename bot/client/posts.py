@@ -58,7 +58,7 @@ class Composer:
 
     async def posts(self, reply: Reply, asker_id: int, credit: str, may_attach: bool = True) -> list[Post]:
         """`credit` says who asked, and is shown under a remix."""
-        small_print = "\n".join(f"-# {line}" for line in (reply.note, credit * reply.remixed) if line)
+        small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
         pieces = split_text(defused(reply.text), room)
         files = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
@@ -70,7 +70,7 @@ class Composer:
         posts = [
             Post(
                 "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
-                buttons=[_remove_button(reply, asker_id)] * reply.remixed,
+                buttons=[_remove_button(reply, asker_id)] if reply.remixed else [],
                 tts=reply.tts,
             )
             for piece in pieces

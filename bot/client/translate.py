@@ -6,7 +6,7 @@ import discord
 
 from bot.audience import Layout, Overwrite, Place, PlaceKind, Role
 from bot.commands.request import Asker
-from bot.records import ChannelKind, Message, Person
+from bot.records import ChannelKind, Message, Person, time_of, well_formed
 
 AnyChannel = discord.abc.GuildChannel | discord.Thread
 
@@ -35,7 +35,7 @@ def place_of(channel: AnyChannel) -> Place:
     me = channel.guild.me
     mine = holder.permissions_for(me) if holder and me else discord.Permissions.none()
     is_thread = isinstance(channel, discord.Thread)
-    reading = ["view_channel", "read_message_history", *["connect"] * (kind is PlaceKind.VOICE)]
+    reading = ["view_channel", "read_message_history", *(["connect"] if kind is PlaceKind.VOICE else [])]
     # The public property builds an object with fifty flags for each overwrite, which would stall the loop.
     overwrites = () if isinstance(channel, discord.Thread) else channel._overwrites
     return Place(
@@ -59,8 +59,8 @@ def record_of(message: discord.Message, place: Place) -> Message:
     return Message(
         channel=place.name,
         author=message.author.display_name,
-        content=message.content.encode(errors="replace").decode(),
-        sent_at=milliseconds(message.id),
+        content=well_formed(message.content),
+        sent_at=time_of(message.id),
         id=str(message.id),
         channel_id=place.id,
         author_id=message.author.id,
@@ -79,10 +79,6 @@ def asker_of(user: discord.abc.User, permissions: discord.Permissions) -> Asker:
         may_tts=permissions.send_tts_messages or permissions.administrator,
         role_ids=frozenset(role.id for role in member.roles) if member else frozenset(),
     )
-
-
-def milliseconds(snowflake: int) -> int:
-    return (snowflake >> 22) + discord.utils.DISCORD_EPOCH
 
 
 def _kind_of(channel: AnyChannel) -> PlaceKind:

@@ -19,7 +19,7 @@ from bot.errors import Refusal
 from bot.records import ChannelKind, Person
 from bot.remix.brief import Brief, Remix, Unit
 from bot.remix.refusals import UnknownTitle
-from bot.remix.titles import channels_named, split_title, writeups_titled
+from bot.remix.titles import channels_named, split_title, titled
 from bot.text.display import shown_name
 
 Result = TypeVar("Result")
@@ -63,7 +63,7 @@ def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), top
     )
     if not title:
         return brief
-    if rows := writeups_titled(view, title) or channels_named(view, title):
+    if rows := titled(view, title):
         return within(brief, rows)
     raise UnknownTitle
 

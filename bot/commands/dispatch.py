@@ -1,7 +1,6 @@
 """Runs a command, however it was given. Every rule on who may ask for what, and where, is applied here."""
 
 import logging
-import traceback
 from dataclasses import replace
 
 from bot.commands.declaration import Access
@@ -11,7 +10,7 @@ from bot.commands.reply import Reply, refusal
 from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
 from bot.commands.wording import series
-from bot.errors import RamblebotError, Refusal
+from bot.errors import RamblebotError, Refusal, log_fault
 
 MAX_COMMAND_CHARS = 4000
 MAX_IN_FLIGHT = 16
@@ -41,12 +40,9 @@ async def dispatch(request: Request, parsed: Parsed) -> Reply:
     return reply
 
 
-def access_of(parsed: Parsed) -> Access:
-    return parsed.command.access
-
-
 def why_not_served(request: Request, parsed: Parsed) -> str | None:
-    settings, scene, asker, access = request.archive.settings, request.scene, request.asker, access_of(parsed)
+    settings, scene, asker = request.archive.settings, request.scene, request.asker
+    access = parsed.command.access
     if access is Access.MANAGER and not asker.manager:
         return "That command needs the Manage Server permission."
     if access in (Access.MANAGER, Access.ESSENTIAL) or not isinstance(scene, DiscordScene):
@@ -58,11 +54,6 @@ def why_not_served(request: Request, parsed: Parsed) -> str | None:
     if settings.commands and parsed.command.name not in settings.commands:
         return "That command is switched off on this server."
     return None
-
-
-def log_fault(where: str, error: BaseException) -> None:
-    """Without the exception's message, which may quote what someone typed."""
-    log.error("%s in %s\n%s", type(error).__name__, where, "".join(traceback.format_tb(error.__traceback__)))
 
 
 async def _run(request: Request, parsed: Parsed) -> Reply:

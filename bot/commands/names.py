@@ -19,7 +19,7 @@ from bot.commands.voices import voices
 from bot.commands.wording import counted
 from bot.errors import Refusal
 from bot.remix.corpus import message_rows
-from bot.remix.titles import channels_named, writeups_titled
+from bot.remix.titles import titled
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import word_parts
@@ -39,7 +39,7 @@ async def names(request: Request) -> Reply:
         rng = randomness(request)
         selection = replace(selection_for(request, view), people=tuple(map(key_of, people)))
         if title:
-            if not (rows := writeups_titled(view, title) or channels_named(view, title)):
+            if not (rows := titled(view, title)):
                 raise Refusal("I know no word list with that title. The operator can import one as a text file.")
             selection = replace(selection, channels=rows & (selection.channels or rows))
         words = _member_names(view) if selection == Selection() else _words_of(view, selection, rng)

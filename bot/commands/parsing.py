@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from bot.commands.declaration import Command
+from bot.records import well_formed
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
 _NAME = re.compile(r"(tell me|opt[ -](?:in|out)|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
@@ -17,7 +18,7 @@ class Parsed(NamedTuple):
 
 def parse(line: str, commands: Mapping[str, Command]) -> Parsed | None:
     """For a line without its prefix. Case, spare spaces, curly quotes and a final `?` make no difference."""
-    line = " ".join(line.encode(errors="replace").decode().translate(_QUOTES).split())
+    line = " ".join(well_formed(line).translate(_QUOTES).split())
     match = _NAME.match(line)
     if not match or not (command := commands.get(re.sub("[ -]", "", match[1].lower()))):
         return None

@@ -99,9 +99,8 @@ def _checked(request: Request, text: str) -> str:
         known = series(f"`{command.name}`" for command in commands.values() if command.schedulable)
         raise Refusal(f"After the time and any #channel, I can schedule remixes by {known}.")
     words, options = take_options(parsed.text, parsed.command.options)
-    if not parsed.command.taking(words).schedulable or (
-        any(slot.required for slot in parsed.command.slots) and not (words or options.many("from"))
-    ):
+    incomplete = any(slot.required for slot in parsed.command.slots) and not (words or options.many("from"))
+    if incomplete or not parsed.command.taking(words).schedulable:
         raise Refusal(f"Give the whole command, like {request.typed(next(iter(parsed.command.usage)))}.")
     if options.text("tts") == "yes":
         raise Refusal("A schedule cannot use `tts:`.")

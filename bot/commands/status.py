@@ -63,9 +63,8 @@ def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> s
         if place is None:
             unplaced += 0 if usable(channel) or channel.live else channel.messages
         elif may_read(request, place) and (obstacle := scene.layout.obstacle(place, scene.place, settings.shares)):
-            shown = (
-                place.parent_id or 0 if place.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD else place.id
-            )
+            as_its_channel = place.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD
+            shown = (place.parent_id or 0) if as_its_channel else place.id
             name = scene.layout.places.get(shown, place).name
             lines[shown] = f"- #{escaped(name)}: {_explained(scene, obstacle)}."
     shown_lines = list(lines.values())[: 4 * _MOST_LISTED]

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePath
 
-from bot.errors import UnreadableFile
-from bot.importers.source import MAX_UNPACKED_BYTES, TOO_BIG, Source
+from bot.importers.source import MAX_UNPACKED_BYTES, TOO_BIG, Source, unreadable
 
 # These files mark the root of a chat export, whose other texts are attachments and not writeups.
 _EXPORT_MARKS = {"result.json": 0, "_chat.txt": 0, "channels.json": 0, "user.json": 1}
@@ -35,7 +34,7 @@ def disk_files(given: Path) -> list[DiskFile]:
         return [DiskFile(given, given.stat().st_size, given)]
     if not given.is_dir():
         cause = "this is neither a file nor a folder" if given.exists() else "no such file or folder"
-        raise UnreadableFile(f"{given}: {cause}.")
+        raise unreadable(given, cause)
     paths = sorted(path for path in given.rglob("*") if _is_shown(path.relative_to(given)) and path.is_file())
     roots = _export_roots(paths)
     return [DiskFile(path, path.stat().st_size, given, _is_attached(path, roots)) for path in paths]
@@ -61,7 +60,7 @@ def _on_disk(path: Path, encoding: str | None) -> Source:
 
 def _members(archive: zipfile.ZipFile, path: Path, encoding: str | None) -> Iterator[Entry]:
     if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise UnreadableFile(f"{path}: the zip {TOO_BIG}.")
+        raise unreadable(path, f"the zip {TOO_BIG}")
     named = ((PurePath(info.filename.replace("\\", "/").lstrip("/")), info) for info in archive.infolist())
     shown = [(path.stem / name, info) for name, info in named if name.name and not info.is_dir() and _is_shown(name)]
     shown.sort(key=lambda member: member[0])

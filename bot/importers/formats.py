@@ -38,6 +38,8 @@ class Unknown:
 
 _EMPTY = Format("empty file", lambda source, context: iter(()))
 _JSON_LINES = Format("JSON Lines", jsonl.read)
+_CHAT_EXPORTER = Format("DiscordChatExporter JSON", chat_exporter.read_json)
+_SLACK = Format("Slack", slack.read)
 _TELEGRAM = Format("Telegram", telegram.read)
 _IRC = Format("IRC log", irc.read)
 _PACKAGE = "Discord data package"
@@ -46,8 +48,8 @@ _MARKDOWN = Format("Markdown document", documents.read_markdown, is_document=Tru
 _TEXT = Format("text document", documents.read_text, is_document=True)
 
 _JSON_SHAPES = (
-    ({"guild", "channel.id"}, Format("DiscordChatExporter JSON", chat_exporter.read_json)),
-    ({"messages.item.author.name"}, Format("DiscordChatExporter JSON", chat_exporter.read_json)),
+    ({"guild", "channel.id"}, _CHAT_EXPORTER),
+    ({"messages.item.author.name"}, _CHAT_EXPORTER),
     ({"content", "author"}, _JSON_LINES),
     ({"content", "channel"}, _JSON_LINES),
     ({"content", "timestamp"}, _JSON_LINES),
@@ -59,8 +61,8 @@ _JSON_SHAPES = (
     ({"type", "id", "messages"}, _TELEGRAM),
     ({"messages.item.type", "messages.item.date"}, _TELEGRAM),
     ({"item.ID", "item.Contents"}, Format(_PACKAGE, discord_package.read_json)),
-    ({"item.ts", "item.type"}, Format("Slack", slack.read)),
-    ({"item.text", "item.user"}, Format("Slack", slack.read)),
+    ({"item.ts", "item.type"}, _SLACK),
+    ({"item.text", "item.user"}, _SLACK),
     ({"item.message"}, Format("markov-discord", markov_discord.read)),
 )
 

@@ -102,10 +102,9 @@ class _Calendar:
         self._day: datetime | None = None
         self._last = timedelta()
         self._seen_24_hours = False
-        if named := _DATE_IN_NAME.search("/".join(source.path.parts[-4:])):
-            self.open_day("-".join(named.groups()))
-        if named := _DATE_IN_NAME.search(source.path.name):
-            self.open_day("-".join(named.groups()))
+        for name in ("/".join(source.path.parts[-4:]), source.path.name):  # the file's own name has the last word
+            if named := _DATE_IN_NAME.search(name):
+                self.open_day("-".join(named.groups()))
 
     def open_day(self, spelling: str) -> None:
         # A line in a language that the parser lacks leaves the day to be counted from midnights.

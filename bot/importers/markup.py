@@ -39,4 +39,4 @@ def quote(text: str) -> str:
 
 def double_marks(text: str) -> str:
     """Slack and WhatsApp write *bold* and ~struck~ with one mark where Discord needs two."""
-    return _CODE_OR_STYLE.sub(lambda found: found[0].join([found[1] or ""] * 2), text)
+    return _CODE_OR_STYLE.sub(r"\1\g<0>\1", text)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.errors import UnreadableFile
 from bot.importers import containers, formats
 from bot.importers.containers import Entry
 from bot.importers.context import BLANK, OVERSIZED, Context
 from bot.importers.options import ReadOptions
+from bot.importers.source import unreadable
 from bot.records import MAX_MESSAGE_CHARS, Message
 
 _DAMAGE = (EOFError, UnicodeError, NotImplementedError, zipfile.BadZipFile, zlib.error)
@@ -72,7 +72,7 @@ class Reading:
                 done += file.size
                 self._progress = (done, None)
             if self.formats.total() == before:
-                raise UnreadableFile(f"{given}: this holds no chat export or document that ramblebot knows.")
+                raise unreadable(given, "this holds no chat export or document that ramblebot knows")
 
     def _format_of(self, entry: Entry) -> formats.Format | None:
         source = entry.source
@@ -96,6 +96,5 @@ def _naming(file: Path | str) -> Iterator[None]:
     try:
         yield
     except (OSError, *_DAMAGE) as error:
-        name = "".join(char if char.isprintable() else "?" for char in str(file))
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
-        raise UnreadableFile(f"{name}: {cause}.") from error
+        raise unreadable(file, cause) from error

@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import IO, Any
 
 from bot.errors import UnreadableFile
+from bot.records import well_formed
 
 MAX_UNPACKED_BYTES = 8 * 2**30
 MAX_RECORD_CHARS = 16_000_000
@@ -20,6 +21,12 @@ TOO_BIG = f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Un
 _SELF_EVIDENT = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "iso2022_jp_2")
 _SAMPLE_BYTES = 2**18
 _BLOCK_CHARS = 2**16
+
+
+def unreadable(where: object, cause: object) -> UnreadableFile:
+    """A file's name or content may hold characters that would act on a terminal."""
+    message = f"{where}: {str(cause).rstrip('.')}."
+    return UnreadableFile("".join(char if char.isprintable() else "?" for char in message))
 
 
 class _Meter(io.RawIOBase):
@@ -53,7 +60,7 @@ class Source:
     ) -> None:
         self.label = label
         # A file's name can hold bytes that are not text, and it may end up as a channel's name.
-        self.path = PurePath(str(path).encode(errors="replace").decode().removesuffix(".gz"))
+        self.path = PurePath(well_formed(str(path)).removesuffix(".gz"))
         self.position = 0  # in the file as stored, before gzip is undone
         self._stored_path = path
         self._open_stored = open_stored
@@ -63,8 +70,7 @@ class Source:
 
     def error(self, place: str, cause: object) -> UnreadableFile:
         where = f"{self.label}, {place}" if place else self.label
-        message = f"{where}: {str(cause).rstrip('.')}."
-        return UnreadableFile("".join(char if char.isprintable() else "?" for char in message))
+        return unreadable(where, cause)
 
     def neighbour(self, levels_up: int, pattern: str) -> "Source | None":
         """A file that matches a glob in this file's folder, or in a folder above it."""

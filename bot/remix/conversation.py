@@ -67,7 +67,7 @@ def _answers(writer: Writer, brief: Brief, said: list[Remix], rng: np.random.Gen
         filter(counts.__getitem__, heard),
         key=lambda code: (not is_telling(heard[code]), code in stale, counts[code] < 3, counts[code]),
     )
-    for code in (*ranked[:_WORDS_TRIED], *ranked[_WORDS_TRIED:][-1:]):
+    for code in (*ranked[:_WORDS_TRIED], *ranked[_WORDS_TRIED:][-1:]):  # as a last resort, the least telling
         try:
             yield compose(writer, brief, Topic(heard[code].text, ()), rng)
         except TooLittleText:

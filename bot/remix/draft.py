@@ -18,8 +18,16 @@ from bot.text.kinds import Kind
 _LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
 _ENOUGH_RECENT_BYTES = 2400
 _PARAGRAPH_SENTENCES = (3, 6)
+_FILLING_ROUNDS = 3
 _USUAL_MOST_WORDS = 50
 _SHORT_QUOTE_WORDS = 7
+
+
+Accept = Callable[[Sentence], bool]
+
+
+def _anything(sentence: Sentence) -> bool:
+    return True
 
 
 class Draft:
@@ -30,7 +38,7 @@ class Draft:
     def text(self) -> str:
         return _run_together(self.sentences)
 
-    def add(self, locate: Locate, accept: Callable[[Sentence], bool] = bool, share: int = 1) -> None:
+    def _add(self, locate: Locate, accept: Accept = _anything, share: int = 1) -> None:
         short = self._writer.quotes(locate, 0, _SHORT_QUOTE_WORDS)
         if not (
             self._try(locate, accept, share) or self._quote_and_go_on(short, accept) or self._settle(locate, accept)
@@ -44,14 +52,14 @@ class Draft:
                 raise Refusal("No sentence I may repeat here starts that way. Try `strict:no`, or fewer words.")
             raise Refusal("I haven't heard those start words in anything I may repeat here. Try fewer.")
         if not (topic and self._try(locate, partial(_mentions, topic))):
-            self.add(locate, share=2 if topic else 1)
+            self._add(locate, share=2 if topic else 1)
 
     def add_topic(self, topic: Topic) -> None:
         pieces = topic.apart or (topic,)
         for done, piece in enumerate(pieces):
             if not piece.is_in(self.text()):
                 try:
-                    self.add(piece.locate, partial(_mentions, piece), share=len(pieces) - done)
+                    self._add(piece.locate, partial(_mentions, piece), share=len(pieces) - done)
                 except TooLittleText:
                     # Said only in a list or a paste: name it, and talk on.
                     named = self._writer.quotes(piece.locate, 0, _SHORT_QUOTE_WORDS, bare=True)
@@ -66,21 +74,22 @@ class Draft:
             unheard = [person for person in people if not any(_speaks_in(person, one) for one in self.sentences)]
             if people[index] in unheard:
                 locate = anywhere(self._rng, first_part + index)
-                self.add(locate, partial(_speaks_in, people[index]), share=(len(unheard) + 2) // 2)
+                self._add(locate, partial(_speaks_in, people[index]), share=(len(unheard) + 2) // 2)
 
     def add_anything(self) -> None:
         if self._brief.lean_to is not None:
             recent_bytes = 4 * np.diff(self._writer.material.narrow.edges)[0]
             leans = self._rng.random() < _LEAN * min(1, recent_bytes / _ENOUGH_RECENT_BYTES)
-            if leans and self._try(anywhere(self._rng, part=0), bool):
+            if leans and self._try(anywhere(self._rng, part=0), _anything):
                 return
-        if not (self._try(anywhere(self._rng), bool) or self._settle(anywhere(self._rng), bool)):
+        if not (self._try(anywhere(self._rng), _anything) or self._settle(anywhere(self._rng), _anything)):
             raise TooLittleText(self._brief)
 
     def as_paragraphs(self, count: int, topic: Topic | None) -> Remix:
         lengths = self._rng.integers(*_PARAGRAPH_SENTENCES, size=count)
         wanted = max(int(lengths.sum()), len(self.sentences))
-        for locate in (*([topic.locate] if topic else []), *[anywhere(self._rng)] * 3):
+        on_topic = [topic.locate] if topic else []
+        for locate in on_topic + [anywhere(self._rng)] * _FILLING_ROUNDS:
             more = self._writer.sentences(locate, self._limits(), wanted)
             while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
                 if (sentence := next(more, None)) is None or sentence.words > self._words_left():
@@ -101,25 +110,25 @@ class Draft:
         most = int(min(self._words_left() / share, _USUAL_MOST_WORDS))
         return Limits(min_words=min(Limits.min_words, most), max_words=most)
 
-    def _take(self, sentences: Iterator[Sentence], accept: Callable[[Sentence], bool]) -> bool:
+    def _take(self, sentences: Iterator[Sentence], accept: Accept) -> bool:
         sentence = next((one for one in sentences if one.words <= self._words_left() and accept(one)), None)
         if sentence:
             self.sentences.append(self._writer.keep(sentence))
         return sentence is not None
 
-    def _try(self, locate: Locate, accept: Callable[[Sentence], bool], share: int = 1) -> bool:
+    def _try(self, locate: Locate, accept: Accept, share: int = 1) -> bool:
         return self._take(self._writer.sentences(locate, self._limits(share)), accept)
 
-    def _quote_and_go_on(self, quotes: Iterator[Sentence], accept: Callable[[Sentence], bool]) -> bool:
+    def _quote_and_go_on(self, quotes: Iterator[Sentence], accept: Accept) -> bool:
         """What is too short to remix is said as it is, beside something new."""
         if self._brief.order or not self._take(quotes, accept):
             return False
-        if len(self.sentences) > 1 or self._try(anywhere(self._rng), bool):
+        if len(self.sentences) > 1 or self._try(anywhere(self._rng), _anything):
             return True
         self.sentences.pop()
         return False
 
-    def _settle(self, locate: Locate, accept: Callable[[Sentence], bool]) -> bool:
+    def _settle(self, locate: Locate, accept: Accept) -> bool:
         """On very little text, anything will do that nobody has said in full."""
         most = self._limits().max_words
         runs = most if self._brief.order else Limits.run_words  # a chosen order has nothing to back off to

@@ -69,6 +69,5 @@ def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator
 def _recent(view: View, selection: Selection, channels: frozenset[int]) -> bytes:
     """The latest talk here or, where there is none, as in a channel kept for rambles, anywhere."""
     here = channels if selection.channels is None else channels & selection.channels
-    return view.recent_tokens(replace(selection, channels=here), _RECENT_MESSAGES) or view.recent_tokens(
-        selection, _RECENT_MESSAGES
-    )
+    said_here = view.recent_tokens(replace(selection, channels=here), _RECENT_MESSAGES)
+    return said_here or view.recent_tokens(selection, _RECENT_MESSAGES)

@@ -21,6 +21,11 @@ def writeups_titled(view: View, title: str) -> frozenset[int]:
     return _named([*filter(is_writeup, view.channels)], title)
 
 
+def titled(view: View, title: str) -> frozenset[int]:
+    """The writeups with this title, or else the channel of this name."""
+    return writeups_titled(view, title) or channels_named(view, title)
+
+
 def channels_named(view: View, name: str) -> frozenset[int]:
     """By mention or by name, with their threads."""
     if mention := _CHANNEL_MENTION.fullmatch(name):

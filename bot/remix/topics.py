@@ -21,6 +21,11 @@ _MOST_SUGGESTIONS = 3
 _WORDS_WEIGHED = 10
 _FAR_LIKELIER = 8
 _COMMON_MESSAGES = 300
+_SMALL_TALK = frozenset(
+    """hello hey thanks thank please yes yeah okay not just very really all one get got think know tell say
+    said want there here now also too only been being them him out off more much thing things something
+    anything anyone someone everyone opinion thoughts good well lol""".split()  # noqa: SIM905
+)
 
 
 def topic_tokens(text: str) -> list[Token]:
@@ -102,13 +107,6 @@ def is_telling(token: Token) -> bool:
         and len(token.text) > 2
         and fold(token.text) not in _SMALL_TALK
     )
-
-
-_SMALL_TALK = frozenset(
-    """hello hey thanks thank please yes yeah okay not just very really all one get got think know tell say
-    said want there here now also too only been being them him out off more much thing things something
-    anything anyone someone everyone opinion thoughts good well lol""".split()  # noqa: SIM905
-)
 
 
 def _is_misspelt(view: View, selection: Selection, tokens: list[Token], related: Selection) -> bool:

@@ -43,9 +43,9 @@ class Blocklist:
                 return ["".join(words)]
             return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
 
-        return any(not phrases.isdisjoint(runs(length)) for length, phrases in self._rules.phrases.items()) or any(
-            any(map(pattern.match, runs(length))) for length, pattern in self._rules.wildcards.items()
-        )
+        if any(not phrases.isdisjoint(runs(length)) for length, phrases in self._rules.phrases.items()):
+            return True
+        return any(pattern.match(run) for length, pattern in self._rules.wildcards.items() for run in runs(length))
 
 
 @lru_cache(maxsize=64)
@@ -64,7 +64,8 @@ def _compiled(entries: frozenset[str]) -> _Rules:
             # In `a$$` the symbols are letters, and dropping them would block `a`.
             words = entry.split() if _DISGUISED.search(entry) else _words(entry) or [entry]
             rules.phrases.setdefault(len(words), set()).add(" ".join(words))
-            rules.codes.extend([tokens[0].code] if len(tokens) == 1 and tokens[0].text else [])
+            if len(tokens) == 1 and tokens[0].text:
+                rules.codes.append(tokens[0].code)
     rules.wildcards.update({length: re.compile("|".join(group)) for length, group in patterns.items()})
     return rules
 

@@ -46,6 +46,12 @@ def test_text_comes_back_as_typed_by_time_and_then_file_order():
     assert exported() == [earlier, *rows]
 
 
+def test_an_export_keeps_the_time_of_an_edit():
+    edited = row("a", "second thoughts", edited_timestamp="2025-01-01T00:00:00Z")
+    imported(jsonl("a.jsonl", edited))
+    assert exported() == [edited]
+
+
 def test_a_gzipped_export_rebuilds_the_archive_and_adds_nothing_to_its_own():
     Path("log.txt").write_text("[10:01] <ada> again\n[10:01] <ada> again\n")
     Path("essay.md").write_text("# Title\n\nOne paragraph.\n\nAnd another.\n")
@@ -134,6 +140,11 @@ def test_undo_takes_out_one_import_without_a_trace():
     assert contents() == ["stays"]
     assert b"zebrafish" not in bytes_in("data")
     assert "no import 2" in refused("import", "--undo", 2)
+
+
+def test_an_error_does_not_pass_on_a_line_break_in_a_folders_name():
+    Path("two\nlines").mkdir()
+    assert "two?lines: this holds no chat export" in refused("import", "two\nlines")
 
 
 def test_a_broken_file_is_placed_and_leaves_nothing():

@@ -10,7 +10,6 @@ from simcord.backend import serializers
 from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.commands.declaration import Access
-from bot.commands.dispatch import access_of
 from bot.commands.parsing import parse
 from bot.records import ChannelKind, Message
 from tests.client.simulated import Server, sentences
@@ -91,7 +90,7 @@ def invocations(command, probes, options):
     lines += [command.line(plain | {slot.name: probe}) for slot in command.slots for probe in probes]
     lines += [command.line(plain | {name: value}) for name, value in options]
     # `mimic off` would silence the very commands under test.
-    return [line for line in dict.fromkeys(lines) if access_of(parse(line, COMMANDS)) is command.access]
+    return [line for line in dict.fromkeys(lines) if parse(line, COMMANDS).command.access is command.access]
 
 
 def everything_in(server, answer):
