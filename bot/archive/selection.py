@@ -14,6 +14,7 @@ from bot.text.kinds import PADDING
 
 # Reading a row through a lookup costs about as much as this many rows read in order.
 _LOOKUP_COST = 6
+_BY_AUTHOR = "messages m INDEXED BY messages_by_author"
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
 _WINDOWS = 200
 _SAMPLE_SHARE = 0.7  # of the budget: sampling costs more for each row than reading them all
@@ -88,7 +89,7 @@ class Query:
         source = self._cheapest(int(budget / self._row_tokens) + 1)
         share = 1.0
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
-            pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
+            pilot = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
             size = sum(self._by_window("total(length(m.tokens)) / 4", source, pilot, rng)) / pilot
             share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
@@ -141,8 +142,7 @@ class Query:
         self._most_tokens = min(self._most_tokens, int(tokens))
         authors = listed(json.loads(rows))
         self._authors = f"m.author IN {authors}"
-        tables = "messages m INDEXED BY messages_by_author"
-        self._by_author = _Source(messages, int(messages), tables, self._authors)
+        self._by_author = _Source(messages, int(messages), _BY_AUTHOR, self._authors)
 
     def _cheapest(self, enough_rows: int = 0) -> _Source:
         """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
@@ -163,16 +163,13 @@ class Query:
         rows = self._count("search WHERE search MATCH :match", limit) if limit else self._rows
         if narrow and rows > limit:
             tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
-            self._filters += "".join(f" AND {test}" for test in tests)
-            return best
-        # CROSS JOIN keeps the planner from starting at the other side.
-        tables = "search CROSS JOIN messages m ON m.id = search.rowid"
+            return best._replace(condition=" AND ".join([best.condition, *tests]))
         return _Source(
-            0,
-            rows if rows <= limit else self._rows,
-            tables,
-            f"search MATCH :match AND +{self._authors}",
-            "search.rowid",
+            cost=0,
+            rows=rows if rows <= limit else self._rows,
+            tables="search CROSS JOIN messages m ON m.id = search.rowid",  # CROSS fixes which side goes first
+            condition=f"search MATCH :match AND +{self._authors}",
+            row_id="search.rowid",
         )
 
     def _count(self, rows: str, limit: float) -> int:

@@ -34,11 +34,10 @@ class View:
         self.settings = meta.settings(db)
         self.channels = list(filter(audience_under(self.settings), self._stored))
         self.blocklist = Blocklist(self.settings.blocked)
-        test, whose = (
-            ("IN", "opted_in AND NOT banned") if self.settings.opt_in else ("NOT IN", "banned OR NOT opted_in")
-        )
-        authors = column(db, f"SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE {whose}")
-        self._usable_authors = f"+m.author {test} {listed(authors)}"
+        if self.settings.opt_in:
+            self._usable_authors = f"+m.author IN {self._authors_who('opted_in AND NOT banned')}"
+        else:
+            self._usable_authors = f"+m.author NOT IN {self._authors_who('banned OR NOT opted_in')}"
         self._usable = f"{self._usable_authors} AND {only_in(self.channels, self._stored)}"
 
     def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
@@ -55,11 +54,11 @@ class View:
 
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
         """Of the latest messages, whatever their terms."""
-        return b"".join(row[2] for row in self._query(selection).newest("m.tokens", messages))
+        return b"".join(tokens for _, _, tokens in self._query(selection).newest("m.tokens", messages))
 
     def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
         """Who wrote each of the latest messages, oldest first, under the name they used last."""
-        authors = [row[2] for row in self._query(selection).newest("m.author", messages)]
+        authors = [author for _, _, author in self._query(selection).newest("m.author", messages)]
         found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
         details = {row: (key, name) for row, key, name in found.fetchall()}
         names = dict(details[author] for author in authors)
@@ -94,6 +93,10 @@ class View:
         """From the whole index: fit only for building a selection, never for showing."""
         query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
         return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
+
+    def _authors_who(self, consent: str) -> str:
+        query = f"SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE {consent}"
+        return listed(column(self._db, query))
 
     def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(

@@ -68,7 +68,9 @@ def _states(view: View, turns: list[Speaker], most: int) -> tuple[list[str], lis
     index = {key: number for number, key in enumerate(named)}
     name_of = {speaker.key: speaker.person.name for speaker in turns}
     names = [shown_name(name_of[key], view.blocklist) for key in named]
-    return [*names, "others"] if len(busiest) > most else names, [index.get(key, most) for key in keys]
+    if len(busiest) > most:
+        names.append("others")
+    return names, [index.get(key, most) for key in keys]
 
 
 def _shares(names: list[str], chances: Matrix) -> str:

@@ -59,6 +59,8 @@ def anywhere(rng: np.random.Generator, part: int | None = None) -> Locate:
         first, last = corpus.edges[[0, -1] if part is None else [part, part + 1]]
         starts = rng.integers(first, last, size=_RANDOM_ANCHORS) if first < last else np.arange(0)
         starts = starts[corpus.chain.kinds[starts] >= int(Kind.NUMBER)]
+        later = corpus.chain.kinds[starts - 1] > int(Kind.GAP)  # a first word may be an addressee, best left off
+        starts = starts[later] if later.any() else starts
         return Anchors(starts, starts + 1)
 
     return locate

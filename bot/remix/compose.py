@@ -44,7 +44,7 @@ def compose(writer: Writer, brief: Brief, topic: Topic | None, rng: np.random.Ge
     if topic:
         draft.add_topic(topic)
     if len(brief.people) > 1:
-        draft.add_unheard_voices(first_part=int(topic is not None))
+        draft.add_unheard_voices(first_part=len(brief.people) if topic else 0)
     if not draft.sentences:
         draft.add_anything()
     if brief.paragraphs:

@@ -43,14 +43,15 @@ def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator
         return
     wider = partial(of_each_voice, min(brief.budget, _WIDER_TOKENS))
 
-    def material_about(about: bytes) -> Material:
+    def material_about(about: list[bytes]) -> Material:
         if len(voices) > 1:
-            return Material([about, *wider(), *with_start()], view.messages)
-        return Material([about, *with_start()], view.messages, wider)
+            return Material([*about, *wider(), *with_start()], view.messages)
+        return Material([*about, *with_start()], view.messages, wider)
 
-    def borne_out(tokens: list[Token], budget: int) -> Iterator[tuple[Topic, bytes, Material]]:
+    def borne_out(tokens: list[Token], budget: int) -> Iterator[tuple[Topic, list[bytes], Material]]:
         for topic, selection in topics.readings(view, everyone, tokens, rng):
-            material = material_about(about := view.tokens(selection, budget, rng))
+            about = [view.tokens(replace(selection, people=one.people), budget // len(voices), rng) for one in voices]
+            material = material_about(about)
             if len(topic.locate(material.narrow).starts):
                 yield topic, about, material
 
@@ -60,9 +61,9 @@ def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator
         return
     found = list(filter(None, (next(borne_out(word, _WIDER_TOKENS), None) for word in words)))
     if len(found) == len(words):
-        rarest = sorted(found, key=lambda one: len(one[1]))[:_MOST_WORDS_APART]
+        rarest = sorted(found, key=lambda one: sum(map(len, one[1])))[:_MOST_WORDS_APART]
         pieces = tuple(one[0] for one in found if any(one is chosen for chosen in rarest))
-        material = material_about(b"".join(about for _, about, _ in rarest))
+        material = material_about([*map(b"".join, zip(*(about for _, about, _ in rarest), strict=True))])
         yield Writer(material, brief, view.blocklist, rng), Topic(brief.topic, (), pieces)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Positions
-from bot.chain.score import Limits, score
+from bot.chain.score import Limits, Scores, score
 from bot.chain.walk import Shape, Walks, walk
 from bot.remix.anchors import Locate
 from bot.remix.brief import Brief, Phrase, Sentence, Stretch, Unit
@@ -31,6 +31,8 @@ _SCORED = 200
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _MOST_ECHO = 0.25
+_BLEND_BONUS = 4.0
+_LEVELLED = 30
 _TEMPERATURE = 0.25  # of the noise that lets any good candidate win
 
 
@@ -149,7 +151,8 @@ class Writer:
         for group in by_length.values():
             walks = _promising(Walks(*map(np.concatenate, zip(*group, strict=True))), limits, _SCORED * effort)
             if len(walks.starts):
-                scores = score(corpus.chain, walks, limits) - search.penalty + self._variety(corpus, walks)
+                scores = score(corpus.chain, walks, limits) - search.penalty + self._blend_bonus(corpus, walks)
+                scores = _level_at_the_top(scores) + self._rng.gumbel(scale=_TEMPERATURE, size=len(scores))
                 best = np.flatnonzero(np.isfinite(scores))
                 found += [
                     _Candidate(value, corpus, *rows)
@@ -157,12 +160,12 @@ class Writer:
                 ]
         return found
 
-    def _variety(self, corpus: Corpus, walks: Walks) -> np.ndarray:
-        noise = self._rng.gumbel(scale=_TEMPERATURE, size=len(walks.starts))
+    def _blend_bonus(self, corpus: Corpus, walks: Walks) -> Scores | float:
+        """For passing from one voice to another. A blend's parts take the voices in turn."""
         if len(self._brief.people) < 2:
-            return noise
-        voices = corpus.edges.searchsorted(walks.starts, "right")
-        return np.asarray(noise + 4 * (voices[:, 1:] != voices[:, :-1]).any(axis=1))
+            return 0
+        voices = corpus.edges.searchsorted(walks.starts, "right") % len(self._brief.people)
+        return np.asarray(_BLEND_BONUS * (voices[:, 1:] != voices[:, :-1]).any(axis=1))
 
     def _spell(self, candidate: _Candidate, limits: Limits) -> Sentence | None:
         """The candidate as text, if it passes the checks that need text."""
@@ -198,6 +201,12 @@ class Writer:
 
     def _shown(self, token: Token) -> Token:
         return token._replace(text=self._brief.name_of(token.text)) if token.kind is Kind.MENTION else token
+
+
+def _level_at_the_top(scores: Scores) -> Scores:
+    """Gives the best few the same chance, or a history's one best sentence would win nearly every time."""
+    ranked = np.sort(scores[np.isfinite(scores)])
+    return np.minimum(scores, ranked[-min(len(ranked) // 5 + 1, _LEVELLED)]) if len(ranked) else scores
 
 
 def _promising(walks: Walks, limits: Limits, most: int) -> Walks:

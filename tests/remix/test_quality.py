@@ -115,3 +115,7 @@ async def test_addressees_and_bridge_tags_are_left_off(operator):
     tags = ("nick{}, {}", "nick{}: {}", "[nick#100{}] {}")
     await operator.add(*(tags[n % 3].format(n % 10, m["content"]) for n, m in enumerate(HISTORY[:300])))
     assert not any("nick" in reply for reply in await operator.many("!mimic ada"))
+
+
+async def test_replies_vary_without_the_memory_of_recent_ones(demo):
+    assert len(set(await demo.many("!tellme about everything2", 20))) >= 13
