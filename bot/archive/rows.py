@@ -3,11 +3,12 @@
 import json
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.archive import meta
 from bot.archive.connection import Db, column, insert_many
 from bot.text.kinds import KIND_BITS
-from bot.text.lexer import derive, header
+from bot.text.lexer import derive, derive_all, header
 
 MAX_ROW = (1 << 32 - KIND_BITS) - 1  # the largest row number that a header token can hold
 _BATCH = 8000
@@ -32,16 +33,19 @@ def insert(db: Db, derived: Sequence[Derived]) -> None:
 def remove(db: Db, query: str, *parameters: object) -> int:
     """Delete the messages whose row numbers the query gives as `value`."""
     doomed = sorted(column(db, query, *parameters))
+    batches = [(json.dumps(doomed[start : start + _BATCH]),) for start in range(0, len(doomed), _BATCH)]
     these = "id IN (SELECT value FROM json_each(?))"  # not a list in the SQL, which would stay in its cache
-    for start in range(0, len(doomed), _BATCH):
-        batch = (json.dumps(doomed[start : start + _BATCH]),)
-        # The index holds no text of its own, so it has to be told the terms to drop.
-        texts = db.execute(f"SELECT id, content FROM originals WHERE {these}", batch).fetchall()
-        unlisted = [("delete", row, derive(content)[1]) for row, content in texts]
-        insert_many(db, "INSERT INTO search (search, rowid, terms)", unlisted)
-        tally(db, these, "-", batch)
-        db.execute(f"DELETE FROM messages WHERE {these}", batch)
-        db.execute(f"DELETE FROM originals WHERE {these}", batch)
+    with ThreadPoolExecutor(1) as tokeniser:
+        for batch in batches:
+            texts = db.execute(f"SELECT id, content FROM originals WHERE {these}", batch).fetchall()
+            # The index holds no text of its own, so it has to be told the terms to drop. A thread works them
+            # out while SQLite deletes the rows.
+            derived = tokeniser.submit(derive_all, [content for _, content in texts])
+            tally(db, these, "-", batch)
+            db.execute(f"DELETE FROM messages WHERE {these}", batch)
+            db.execute(f"DELETE FROM originals WHERE {these}", batch)
+            unlisted = [("delete", row, terms) for (row, _), (_, terms) in zip(texts, derived.result(), strict=True)]
+            insert_many(db, "INSERT INTO search (search, rowid, terms)", unlisted)
     if doomed and meta.get(db, "unscrubbed since") is None:
         meta.put(db, "unscrubbed since", time.time())
     return len(doomed)

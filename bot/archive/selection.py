@@ -16,9 +16,9 @@ from bot.text.kinds import PADDING
 _LOOKUP_COST = 6
 _BY_AUTHOR = "messages m INDEXED BY messages_by_author"
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
-_WINDOWS = 200
+_WINDOWS = 120
 _SAMPLE_SHARE = 0.7  # of the budget: sampling costs more for each row than reading them all
-_SEEK_COST = 3  # of one search term, in windows
+_SEEK_COST = 2  # of one search term, in windows
 _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
 _PILOT_ROWS = 20_000
@@ -51,7 +51,7 @@ class _Source(NamedTuple):
 
 
 class Query:
-    """A selection's FROM and WHERE, within the channels and authors that may be used."""
+    """A selection's FROM and WHERE, within the channels that may be used and any test of `authors`."""
 
     def __init__(
         self,
@@ -72,11 +72,14 @@ class Query:
             for test, moment in ((">=", selection.after), ("<", selection.before))
             if moment is not None
         )
-        self._filters = authors + self._period
+        self._filters = (authors or "1") + self._period
         self._filters += f" AND {only_in(self._channels, stored)}"
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
+        # Totals are kept for each channel and for each author, but for nothing finer.
+        crossed = selection.people and len(self._channels) < len(stored)
+        self._totals_are_exact = not (crossed or selection.terms or self._period or selection.min_tokens or authors)
         self._by_author: _Source | None = None
         self._authors = "1"
         if selection.people:
@@ -89,8 +92,7 @@ class Query:
         source = self._cheapest(int(budget / self._row_tokens) + 1)
         share = 1.0
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
-            pilot = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
-            size = sum(self._by_window("total(length(m.tokens)) / 4", source, pilot, rng)) / pilot
+            size = self._most_tokens if self._totals_are_exact else self._estimated_tokens(source, rng)
             share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
         packed = io.BytesIO()
@@ -133,6 +135,10 @@ class Query:
             ).fetchall()
             found = sorted(found)[-limit:]
         return found
+
+    def _estimated_tokens(self, source: _Source, rng: np.random.Generator) -> float:
+        share = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
+        return float(sum(self._by_window("total(length(m.tokens)) / 4", source, share, rng)) / share)
 
     def _narrow_to_authors(self) -> None:
         rows, messages, tokens = self._db.execute(

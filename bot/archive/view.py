@@ -34,11 +34,8 @@ class View:
         self.settings = meta.settings(db)
         self.channels = list(filter(audience_under(self.settings), self._stored))
         self.blocklist = Blocklist(self.settings.blocked)
-        if self.settings.opt_in:
-            self._usable_authors = f"+m.author IN {self._authors_who('opted_in AND NOT banned')}"
-        else:
-            self._usable_authors = f"+m.author NOT IN {self._authors_who('banned OR NOT opted_in')}"
-        self._usable = f"{self._usable_authors} AND {only_in(self.channels, self._stored)}"
+        self._usable_authors = self._test_of_authors()
+        self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
 
     def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
         return self.sample(selection, budget, rng).tokens
@@ -94,9 +91,13 @@ class View:
         query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
         return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
 
-    def _authors_who(self, consent: str) -> str:
-        query = f"SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE {consent}"
-        return listed(column(self._db, query))
+    def _test_of_authors(self) -> str:
+        """Empty where everyone's text may be used."""
+        query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
+        if self.settings.opt_in:
+            return f"+m.author IN {listed(column(self._db, query + 'opted_in AND NOT banned'))}"
+        excluded = column(self._db, query + "banned OR NOT opted_in")
+        return f"+m.author NOT IN {listed(excluded)}" if excluded else ""
 
     def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(

@@ -104,7 +104,7 @@ def score(chain: Chain, walks: Walks, limits: Limits) -> Scores:
     repeated = _repeated_words(codes * (content & (kinds >= int(Kind.WORD))))
     total -= 0.9 * repeated**2
     rarity = (chain.rarity(codes) - chain.usual_rarity) * (positions > 0)
-    total -= 0.7 * rarity.sum(axis=1) / ends[:, -1]
+    total -= 1.0 * rarity.sum(axis=1) / ends[:, -1]
     total -= 0.8 * ((rarity[:, 0] > 3) & (kinds[:, min(1, kinds.shape[1] - 1)] == int(Kind.PAUSE)))  # "nick, …"
     # The turn only surprises if each stretch brings something of its own.
     telling = np.diff((content & (rarity > 0.5)).cumsum(axis=1)[rows[:, None], ends - 1], axis=1, prepend=0)

@@ -32,7 +32,7 @@ _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _MOST_ECHO = 0.25
 _BLEND_BONUS = 4.0
-_LEVELLED = 30
+_LEVELLED = 20
 _TEMPERATURE = 0.25  # of the noise that lets any good candidate win
 
 
@@ -125,7 +125,7 @@ class Writer:
         searches = [
             _Search(1, lambda: material.narrow, order, _ONE_JOIN, effort=1, shortest=5),
             _Search(enough, lambda: material.narrow, order, _ONE_JOIN),
-            _Search(25, widest, order, _ONE_JOIN, penalty=0.5),
+            _Search(min(enough, 50), widest, order, _ONE_JOIN, penalty=0.5),
             _Search(15, widest, order, _TWO_JOINS, penalty=0.5),
             _Search(5, subwords, order, _ONE_JOIN + _TWO_JOINS[:1], penalty=1),
             _Search(8, widest, 1, _ONE_JOIN, penalty=0.5),
