@@ -16,9 +16,8 @@ from bot.text.kinds import PADDING
 _LOOKUP_COST = 6
 _BY_AUTHOR = "messages m INDEXED BY messages_by_author"
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
-_WINDOWS = 120
-_SAMPLE_SHARE = 0.7  # of the budget: sampling costs more for each row than reading them all
-_SEEK_COST = 2  # of one search term, in windows
+_WINDOWS = 64
+_SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
 _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
 _PILOT_ROWS = 20_000
@@ -90,14 +89,14 @@ class Query:
         if not self._most_tokens:
             return Sample(b"", whole=True)
         source = self._cheapest(int(budget / self._row_tokens) + 1)
-        share = 1.0
+        share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
-            size = self._most_tokens if self._totals_are_exact else self._estimated_tokens(source, rng)
+            size = self._most_tokens if self._totals_are_exact else self._estimated_tokens(source, phase)
             share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
         packed = io.BytesIO()
         packed.write(PADDING)
-        packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, rng)))
+        packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, phase)))
         packed.write(PADDING)
         return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", whole=share == 1)
 
@@ -136,9 +135,9 @@ class Query:
             found = sorted(found)[-limit:]
         return found
 
-    def _estimated_tokens(self, source: _Source, rng: np.random.Generator) -> float:
+    def _estimated_tokens(self, source: _Source, phase: float) -> float:
         share = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
-        return float(sum(self._by_window("total(length(m.tokens)) / 4", source, share, rng)) / share)
+        return float(sum(self._by_window("total(length(m.tokens)) / 4", source, share, phase)) / share)
 
     def _narrow_to_authors(self) -> None:
         rows, messages, tokens = self._db.execute(
@@ -182,14 +181,14 @@ class Query:
         query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
         return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
 
-    def _by_window(self, what: str, source: _Source, share: float, rng: np.random.Generator) -> Iterator[Any]:
+    def _by_window(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
         """An aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
         last = scalar(self._db, "SELECT max(id) FROM messages")
         windows = _WINDOWS if share < 1 else source.rows // _ROWS_AT_ONCE + 1
         # The search index seeks each term anew in each window.
-        windows = min(windows, _WINDOWS // max(_SEEK_COST * sum(map(len, self._selection.terms)), 1) + 1)
+        windows = min(windows, _WINDOWS // max(sum(map(len, self._selection.terms)), 1) + 1)
         stride = max(last // windows, int(1 / share)) + 1
-        width, offset = max(1, round(stride * share)), int(rng.integers(stride)) if share < 1 else 0
+        width, offset = max(1, round(stride * share)), int(phase * stride) if share < 1 else 0
         starts = list(range(-offset, last + 1, stride))
         window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
         if not source.row_id:

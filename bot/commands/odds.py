@@ -30,7 +30,7 @@ from bot.text.tokens import Token, fold
 
 MAX_CONTEXT_TOKENS = 8
 MAX_ODDS_STEPS = 10
-_STEPPING_TOKENS = 400_000  # shared among the steps, each of which spreads over most of the chain
+_STEPPING_TOKENS = 600_000  # shared among the steps, each of which spreads over most of the chain
 _LINES = 12
 _LINE_MARKDOWN = re.compile(r"^[#-]")  # would start a heading or a list
 

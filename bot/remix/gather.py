@@ -16,7 +16,7 @@ from bot.remix.material import Material
 from bot.remix.writer import Writer
 from bot.text.tokens import Token
 
-_WIDER_TOKENS = 200_000
+_WIDER_TOKENS = 350_000
 _RECENT_MESSAGES = 200
 _MOST_WORDS_SOUGHT, _MOST_WORDS_APART = 6, 3  # of a topic that no sentence has whole
 

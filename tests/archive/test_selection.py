@@ -87,7 +87,7 @@ async def test_a_sample_is_near_its_budget_and_spread_over_the_whole_selection(a
     rows = await archive.read(
         viewing(lambda view: rows_of(view, selection_of(view, word, author, None, (None, None)), 3000))
     )
-    assert 250 < len(rows) < 500  # six tokens each
+    assert 140 < len(rows) < 300  # six tokens each
     assert np.histogram(rows, bins=5, range=(0, 6000))[0].min() > len(rows) / 10
 
 
