@@ -57,11 +57,13 @@ async def test_during_a_backfill(rig, discord, seed):
     rig.fill(2050)
     rig.fill(350, discord.add_thread(rig.general, "archived", archived=True))
     async with rig.process() as bot:
-        await rig.command("!learn all")
-        fatal = rng.randrange(1, 23)
-        await until(lambda: len(discord.traffic.calls("GET .*/messages$")) >= fatal)
-        await asyncio.sleep(rng.uniform(0, 0.02))
-        await bot.stop(signal.SIGKILL)
+        # The last pages are held back, or on a busy machine the backfill could finish before the kill.
+        with discord.traffic.holding("GET .*/messages$", skip=23):
+            await rig.command("!learn all")
+            fatal = rng.randrange(1, 23)
+            await until(lambda: len(discord.traffic.calls("GET .*/messages$")) >= fatal)
+            await asyncio.sleep(rng.uniform(0, 0.02))
+            await bot.stop(signal.SIGKILL)
     assert_whole(rig.path)
     assert len(rig.stored()) < 2400
     async with rig.bot():
