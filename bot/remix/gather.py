@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -26,9 +26,12 @@ def preparations(view: View, brief: Brief, rng: np.random.Generator) -> Iterator
     everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
     voices = [replace(everyone, people=(key,)) for key in everyone.people] or [everyone]
 
+    # Cached for this request, as each reading of its topic wants the same text again.
+    @cache
     def of_each_voice(budget: int) -> list[bytes]:
         return [view.tokens(voice, budget // len(voices), rng) for voice in voices]
 
+    @cache
     def with_start() -> list[bytes]:
         tokens = topics.topic_tokens(brief.start)
         return [view.tokens(topics.mentioning(everyone, tokens), _WIDER_TOKENS, rng)] if tokens else []
