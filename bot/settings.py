@@ -3,6 +3,7 @@
 from msgspec import Struct, field
 
 from bot.audience import Layout, Place, PlaceKind
+from bot.text.blocklist import Blocklist
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +27,11 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     greeted: bool = False
     progress: tuple[int, int] | None = None  # the channel and message that report an unfinished backfill
     removed_at: int = 0  # when it found itself removed from the server
+
+    @property
+    def blocklist(self) -> Blocklist:
+        """The words that are never said on this server."""
+        return Blocklist(self.blocked)
 
     def logs(self, place: Place, layout: Layout) -> bool:
         if place.id in self.stopped or place.kind is PlaceKind.CATEGORY:

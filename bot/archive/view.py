@@ -11,7 +11,6 @@ from bot.archive.connection import Db, column, listed
 from bot.archive.selection import Query, Sample, Selection, only_in
 from bot.records import Message, Person
 from bot.settings import Settings
-from bot.text.blocklist import Blocklist
 from bot.text.tokens import fold
 
 Audience = Callable[[Channel], bool]  # may this channel's text be shown to those who will see the reply?
@@ -33,7 +32,7 @@ class View:
         self._stored = all_channels(db)
         self.settings = meta.settings(db)
         self.channels = list(filter(audience_under(self.settings), self._stored))
-        self.blocklist = Blocklist(self.settings.blocked)
+        self.blocklist = self.settings.blocklist
         self._usable_authors = self._test_of_authors()
         self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
 

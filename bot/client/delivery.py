@@ -12,7 +12,6 @@ from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.commands.reply import Reply, Visibility
 from bot.errors import Refusal
-from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
 
 _AUTOMOD_BLOCKED = (200000, 200001)
@@ -108,7 +107,7 @@ def _audible(scene: ChannelScene, reply: Reply) -> Reply:
 
 
 def _asked_by(scene: ChannelScene, user: discord.abc.User) -> str:
-    return f"asked by {shown_name(user.name, Blocklist(scene.station.archive.settings.blocked))}"
+    return f"asked by {shown_name(user.name, scene.station.archive.settings.blocklist)}"
 
 
 def _remember(scene: ChannelScene, reply: Reply, message_id: int | None) -> None:

@@ -11,7 +11,6 @@ from bot.client.station import Station
 from bot.commands.memory import Latest
 from bot.errors import Refusal
 from bot.records import Person
-from bot.text.blocklist import Blocklist
 from bot.text.display import shown_name
 
 _HoldsWebhooks = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
@@ -32,7 +31,7 @@ class Personas:
             return None
         if not channel.permissions_for(channel.guild.me).manage_webhooks:
             return None
-        name = shown_name(subject.name, Blocklist(scene.station.archive.settings.blocked)).replace("\\", "")
+        name = shown_name(subject.name, scene.station.archive.settings.blocklist).replace("\\", "")
         try:
             sent = await (await self._webhook(channel)).send(
                 username=f"{_FORBIDDEN_IN_NAMES.sub('·', name)} (imitation)",

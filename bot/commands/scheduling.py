@@ -19,7 +19,6 @@ from bot.commands.scene import DiscordScene
 from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.remix.titles import channels_named
-from bot.text.blocklist import Blocklist
 from bot.text.display import escaped
 from bot.timing import parse_timing
 
@@ -109,7 +108,7 @@ def _checked(request: Request, text: str) -> str:
 
 def _described(request: Request, number: int, one: Schedule) -> str:
     scene, coming = request.scene, one.timing.next_after(datetime.now(UTC))
-    blocklist, name = Blocklist(request.archive.settings.blocked), one.command.partition(" ")[0]
+    blocklist, name = request.archive.settings.blocklist, one.command.partition(" ")[0]
     command = name if blocklist.blocks(one.command) else escaped(one.command)
     when = f"{coming.astimezone(ZoneInfo(one.timing.zone)):%a %Y-%m-%d %H:%M:%S %Z}"
     if isinstance(scene, DiscordScene):
