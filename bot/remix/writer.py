@@ -19,6 +19,7 @@ from bot.text.balance import is_balanced
 from bot.text.blocklist import Blocklist
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
+from bot.text.quotations import cuts_into, quoted_span
 from bot.text.secrets import contains_secret
 from bot.text.tokens import Token, fold, join, word_parts
 
@@ -176,6 +177,8 @@ class Writer:
             start, stop = passage.offset, passage.offset + length
             if before and fold(before[-1].text) != fold(passage.tokens[start - 1].text):
                 return None  # two words that merely share a code
+            if self._brief.people and cuts_into(quoted_span(passage.message.content, passage.tokens), start, stop):
+                return None  # reported speech would become the person's own
             before = passage.tokens[start:stop]
             tokens += before
             extent = (len(join(passage.tokens[:end])) for end in (start, stop))
