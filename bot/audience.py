@@ -64,6 +64,7 @@ class Place:
     hidden: bool = False  # the bot cannot view it, so its audience is unknown
     bot_lacks: tuple[str, ...] = ()  # permissions the bot is missing to read its history
     bot_cannot_post: tuple[str, ...] = ()  # likewise, to post
+    spoiler: bool = False  # members opt in to see it; a thread has its channel's
 
     @property
     def is_thread(self) -> bool:
@@ -74,6 +75,7 @@ class Reason(StrEnum):
     UNKNOWN = auto()
     PRIVATE_THREAD = auto()
     AGE_RESTRICTED = auto()
+    SPOILER = auto()
     EVERYONE = auto()  # a member with no role sees the destination but not the source
     ROLES = auto()  # so does a member with exactly `roles`
     MEMBER = auto()  # so would `member`, holding exactly `roles`
@@ -152,6 +154,8 @@ class Layout:
             return None
         if origin.nsfw and not venue.nsfw:
             return Obstacle(Reason.AGE_RESTRICTED)
+        if origin.spoiler and not venue.spoiler:
+            return Obstacle(Reason.SPOILER)
         private = source.kind is PlaceKind.PRIVATE_THREAD
         if shares and any(
             (shared, target) in shares

@@ -120,6 +120,14 @@ class Answering:
         return self._cooldown.wait_for(who, parsed.command.access, request.asker.manager, time.monotonic())
 
 
+async def turn_away(interaction: discord.Interaction, reason: str) -> None:
+    """Tell the asker alone why nothing can be done."""
+    if interaction.type is discord.InteractionType.autocomplete:
+        await interaction.response.autocomplete([])
+    else:
+        await Responder(interaction).send(Post(reason), private=True)
+
+
 async def _autocomplete(
     interaction: discord.Interaction, request: Request, command: Command, focused: dict[str, Any]
 ) -> None:

@@ -13,7 +13,7 @@ from bot import upkeep
 from bot.archive import channels, people
 from bot.archive.archive import Archives
 from bot.archive.changes import Delete, Save
-from bot.client.answering import Answering
+from bot.client.answering import Answering, turn_away
 from bot.client.fleet import Fleet
 from bot.client.slash import sync
 from bot.client.translate import AnyChannel, is_from_a_person, place_of, record_of
@@ -148,6 +148,11 @@ class Ramblebot(discord.AutoShardedClient):
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
         await self._rename(event.guild_id, event.thread_id, event.data["name"])
 
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        """The bot has been taken out of a thread. discord.py would go on listing it as readable."""
+        if thread.is_private() and not thread.permissions_for(thread.guild.me).manage_threads:
+            thread.guild._remove_thread(thread)
+
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self.fleet.layout_changed(channel.guild.id)
         await self.fleet.erase_channel(channel.guild.id, channel.id)
@@ -197,10 +202,22 @@ class Ramblebot(discord.AutoShardedClient):
         self._delete(event.guild_id, Delete(event.channel_id, tuple(event.message_ids)))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.guild_id and isinstance(channel := interaction.channel, AnyChannel):
-            outpost = await self.fleet.enter(interaction.guild_id)
+        guild, channel = interaction.guild, interaction.channel
+        if guild is None:
+            return
+        if not self.fleet.is_in(guild.id):  # the commands can be installed without the bot
+            invitation = f"Only my commands are on this server, not I. A manager can invite me: <{self.invite_url}>"
+            await turn_away(interaction, invitation)
+        elif guild.unavailable:
+            await turn_away(interaction, "Discord has not shown me this server yet. Try again shortly.")
+        elif isinstance(channel, AnyChannel):
+            outpost = await self.fleet.enter(guild.id)
             outpost.station.saw(interaction.user)
-            await self.answering.interaction(outpost.scene(channel), interaction)
+            scene = outpost.scene(channel)
+            is_command = interaction.type is discord.InteractionType.application_command
+            if is_command and await outpost.station.is_shut_out_of(channel):
+                scene.shut_out()
+            await self.answering.interaction(scene, interaction)
 
     def _is_for_me(self, message: discord.Message) -> bool:
         replied_to = message.reference.resolved if message.reference else None

@@ -13,6 +13,7 @@ from bot.client.delivery import Delivery
 from bot.client.history import History
 from bot.client.outpost import Outpost
 from bot.client.scene import ChannelScene
+from bot.client.spoilers import SpoilerChannels
 from bot.client.station import Station
 from bot.commands.catalogue import COMMANDS
 from bot.commands.reply import Reply
@@ -33,9 +34,14 @@ class Fleet:
         self._outposts: dict[int, Outpost] = {}
         self._unlisted: set[int] = set()  # removed from while no session was open
         self._turn = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._spoilers = SpoilerChannels(client, self.layout_changed)
 
     def guild_ids(self) -> list[int]:
         return list(self._outposts)
+
+    def is_in(self, guild_id: int) -> bool:
+        """A server that is merely unavailable is still listed, and so counts."""
+        return self._client.get_guild(guild_id) is not None and guild_id not in self._unlisted
 
     def stored_archive(self, guild_id: int | None) -> Archive | None:
         """None for a server with no file, which an event should not create."""
@@ -46,7 +52,7 @@ class Fleet:
         """The server's outpost. Events wait here, in order, until its settings are loaded."""
         if guild_id not in self._outposts:
             server = self._servers.setdefault(guild_id, Server(self.archives[guild_id], COMMANDS, self.scheduler))
-            station = Station(self._client, server)
+            station = Station(self._client, server, self._spoilers.ids)
             self._outposts[guild_id] = Outpost(station, History(station, self._turn, self._load))
             self._outposts[guild_id].history.start()
             self._unlisted.discard(guild_id)
@@ -76,11 +82,9 @@ class Fleet:
             outpost.history.start()
 
     async def tend(self) -> None:
-        """A server that is merely unavailable is still listed, and so counts as present."""
         for guild_id in filter(self.archives.config.owns, self.archives.stored()):
             archive = self.archives[guild_id]
-            present = self._client.get_guild(guild_id) is not None and guild_id not in self._unlisted
-            await upkeep.tend(archive, present)
+            await upkeep.tend(archive, self.is_in(guild_id))
             if guild_id in self._outposts:
                 with suppress(Exception):  # reported just above
                     await self.scheduler.load(archive)  # the terminal may have changed them

@@ -1,6 +1,7 @@
 """A channel on Discord, as commands see it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import discord
@@ -10,6 +11,8 @@ from bot.client.history import History
 from bot.client.station import Station
 from bot.client.translate import AnyChannel, place_of
 from bot.commands.scene import DiscordScene
+
+_INVITATION = ("an invitation (mention me)",)
 
 
 class ChannelScene(DiscordScene):
@@ -24,6 +27,10 @@ class ChannelScene(DiscordScene):
     @property
     def bot_may(self) -> discord.Permissions:
         return self.channel.permissions_for(self._guild.me)
+
+    def shut_out(self) -> None:
+        """Note that the bot has not joined this private thread, which its permissions do not show."""
+        self.place = replace(self.place, bot_lacks=_INVITATION, bot_cannot_post=_INVITATION)
 
     def find_place(self, channel_id: int) -> Place | None:
         if channel_id == self.place.id:

@@ -1,6 +1,7 @@
 """The bot's presence in one server: its layout, its members, and what counts as a command there."""
 
 import re
+from collections.abc import Container
 from typing import NamedTuple
 
 import discord
@@ -22,10 +23,12 @@ class Sighting(NamedTuple):
 
 
 class Station:
-    def __init__(self, client: discord.Client, server: Server) -> None:
+    def __init__(self, client: discord.Client, server: Server, spoiler_ids: Container[int]) -> None:
         self.client, self.server, self.archive = client, server, server.archive
         self.id = server.archive.guild_id
+        self._spoiler_ids = spoiler_ids
         self._layout: Layout | None = None
+        self._timed_out = False  # the bot itself, when the layout was made
         self._threads: Latest[int, Place] = Latest(500)
         # Without the members intent, Discord tells us of members only as they speak or are mentioned.
         self.members: Latest[int, Sighting] = Latest(300)
@@ -39,13 +42,19 @@ class Station:
 
     @property
     def layout(self) -> Layout:
+        if self._timed_out and not self._is_timed_out():  # no event says that a timeout has ended
+            self.forget_layout()
         if self._layout is None:
-            self._layout = layout_of(self.guild)
+            self._timed_out = self._is_timed_out()
+            self._layout = layout_of(self.guild, self._spoiler_ids)
         return self._layout
 
     def forget_layout(self) -> None:
         self._layout = None
         self._threads.clear()
+
+    def _is_timed_out(self) -> bool:
+        return bool(self.guild.me and self.guild.me.is_timed_out())
 
     def place_of(self, channel: AnyChannel) -> Place:
         known = self.layout.places.get(channel.id) or self._threads.get(channel.id)
@@ -59,6 +68,16 @@ class Station:
     async def channel(self, channel_id: int) -> AnyChannel:
         """Archived threads are not in the cache. Raises what Discord answers."""
         return self.guild.get_channel_or_thread(channel_id) or await self.guild.fetch_channel(channel_id)
+
+    async def is_shut_out_of(self, channel: AnyChannel) -> bool:
+        """Whether this is a private thread that the bot has not joined. Slash commands come from those too."""
+        if not (isinstance(channel, discord.Thread) and channel.is_private()):
+            return False
+        try:
+            await self.channel(channel.id)
+        except discord.Forbidden:
+            return True
+        return False
 
     def addressed(self, content: str) -> str | None:
         """What follows a leading mention of the bot, or of its own role."""

@@ -1,6 +1,6 @@
 """discord.py's objects as the plain records that the rest of the bot works with."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 import discord
 
@@ -22,14 +22,15 @@ _PERMISSION_NAMES = {
 }
 
 
-def layout_of(guild: discord.Guild) -> Layout:
+def layout_of(guild: discord.Guild, spoiler_ids: Container[int]) -> Layout:
     roles = [Role(role.id, role.name, role.permissions.value, role.is_bot_managed()) for role in guild.roles]
     bots = {role.tags.bot_id for role in guild.roles if role.tags}
     exempt = frozenset(filter(None, {guild.owner_id, guild.me.id if guild.me else None, *bots}))
-    return Layout(guild.id, roles, map(place_of, guild.channels), exempt)
+    places = (place_of(channel, spoiler=channel.id in spoiler_ids) for channel in guild.channels)
+    return Layout(guild.id, roles, places, exempt)
 
 
-def place_of(channel: AnyChannel) -> Place:
+def place_of(channel: AnyChannel, spoiler: bool = False) -> Place:
     kind = _kind_of(channel)
     holder = channel.parent if isinstance(channel, discord.Thread) else channel
     me = channel.guild.me
@@ -48,6 +49,7 @@ def place_of(channel: AnyChannel) -> Place:
         hidden=not mine.view_channel,
         bot_lacks=_missing(mine, reading),
         bot_cannot_post=_missing(mine, ["view_channel", "send_messages_in_threads" if is_thread else "send_messages"]),
+        spoiler=spoiler,
     )
 
 

@@ -1,8 +1,10 @@
 """Runs a command, however it was given. Every rule on who may ask for what, and where, is applied here."""
 
 import logging
+from collections import Counter
 from dataclasses import replace
 
+from bot.archive.people import key_of
 from bot.commands.declaration import Access
 from bot.commands.options import take_options
 from bot.commands.parsing import Parsed, without_question_mark
@@ -20,9 +22,11 @@ log = logging.getLogger(__name__)
 
 async def dispatch(request: Request, parsed: Parsed) -> Reply:
     memory = request.server.memory
-    if memory.in_flight >= MAX_IN_FLIGHT and request.archive.config.cooldown_seconds:
-        return refusal(f"I'm already working on {MAX_IN_FLIGHT} requests for this server. Try again in a moment.")
-    memory.in_flight += 1
+    counted_for = _counted_for(request, parsed)
+    if memory.in_flight[counted_for] >= MAX_IN_FLIGHT and request.archive.config.cooldown_seconds:
+        whom = "this server" if counted_for is None else "you"
+        return refusal(f"I'm already working on {MAX_IN_FLIGHT} requests for {whom}. Try again in a moment.")
+    memory.in_flight[counted_for] += 1
     try:
         reply = await _run(request, parsed)
     except Refusal as reason:
@@ -34,7 +38,7 @@ async def dispatch(request: Request, parsed: Parsed) -> Reply:
         log_fault(parsed.command.name, error)
         return refusal("Something went wrong on my side. The operator's log says where.")
     finally:
-        memory.in_flight -= 1
+        memory.in_flight -= Counter([counted_for])  # which also drops a count of zero
     if reply.trace or parsed.command.access is Access.REMIX:
         memory.last_trace[request.scene.key] = reply.trace
     return reply
@@ -54,6 +58,13 @@ def why_not_served(request: Request, parsed: Parsed) -> str | None:
     if settings.commands and parsed.command.name not in settings.commands:
         return "That command is switched off on this server."
     return None
+
+
+def _counted_for(request: Request, parsed: Parsed) -> int | None:
+    """Whose cap a request counts against. Consent and managing have the asker's own, which nobody else can fill."""
+    access = parsed.command.access
+    own = access is Access.ESSENTIAL or (access is Access.MANAGER and request.asker.manager)
+    return key_of(request.asker.person) if own else None
 
 
 async def _run(request: Request, parsed: Parsed) -> Reply:

@@ -1,6 +1,6 @@
 """What the bot remembers about a server between commands. None of it is message text."""
 
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -42,4 +42,4 @@ class Memory:
         self.posted_traces: Latest[int, tuple[Stretch, ...]] = Latest(200)  # by the ID of the bot's message
         self.quizzes: Latest[int, Quiz] = Latest(50)  # by scene
         self.quizzes_started = 0
-        self.in_flight = 0
+        self.in_flight: Counter[int | None] = Counter()  # by person, or under None for the server as a whole

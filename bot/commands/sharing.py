@@ -22,7 +22,10 @@ async def share(request: Request) -> Reply:
         question = f"Text from {what} would be quoted {where}, also to people who cannot read it there."
         return confirmation(request, question, f"share {text}", "Share")
     await request.archive.change_settings(lambda s: replace(s, shares=s.shares | pairs))
-    return Reply(f"Text from {what} may now be quoted {where}. Age-restricted text stays in age-restricted channels.")
+    return Reply(
+        f"Text from {what} may now be quoted {where}. Age-restricted text stays in age-restricted channels, "
+        "and that of spoiler channels in spoiler channels."
+    )
 
 
 async def unshare(request: Request) -> Reply:

@@ -90,5 +90,5 @@ async def stage(tmp_path, monkeypatch):
             await world.ask(general, guild.owner, "!learn here")
             progress = await world.next_post(general)
             await until(lambda: progress.content.startswith("Done"))
-            yield SimpleNamespace(world=world, guild=guild, general=general, subject=subject)
+            yield SimpleNamespace(world=world, guild=guild, general=general, subject=subject, client=client)
         await running

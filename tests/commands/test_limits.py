@@ -50,3 +50,13 @@ async def test_past_16_requests_at_once_the_rest_are_turned_away(operator):
     assert [reply.ok for reply in replies] == [True] * 16 + [False] * 4
     assert "16 requests" in replies[-1].text
     await operator.ask("!status")
+
+
+async def test_a_flood_does_not_turn_away_consent_or_a_manager(operator, guild):
+    await operator.add("hello")
+    flood = [guild.say(line, user=8, manager=False) for line in ("ramble", "status", "quiet") for _ in range(20)]
+    urgent = [guild.say(line, manager=False) for line in ("forget me", "optin", "mimic off", "mydata")]
+    replies = await asyncio.gather(*flood, *urgent, guild.say("quiet", user=9))
+    assert sum("16 requests" in reply.text for reply in replies[:60]) == 4 + 4 + 20
+    assert [reply.ok for reply in replies[60:]] == [True] * 5
+    assert not guild.server.memory.in_flight

@@ -74,7 +74,8 @@ class Gateway:
 
     def emit(self, guild, event, data, intent="guilds"):
         """Send an event to the sessions that serve this server and asked for the intent."""
-        if guild and not (guild.available and guild.id in self._world.guilds):
+        # Commands stay installed in a server that the bot is not in.
+        if guild and event != "INTERACTION_CREATE" and not (guild.available and guild.id in self._world.guilds):
             return
         for session in self.sessions.values():
             if session.serves(guild) and (intent is None or getattr(session.intents, intent)):

@@ -107,7 +107,7 @@ class Interactions:
             "data": data,
             "channel": payloads.channel(channel, user),
             "app_permissions": str(channel.permissions(world.bot).value),
-            "attachment_size_limit": 10 << 20,
+            "attachment_size_limit": world.upload_limit,
         }
         if channel.guild:
             granted = {"permissions": str(channel.permissions(user).value)}

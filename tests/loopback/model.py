@@ -62,6 +62,7 @@ class Guild:
     bans: set[User] = field(default_factory=set, repr=False)
     audit_log: list[dict] = field(default_factory=list, repr=False)
     available: bool = True
+    timeouts: dict[User, datetime] = field(default_factory=dict, repr=False)  # when each ends
 
     def permissions(self, user, overwrites=None):
         if user not in self.members:
@@ -77,6 +78,8 @@ class Guild:
                 value &= ~deny.value
             for allow, _ in pairs:
                 value |= allow.value
+        if user in self.timeouts and datetime.now(UTC) < self.timeouts[user]:
+            value &= Permissions(view_channel=True, read_message_history=True).value
         return Permissions(value)
 
 
@@ -89,6 +92,7 @@ class Channel:
     type: ChannelType
     parent: Channel | None = field(default=None, repr=False)
     nsfw: bool = False
+    spoiler: bool = False
     archived_at: datetime | None = None
     recipient: User | None = None
     id: int = field(default_factory=_old_snowflake)

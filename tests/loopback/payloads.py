@@ -20,7 +20,8 @@ def user(who):
 
 def member(server, who):
     roles = [_id(held) for held in server.members[who]]
-    return {"user": user(who), "roles": roles, "joined_at": FOUNDED.isoformat(), "flags": 0}
+    timeout = {"communication_disabled_until": server.timeouts[who].isoformat()} if who in server.timeouts else {}
+    return {"user": user(who), "roles": roles, "joined_at": FOUNDED.isoformat(), "flags": 0} | timeout
 
 
 def role(held):
@@ -50,6 +51,7 @@ def channel(place, viewer):
     if place.type is ChannelType.voice:
         payload |= {"bitrate": 64_000, "user_limit": 0}
     if place.permissions(viewer).view_channel:
+        payload |= {"flags": place.spoiler << 21}
         overwrites = [_overwrite(target, *rule.pair()) for target, rule in place.overwrites.items()]
     else:
         payload |= {"name": "___hidden___", "flags": 1 << 17}

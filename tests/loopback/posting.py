@@ -8,7 +8,9 @@ from tests.loopback.reading import find_message, visible_channel
 from tests.loopback.traffic import ApiError, check_form, found, require
 
 
-def _apply(message, body, files):
+def _apply(world, message, body, files):
+    if any(len(data) > world.upload_limit for data in files.values()):
+        raise ApiError(413, 40005, "Request entity too large")
     content = body.get("content", message.content) or ""
     check_form(len(content) <= 2000, "content must be 2000 or fewer in length")
     sent = message.sent | body
@@ -21,7 +23,7 @@ def _apply(message, body, files):
 
 
 def post(world, message, body, files):
-    _apply(message, body, files)
+    _apply(world, message, body, files)
     world.publish(message)
     world.record_post(message)
     return payloads.message(message, world.users)
@@ -29,7 +31,7 @@ def post(world, message, body, files):
 
 def revise(world, message, body, files):
     placeholder = message.flags & LOADING
-    _apply(message, body, files)
+    _apply(world, message, {key: value for key, value in body.items() if key != "tts"}, files)  # an edit is silent
     if placeholder:
         world.record_post(message)
     else:

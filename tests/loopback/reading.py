@@ -30,6 +30,7 @@ class Reading:
         self._world = world
         self.routes = {
             "GET /users/@me": self._me,
+            "GET /users/@me/guilds": self._own_guilds,
             "GET /users/{user}": self._user,
             "GET /oauth2/applications/@me": self._application,
             "GET /applications/@me": self._application,
@@ -51,6 +52,11 @@ class Reading:
     async def _me(self, call):
         return payloads.user(self._world.bot)
 
+    async def _own_guilds(self, call):
+        guilds = (guild for id, guild in sorted(self._world.guilds.items()) if id > call.number("after", 0))
+        listed = [{"id": str(one.id), "name": one.name, "approximate_member_count": len(one.members)} for one in guilds]
+        return listed[: call.number("limit", 200)]
+
     async def _user(self, call):
         return payloads.user(found(self._world.users.get(call.number("user")), 10013, "User"))
 
@@ -61,7 +67,7 @@ class Reading:
             "name": bot.name,
             "description": "",
             "icon": None,
-            "bot_public": False,
+            "bot_public": self._world.public_bot,
             "bot_require_code_grant": False,
             "owner": payloads.user(bot),
             "verify_key": "",

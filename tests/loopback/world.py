@@ -27,6 +27,8 @@ class World:
     def __init__(self, token, content_intent):
         self.token = token
         self.content_intent = content_intent
+        self.public_bot = False
+        self.upload_limit = 10 << 20  # bytes a file
         self.users, self.guilds, self.channels = {}, {}, {}
         self.bot = self.add_user("ramblebot", bot=True)
         self.gateway = Gateway(self)
@@ -90,6 +92,16 @@ class World:
             self._announce(guild, "GUILD_MEMBER_UPDATE", payloads.member(guild, user))
         return user
 
+    def time_out_bot(self, guild, seconds):
+        """No event comes when it ends."""
+        guild.timeouts[self.bot] = datetime.now(UTC) + timedelta(seconds=seconds)
+        self._announce(guild, "GUILD_MEMBER_UPDATE", payloads.member(guild, self.bot))
+
+    def remove_bot_from_thread(self, thread):
+        thread.invited.remove(self.bot)
+        change = {"id": str(thread.id), "member_count": len(thread.invited), "removed_member_ids": [str(self.bot.id)]}
+        self._announce(thread.guild, "THREAD_MEMBERS_UPDATE", change)
+
     def remove_member(self, guild, user):
         """Without the members intent, the bot is not told."""
         del guild.members[user]
@@ -129,7 +141,7 @@ class World:
         )
 
     def edit_channel(self, channel, **fields):
-        """Change `name`, `nsfw`, `parent` or a thread's `archived_at`."""
+        """Change `name`, `nsfw`, `spoiler`, `parent` or a thread's `archived_at`."""
         vars(channel).update(fields)
         self._announce_channel(channel, "UPDATE")
 
