@@ -21,6 +21,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     stopped: frozenset[int] = frozenset()  # paused or unlearned
     shares: frozenset[tuple[int, int]] = frozenset()
     blocked: frozenset[str] = frozenset()
+    allow_slurs: bool = False
     chatter: dict[int, float] = field(default_factory=dict)
     quiet_until: int = 0
     # The bot's own notes.
@@ -31,7 +32,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     @property
     def blocklist(self) -> Blocklist:
         """The words that are never said on this server."""
-        return Blocklist(self.blocked)
+        return Blocklist(self.blocked, slurs=not self.allow_slurs)
 
     def logs(self, place: Place, layout: Layout) -> bool:
         if place.id in self.stopped or place.kind is PlaceKind.CATEGORY:

@@ -9,27 +9,31 @@ from bot.commands.reply import Reply, Visibility
 from bot.commands.request import Request
 from bot.commands.wording import counted
 from bot.errors import Refusal
+from bot.text.disguises import plain
 from bot.text.display import escaped
 from bot.text.tokens import fold
 
 MAX_BLOCKED = 1000
 MAX_BLOCKED_CHARS = 100
+AUTOMOD_NOTE = "Discord's AutoMod does not screen bots, so its word lists do not apply to me."
 
 _ENTRY = re.compile(r'"([^"]+)"|([^\s,"]+)')
 
 
 async def block(request: Request) -> Reply:
     blocked = request.archive.settings.blocked
+    slurs = "allowed" if request.archive.settings.allow_slurs else "blocked"
+    note = f"Slurs are {slurs}; {request.typed('set slurs')} changes that. {AUTOMOD_NOTE}"
     if not request.text:
-        listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "No words are blocked."
-        return Reply(listed, visibility=Visibility.PRIVATE)
+        listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "The list is empty."
+        return Reply(listed, note=note, visibility=Visibility.PRIVATE)
     entries = _entries(request)
-    if not entries or any(len(entry) > MAX_BLOCKED_CHARS or not entry.strip("* ") for entry in entries):
+    if not entries or any(len(entry) > MAX_BLOCKED_CHARS or not plain(entry).strip("* ") for entry in entries):
         raise Refusal(f"Each entry needs 1 to {MAX_BLOCKED_CHARS} characters besides `*`.")
     if len(blocked | entries) > MAX_BLOCKED:
         raise Refusal(f"A server can block at most {MAX_BLOCKED:,} words. Use `*` to cover several at once.")
     settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked | entries))
-    return Reply(f"Blocked, in old messages too. {_size(settings.blocked)}", visibility=Visibility.DISCREET)
+    return Reply(f"Blocked, in old messages too. {_size(settings.blocked)}", note=note, visibility=Visibility.DISCREET)
 
 
 async def unblock(request: Request) -> Reply:
@@ -52,7 +56,10 @@ COMMANDS = (
     Command(
         "block",
         "Never say these words",
-        {'block heck darn* "some phrase"': "`*` stands for any letters", "block": "Sends you the list"},
+        {
+            'block heck darn* "some phrase"': "Also in disguise, as in `h3ck`; `*` stands for any letters",
+            "block": "Sends you the list",
+        },
         block,
         Access.MANAGER,
         slots=(Slot("words", "Words or quoted phrases; leave out to see the list"),),

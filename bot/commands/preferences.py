@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from bot.commands.blocking import AUTOMOD_NOTE
 from bot.commands.declaration import Access, Command, Slot
 from bot.commands.parsing import without_question_mark
 from bot.commands.phrasing import split_names
@@ -81,6 +82,7 @@ SETTINGS = {
     "consent": _switch("opt_in", "opt-out", "opt-in", "With opt-in, only people who say `optin` are logged and used"),
     "persona": _switch("persona", "off", "on", "Post imitations under the member's avatar; needs Manage Webhooks"),
     "departed": _switch("mimic_departed", "off", "on", "Imitate people who have left the server"),
+    "slurs": _switch("allow_slurs", "block", "allow", "Whether slurs are left out; swearing is not affected"),
     "channels": _restriction(
         "channels",
         "#channel…",
@@ -106,7 +108,10 @@ async def set_(request: Request) -> Reply:
     current = replace(request.archive.settings, prefix=request.server.prefix)
     shown = {name: SETTINGS[name]} if name else SETTINGS
     lines = (f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items())
-    return Reply("\n".join(lines), note="" if text else f"{request.typed('help set')} shows how to change a setting.")
+    notes = [AUTOMOD_NOTE] if name == "slurs" else []
+    if not text:
+        notes.append(f"{request.typed('help set')} shows how to change a setting.")
+    return Reply("\n".join(lines), note=" ".join(notes))
 
 
 COMMANDS = (

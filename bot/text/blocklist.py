@@ -6,13 +6,16 @@ from fnmatch import translate
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.text.disguises import plain, readings
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
-from bot.text.tokens import fold, word_parts
+from bot.text.slurs import has_slur
+from bot.text.tokens import word_parts
 
-_MARKDOWN = str.maketrans("", "", "*_~`\\")
 _SURROUNDING = ".,:;!?\"'“”()[]"
 _DISGUISED = re.compile(r"^(?!<).*?(?:[$@%&^=|]|\w[!#]\w)")
+_SINGLE_LETTERS = re.compile(r" [a-zа-я](?: [a-zа-я]){2,}(?= )")
+_SHORTEST_SPELT, _LONGEST_SPELT = 3, 16
 _UNSPACED = 0  # as a count of words: the pattern may match anywhere in the text
 
 
@@ -23,19 +26,26 @@ class _Rules(NamedTuple):
 
 
 class Blocklist:
-    """Matches whole words in any case, also inside compounds and markdown. `*` stands for any letters."""
+    """Matches whole words in any case or disguise, also inside compounds and markdown. `*` stands for any letters."""
 
-    def __init__(self, entries: Iterable[str]) -> None:
+    def __init__(self, entries: Iterable[str], slurs: bool = False) -> None:
         self._rules = _compiled(frozenset(entries))
+        self._slurs = slurs
+        self._has_entries = bool(self._rules.phrases or self._rules.wildcards)
         self.codes = self._rules.codes  # single tokens, which a walk can reject without spelling them
 
     def blocks(self, text: str) -> bool:
-        if not self._rules.phrases and not self._rules.wildcards:
+        return (self._slurs or self._has_entries) and any(map(self._blocks_reading, readings(text)))
+
+    def _blocks_reading(self, text: str) -> bool:
+        words = _words(text)
+        words += _spelt_out(words)
+        if self._slurs and has_slur(words):
+            return True
+        if not self._has_entries:
             return False
-        folded = fold(text)
-        unmarked = folded.translate(_MARKDOWN)
-        as_typed = [chunk.strip(_SURROUNDING) for chunk in unmarked.split()]
-        return any(map(self._matches, (_words(folded), _words(unmarked), as_typed)))
+        as_typed = [chunk.strip(_SURROUNDING) for chunk in text.split()]
+        return self._matches(words) or (as_typed != words and self._matches(as_typed))
 
     def _matches(self, words: list[str]) -> bool:
         def runs(length: int) -> list[str]:
@@ -52,8 +62,10 @@ class Blocklist:
 def _compiled(entries: frozenset[str]) -> _Rules:
     rules = _Rules([], {}, {})
     patterns: dict[int, list[str]] = {}
-    for entry in map(fold, entries):
-        tokens = WORDS.phrase(entry)
+    for typed in entries:
+        entry, tokens = plain(typed), WORDS.phrase(typed)
+        if not entry.strip("* "):
+            continue  # nothing visible, which would match everything
         if "*" in entry:
             glob = entry.replace("[", "[[]").replace("?", "[?]").split()
             if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens):
@@ -72,8 +84,23 @@ def _compiled(entries: frozenset[str]) -> _Rules:
 
 def _words(text: str) -> list[str]:
     words: list[str] = []
-    for token in WORDS.phrase(text):
-        if token.kind >= Kind.EMOJI:
-            whole = token.text.endswith(("+", "#")) or (token.kind is Kind.EMOJI and len(token.text) < 4)
-            words += [token.text] if whole else word_parts(token.text) or [token.text]
+    for chunk in text.split():
+        if chunk.isascii() and chunk.isalpha():
+            words.append(chunk)
+            continue
+        for token in WORDS.phrase(chunk):
+            if token.kind >= Kind.EMOJI:
+                whole = token.text.endswith(("+", "#")) or (token.kind is Kind.EMOJI and len(token.text) < 4)
+                words += [token.text] if whole else word_parts(token.text) or [token.text]
     return words
+
+
+def _spelt_out(words: list[str]) -> list[str]:
+    """What runs of single letters may spell. A run's ends can be words of their own, as in `a h e c k`."""
+    runs = [run.replace(" ", "") for run in _SINGLE_LETTERS.findall(f" {' '.join(words)} ")]
+    return [
+        run[start:end]
+        for run in runs
+        for start in range(len(run))
+        for end in range(start + _SHORTEST_SPELT, min(start + _LONGEST_SPELT, len(run)) + 1)
+    ]

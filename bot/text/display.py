@@ -3,7 +3,7 @@
 import re
 
 from bot.text.blocklist import Blocklist
-from bot.text.secrets import contains_secret
+from bot.text.secrets import is_secret_name
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKDOWN = re.compile(r"[\\*_~`|<>\[\]]")
@@ -22,7 +22,7 @@ def escaped(text: str) -> str:
 
 def shown_name(name: str, blocklist: Blocklist) -> str:
     """People choose their own names, so one may be a link, a phone number or a blocked word."""
-    unsafe = not name.strip() or contains_secret(name) or blocklist.blocks(name)
+    unsafe = not name.strip() or is_secret_name(name) or blocklist.blocks(name)
     return "someone" if unsafe else escaped(name[:_LONGEST_NAME])
 
 

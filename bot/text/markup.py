@@ -2,7 +2,7 @@
 
 import re
 
-from bot.text.secrets import GAP, cut_passwords, cut_phone_numbers
+from bot.text.secrets import GAP, cut_phone_numbers, cut_phrased_secrets
 
 LINE_BREAK = "\x01"
 
@@ -23,7 +23,8 @@ _NOT_PROSE = re.compile(
     >(?:\s|[^\W_]{2})                                         # quotation
     | [-=_*~\#+─━—]{3}[-=_*~\#+─━—\s]*+$ | [-=]{4}            # rule
     | \[?(?:\d{4}[-/]\d\d[-/]\d\d[T\ ]|[A-Z][a-z]{2}\ +\d+\ )?\d\d:\d\d:\d\d
-    | \[\d\d?:\d\d[^\]]{0,6}\] | \[\s*+\d++\.\d{3,}+\] | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d
+    | \[\d\d?:\d\d[^\]]{0,6}\] | \[\s*+\d++\.\d{3,}+\]
+    | \d{4}-\d\d-\d\d[T\ ]\d\d:\d\d(?:\S|\s++(?:[<\[|*-]|[A-Z]{4}|(?:\S++\ ){0,2}\S*:\s))(?<![,.?!])  # not a plan
     | \[?(?:ERROR|WARN|WARNING|INFO|DEBUG|TRACE|FATAL)[\]:] | [EW]:\s
     | Traceback\ \( | File\ "[^"]*+",\ line | at\ [\w.$<>]++\ ?\([^\s)]*:\d
     | [\w.]+(?:Error|Exception): | \$\ \w | [\w.-]++@[\w.-]++:\S*[$\#]
@@ -54,7 +55,7 @@ def prose(text: str) -> str:
         text = _MASKED_LINK.sub(r"\1", text)
     if "<" in text:
         text = _SLASH_MENTION.sub(r"\1", text)
-    text = cut_passwords(text)
+    text = cut_phrased_secrets(text)
     if "\n" in text or not plain:
         lines = _LONG_QUOTE.sub("", text).split("\n")
         return f" {LINE_BREAK} ".join(map(_prose_line, lines))

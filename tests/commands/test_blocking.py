@@ -1,3 +1,5 @@
+import codecs
+
 from bot.commands.reply import Visibility
 from tests.commands.reading import words
 
@@ -38,3 +40,18 @@ async def test_the_list_is_private_and_counted(operator):
     assert "on the list" in await operator.refused("!unblock drat")
     for nothing in ("*", ","):
         await operator.refused(f"!block {nothing}")
+
+
+async def test_slurs_are_blocked_until_a_manager_allows_them(operator):
+    slur = codecs.decode("snttbg", "rot13")
+    await operator.add(f"you utter {slur}", "you utter bastard")
+    assert await operator.ask("!odds utter") == "bastard 50%"
+    assert "AutoMod" in (await operator.say("!set slurs allow")).note
+    assert slur in await operator.ask("!odds utter")
+    await operator.ask("!set slurs block")
+    assert slur not in await operator.ask("!odds utter")
+
+
+async def test_managers_are_told_that_automod_does_not_screen_bots(operator):
+    for line in ("!block", "!block heck", "!set slurs"):
+        assert "AutoMod does not screen bots" in (await operator.say(line)).note

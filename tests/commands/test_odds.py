@@ -34,3 +34,13 @@ async def test_no_blocked_or_secret_token_is_revealed(operator):
     assert shares(await operator.ask("!odds it steps:2")).keys() <= {"fine", "tin", "(end)"}
     for context in ("heck", "rosebud", "is https://example.org/x"):
         await operator.refused(f"!odds {context}")
+
+
+async def test_a_seed_phrase_is_not_read_out(operator):
+    await operator.add(
+        "my seed phrase: walrus ripple orbit canyon velvet marble lunar pistol fabric oyster timber zebra"
+    )
+    await operator.add("my cat sleeps")
+    for context in ("seed phrase:", "walrus", "timber"):
+        await operator.refused(f"!odds {context}")
+    assert "ripple" not in await operator.ask("!odds my steps:2")

@@ -10,6 +10,7 @@ async def test_every_setting_is_shown_and_kept(guild):
         "consent": ("OPT-IN?", "opt-in"),
         "persona": ("yes", "on"),
         "departed": ("on", "on"),
+        "slurs": ("allow", "allow"),
         "channels": ("#general, <#12>", "<#11>, <#12>"),
         "roles": ("@staff", "<@&2>"),
         "commands": ("!tellme mimic", "mimic, tellme"),

@@ -58,9 +58,14 @@ def test_one_slip_away(typed):
     assert "goose" in near_spellings(typed)
 
 
-@pytest.mark.parametrize("name", ["discord.gg/abc", "+1 555 123 4567", "Heck", " "])
+@pytest.mark.parametrize("name", ["discord.gg/abc", "+1 555 123 4567", "call5551234567", "ada92.ninja", "Heck", " "])
 def test_an_unsafe_name_is_not_shown(name):
     assert shown_name(name, Blocklist(["heck"])) == "someone"
+
+
+@pytest.mark.parametrize("name", ["ada1234567", "Player 1234567", "1234567", "DragonSlayer12345678"])
+def test_a_numbered_name_is_shown(name):
+    assert shown_name(name, Blocklist([])) == name
 
 
 def test_names_and_mass_mentions_stay_text():
