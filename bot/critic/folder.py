@@ -1,0 +1,5 @@
+"""The files of a prepared model."""
+
+GRAPH = "model.onnx"
+WEIGHTS = "weights.bin"
+VOCABULARY = "vocabulary.json"
