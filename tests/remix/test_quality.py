@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import pytest
 
-from benchmarks.balance import is_balanced
+from benchmarks.quality.balance import is_balanced
 from bot.terminal import Terminal
 from tests.shared_data import DATA, needs_shared_data
 

@@ -1,6 +1,0 @@
-"""Where the checkout and the default corpora are."""
-
-from pathlib import Path
-
-ROOT = Path(__file__).resolve().parents[1]
-DATA = ROOT.parent / "shared" / "data"

@@ -1,0 +1,103 @@
+"""Measure remixes in languages with sparse words, and search in one without spaces."""
+
+import random
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import regex
+
+from benchmarks.quality.rules import RuleChecker
+from benchmarks.speed.subword_walk import measure_subword_rates
+from benchmarks.support.corpus import Message, make_messages, open_bytes, read_messages
+from benchmarks.support.report import format_median_and_p95, format_ms, format_share, print_progress, print_table
+from benchmarks.support.subjects import CountRange, MessageCounts
+from benchmarks.support.terminal import Answer, open_chat
+from benchmarks.support.workspace import Workspace
+
+TOPICS = CountRange("topic", 5, 200)
+# The judge's usual pattern would cut a Malayalam word at every vowel sign and joiner.
+_WHOLE_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
+_KANJI = regex.compile(r"\p{Unified_Ideograph}")
+
+
+def split_whole_words(text: str) -> list[str]:
+    """Split text into lower-case words that keep their vowel signs."""
+    return [word.casefold() for word in _WHOLE_WORD.findall(text)]
+
+
+def read_lines_as_messages(path: Path) -> Iterator[Message]:
+    """Read a text file as one person's messages, a line each."""
+    with open_bytes(path) as lines:
+        yield from make_messages(("writer", line.decode().strip()) for line in lines if line.strip())
+
+
+def run(options: Namespace) -> None:
+    """Print the tables for Malayalam, Finnish and Japanese."""
+    print_table(
+        "Sparse words (targets: 95% new, 90% real words)",
+        ["Language", "Request", "Answered", "New", "Real words", "First in ms", "Median / p95 in ms"],
+        [row for language in ("malayalam", "finnish") for row in _measure_sparse_language(language, options)],
+    )
+    print_table(
+        "Subword walk, in tokens a second (target: 100,000)",
+        ["Language", "As the bot walks", "A draw for every token"],
+        [_measure_walk(language, options) for language in ("malayalam", "finnish")],
+    )
+    print_table(
+        "One-character topics in Japanese",
+        ["Topic", "Requests", "Found", "Median / p95 in ms"],
+        _measure_japanese(options),
+    )
+
+
+def _open_workspace(language: str, options: Namespace) -> Workspace:
+    print_progress(language)
+    text = options.texts / f"{language}.txt.gz"
+    return Workspace(options.scratch, text, fresh=options.fresh, messages=read_lines_as_messages)
+
+
+def _measure_sparse_language(language: str, options: Namespace) -> Iterator[list[str]]:
+    workspace, rng = _open_workspace(language, options), random.Random(options.seed)
+    messages = list(read_messages(workspace.build_history()))
+    counts = MessageCounts(messages, split_whole_words)
+    checker = RuleChecker((message.content for message in messages), split_whole_words)
+    for option in ("", " unit:subword"):
+        requests = {
+            "!ramble": ["!ramble"] * options.requests,
+            "!tellme about TOPIC": [request.line for request in counts.draw(TOPICS, options.requests, rng)],
+        }
+        for label, lines in requests.items():
+            # A process for each row, so that its first time includes any tokeniser that has to be trained.
+            with open_chat(workspace.build_archive()) as ours:
+                answers = [ours.ask(line + option) for line in lines]
+            if answers:
+                yield [language.title(), f"`{label}{option}`", *_summarise(answers, checker)]
+
+
+def _measure_walk(language: str, options: Namespace) -> list[str]:
+    texts = [message.content for message in read_messages(_open_workspace(language, options).build_history())]
+    return [language.title(), *(f"{rate:,.0f}" for rate in measure_subword_rates(texts, options.seed))]
+
+
+def _summarise(answers: Sequence[Answer], checker: RuleChecker) -> list[str]:
+    """Return a row's figures. A refusal counts as not new."""
+    return [
+        format_share(answer.ok for answer in answers),
+        format_share(answer.ok and not checker.find_copying(answer.text) for answer in answers),
+        format_share(
+            checker.contains([word]) for answer in answers if answer.ok for word in split_whole_words(answer.text)
+        ),
+        format_ms(answers[0].seconds),
+        format_median_and_p95([answer.seconds for answer in answers]),
+    ]
+
+
+def _measure_japanese(options: Namespace) -> Iterator[list[object]]:
+    workspace, rng = _open_workspace("japanese", options), random.Random(options.seed)
+    counts = MessageCounts(read_messages(workspace.build_history()), _KANJI.findall)
+    with open_chat(workspace.build_archive()) as ours:
+        for count_range in (CountRange("topic", 1, 5), CountRange("topic", 6)):
+            answers = {r.subject: ours.ask(r.line) for r in counts.draw_distinct(count_range, options.requests, rng)}
+            found = format_share(answer.ok and kanji in answer.text for kanji, answer in answers.items())
+            yield [count_range, len(answers), found, format_median_and_p95([a.seconds for a in answers.values()])]

@@ -1,0 +1,1 @@
+"""How the bot holds up on millions of messages and a thousand servers."""

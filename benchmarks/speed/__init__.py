@@ -1,0 +1,1 @@
+"""How long one request takes, and how much memory."""
