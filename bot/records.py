@@ -27,6 +27,7 @@ class Message(Struct, frozen=True, gc=False, kw_only=True):
     author_id: int | None = None
     parent_id: int | None = None  # the channel that holds this thread
     kind: ChannelKind = ChannelKind.CHAT
+    guild_id: int | None = None  # the server that an export says it is from; never stored
     handle: str | None = None  # the account's name, where `author` is a display name
     edited_at: int = 0
 
@@ -41,6 +42,11 @@ class Person(Struct, frozen=True):
 def time_of(snowflake: int) -> int:
     """When Discord issued an ID, in Unix milliseconds."""
     return (snowflake >> 22) + _DISCORD_EPOCH
+
+
+def first_snowflake_at(time: int) -> int:
+    """The lowest ID that Discord could issue at a time in Unix milliseconds."""
+    return min(max(time - _DISCORD_EPOCH, 0) << 22, (1 << 63) - 1)
 
 
 def well_formed(text: str) -> str:

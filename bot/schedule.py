@@ -69,6 +69,11 @@ class Scheduler:
                 (archive, number),
                 id=f"{archive.guild_id}/{number}",
             )
+        for number in stored.keys() & loaded:
+            job = self.jobs.get_job(f"{archive.guild_id}/{number}")
+            coming = stored[number].timing.next_after(datetime.now(UTC))
+            if getattr(job, "next_run_time", coming) > coming:  # the clock has been put back
+                job.modify(next_run_time=coming)
         self._loaded[archive.guild_id] = set(stored)
 
     async def fire(self, archive: Archive, number: int, now: datetime | None = None) -> None:
@@ -98,7 +103,7 @@ class Scheduler:
         heard = await request.read(
             lambda view: view.latest_time(Selection(selection_for(request, view).channels), now + _CLOCK_SKEW_MS)
         )
-        if heard is None or heard <= schedule.heard_up_to:
+        if heard is None or heard <= schedule.heard_up_to <= now + _CLOCK_SKEW_MS:
             raise Refusal("Nobody had spoken, since its last post, in a channel that it draws on.")
         reply = await dispatch(request, parsed)
         if not reply.ok:

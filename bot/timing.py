@@ -66,7 +66,8 @@ class Timing(msgspec.Struct, frozen=True, omit_defaults=True):
         moment = moment.astimezone(UTC)
         if not self.cron:
             created, step = self.created.astimezone(UTC), timedelta(seconds=self.seconds)
-            return created + step * max(1, (moment - created) // step + 1)
+            # Also before `created`, which a clock that was ahead may have set.
+            return created + step * ((moment - created) // step + 1)
         # Asked during a repeated hour, cronsim can answer with a firing from the hour's first pass.
         for firing in CronSim(self.cron, moment.astimezone(ZoneInfo(self.zone))):
             if firing.astimezone(UTC) > moment:

@@ -37,7 +37,7 @@ async def note_presence(archive: Archive, present: bool) -> None:
     settings = await archive.load_settings()
     if present and settings.removed_at:
         await archive.change_settings(lambda s: replace(s, removed_at=0))
-    elif not present and not settings.removed_at:
+    elif not present and not 0 < settings.removed_at <= time.time():  # a later time is from a wrong clock
         was_there = bool(settings.greeted or settings.learned or settings.learn_all_for)
         if was_there or await archive.read(erasure.has_logged):
             await archive.change_settings(lambda s: replace(s, removed_at=int(time.time())))

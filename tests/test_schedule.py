@@ -160,3 +160,17 @@ async def test_mimic_me_is_labelled_with_its_creator_and_stops_once_they_have_le
     await studio.speak()
     assert not await studio.posts_next_hour()
     assert "left the server" in await studio.listed()
+
+
+@pytest.mark.parametrize("made_by_the_wrong_clock", [False, True])
+async def test_a_run_with_the_clock_a_month_ahead_stalls_nothing(studio, made_by_the_wrong_clock):
+    ahead = datetime.now(UTC) + timedelta(days=30)
+    await studio.schedule(created=ahead if made_by_the_wrong_clock else START)
+    assert await studio.posts_at(ahead + timedelta(hours=1))
+    await studio.archive.write(schedules.update, 1, heard_up_to=int(ahead.timestamp() * 1000))
+    assert await studio.posts_at(datetime.now(UTC))
+    await studio.scheduler.load(studio.archive)
+    (job,) = studio.scheduler.jobs.get_jobs()
+    job.modify(next_run_time=ahead)
+    await studio.scheduler.load(studio.archive)
+    assert job.next_run_time <= datetime.now(UTC) + timedelta(hours=1)

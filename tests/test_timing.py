@@ -99,7 +99,7 @@ def test_the_gap_over_midnight_counts_only_between_days_that_fire():
 @pytest.mark.parametrize(
     ("text", "start", "expected"),
     [
-        ("every 6h", "2025-06-01", ["01-01 18:00", "01-02 00:00"]),
+        ("every 6h", "2025-06-01", ["06-01 06:00", "06-01 12:00"]),  # made by a clock that was ahead
         ("every 6h", "2026-03-29 00:01", ["03-29 06:00", "03-29 12:00"]),
         ("cron 0 9 * * 0", "2026-01-01", ["01-04 09:00", "01-11 09:00"]),
         ("cron 0 9 * * 7", "2026-01-01", ["01-04 09:00"]),

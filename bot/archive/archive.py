@@ -11,6 +11,7 @@ from bot.archive import changes, erasure, meta
 from bot.archive.connection import Db, Mode, Worker, connect, explained, transaction
 from bot.archive.folder import archive_path, stored_guilds
 from bot.archive.migrate import open_current
+from bot.archive.replacing import remove_abandoned
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 from bot.settings import Settings
@@ -73,6 +74,11 @@ class Archive:
         await self.flush()
         return await self._run(lambda db: job(db, *args, **kwargs), "DEFERRED")
 
+    async def read_briefly(self, job: Callable[[Db], Result]) -> Result:
+        """Run a quick job on the writer's connection, so that it does not wait behind the remixes under way."""
+        await self.flush()
+        return await self._run(job, "DEFERRED", on_writer=True)
+
     async def write(
         self,
         job: Callable[Concatenate[Db, Arguments], Result],
@@ -90,14 +96,14 @@ class Archive:
 
     async def scrub(self) -> None:
         """Wipe every trace of what has been deleted."""
+        await asyncio.to_thread(remove_abandoned, self.path.parent)
         await self._run(erasure.scrub, None)
 
     async def load_settings(self) -> Settings:
         """Another process may have changed them."""
         before = self.settings
         loaded = await self.read(meta.settings) if self.path.exists() else Settings()
-        if self.settings is before:  # or else a change made meanwhile is newer
-            self.settings = loaded
+        self._adopt(loaded, before)
         return self.settings
 
     async def change_settings(self, change: Callable[[Settings], Settings]) -> Settings:
@@ -106,16 +112,30 @@ class Archive:
 
     async def _apply(self, batch: list[changes.Change]) -> None:
         retention, may_advance = self.config.retention_days, not self._dropped_messages
+        believed = self.settings
+
+        def apply(db: Db) -> Settings:
+            stored = meta.settings(db)
+            changes.apply(db, changes.without_stopped(batch, believed, stored), retention, may_advance)
+            return stored
+
         try:
-            await self._run(lambda db: changes.apply(db, batch, retention, may_advance), "IMMEDIATE")
+            stored = await self._run(apply, "IMMEDIATE")
         except ArchiveBusy:
             raise
         except Exception:
-            # Retrying cannot help, and would block every later change.
+            # The file is unusable. Retrying cannot help, and would block every later change.
             self._dropped_messages = True
             self._retire(batch)
             raise
         self._retire(batch)  # if this is cancelled sooner, the batch is applied again, which changes nothing
+        self._adopt(stored, believed)
+
+    def _adopt(self, stored: Settings, believed: Settings) -> None:
+        """Take on the stored settings, unless this process has changed its own since it believed those."""
+        if self.settings is believed and stored != believed:
+            self._pending = changes.without_stopped(self._pending, believed, stored)
+            self.settings = stored
 
     def _retire(self, batch: list[changes.Change]) -> None:
         del self._pending[: len(batch)]
@@ -140,7 +160,7 @@ class Archive:
                     log.error("%s", error if known else f"{type(error).__name__} while writing {self.path.name}.")
                 reported = True
 
-    async def _run(self, job: Callable[[Db], Result], mode: Mode | None) -> Result:
+    async def _run(self, job: Callable[[Db], Result], mode: Mode | None, on_writer: bool = False) -> Result:
         """Without a mode, the job manages its own transactions."""
 
         def whole_job(db: Db) -> Result:
@@ -149,7 +169,7 @@ class Archive:
 
         async with self._pool.room_for(self):
             with explained(self.path):
-                worker = await self._worker(reading=mode == "DEFERRED")
+                worker = await self._worker(reading=mode == "DEFERRED" and not on_writer)
                 return await worker.run(whole_job)
 
     async def _worker(self, reading: bool) -> Worker:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -43,12 +44,19 @@ class Worker(aiosqlite.Connection):
         return result
 
 
-def connect(path: Path, key: str, cipher: bool = False) -> Db:
+def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = False) -> Db:
     driver = _sqlcipher() if key or cipher else sqlite3
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives the WAL the same mode
-    db: Db = driver.connect(str(path), timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+    address = path.absolute().as_uri()
+    if (
+        only_reading
+        and not Path(f"{path}-wal").exists()
+        and not all(os.access(p, os.W_OK) for p in (path, path.parent))
+    ):
+        address += "?immutable=1"  # or else even a reader has to make files beside it
+    db: Db = driver.connect(address, uri=True, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
     try:
         if key:
             db.execute("PRAGMA cipher_log_level = NONE")
@@ -112,6 +120,12 @@ def explained(path: Path) -> Iterator[None]:
             case sqlite3.SQLITE_CORRUPT:
                 raise ArchiveError(f"{path.name} is corrupt: restore it from a backup.") from None
         raise
+
+
+def is_fault_of_the_file(error: Exception) -> bool:
+    """Whether SQLite failed for the state of the file or the disk, and not for a value that it was given."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code not in (0, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG)
 
 
 def insert_many(db: Db, statement: str, rows: Sequence[Sequence[object]]) -> None:

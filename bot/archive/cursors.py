@@ -44,7 +44,7 @@ def logged_ids(db: Db, channel_id: int, before: int | None, limit: int) -> list[
     found = column(
         db,
         """SELECT position AS value FROM messages INDEXED BY messages_by_channel JOIN originals USING (id)
-        WHERE channel = (SELECT id FROM channels WHERE discord_id = ?) AND sent_at <= ?
+        WHERE channel = (SELECT id FROM channels WHERE discord_id = ? AND live) AND sent_at <= ?
         AND live AND position < ? ORDER BY sent_at DESC LIMIT ?""",
         *(channel_id, time_of(before), before, limit),
     )

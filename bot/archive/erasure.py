@@ -16,14 +16,14 @@ from bot.text.lexer import forget_cached_words
 
 SCRUB_WITHIN_HOURS = 6
 _SCRUB_AFTER_SECONDS = (SCRUB_WITHIN_HOURS - 1) * 3600  # leaves an hour for upkeep to come round
-# An export's time may be cut to the minute, in any zone: those differ from UTC by whole quarters of an hour.
-_MINUTE_MS, _ZONE_STEP_MS, _WIDEST_ZONE_MS = 60_000, 900_000, 15 * 3_600_000
 
 
 def erase_person(db: Db, key: int, now: int, *, opt_out: bool) -> int:
     authors = listed(people.author_rows(db, [key]))
-    latest = scalar(db, f"SELECT max(sent_at) FROM messages WHERE author IN {authors}") or 0
-    people.set_consent(db, key, erased_at=max(now, latest), **({"opted_in": False} if opt_out else {}))
+    ahead = f"SELECT ?, sent_at FROM messages WHERE author IN {authors} AND sent_at > ?"
+    db.execute(f"INSERT OR IGNORE INTO erased_ahead {ahead}", (key, now))
+    db.execute("DELETE FROM withdrawn_texts WHERE person = ?", (key,))
+    people.set_consent(db, key, erased_at=now, **({"opted_in": False} if opt_out else {}))
     return _erase(db, f"SELECT id AS value FROM messages WHERE author IN {authors}")
 
 
@@ -33,7 +33,8 @@ def erase_refused(db: Db) -> int:
         db,
         """SELECT messages.id AS value FROM consents CROSS JOIN authors USING (person)
         CROSS JOIN messages ON author = authors.id
-        WHERE (opted_in = 0 OR erased_at IS NOT NULL) AND (opted_in = 0 OR sent_at <= erased_at)""",
+        WHERE (opted_in = 0 OR erased_at IS NOT NULL)
+        AND (opted_in = 0 OR sent_at <= erased_at OR (person, sent_at) IN erased_ahead)""",
     )
 
 
@@ -51,14 +52,13 @@ def erase_channels(
 
 def erase_deleted_channel(db: Db, discord_id: int, *, keep_imported: bool = False) -> int:
     """For good: a page of its history may still be on its way."""
-    # Negated, because a thread shares its ID with the message that it began from.
-    db.execute("INSERT OR IGNORE INTO tombstones VALUES (?)", (-discord_id,))
+    db.execute("INSERT OR IGNORE INTO deleted_channels VALUES (?, ?)", (discord_id, not keep_imported))
     return erase_channels(db, [discord_id], keep_imported=keep_imported)
 
 
 def deleted_channels(db: Db, discord_ids: Collection[int]) -> set[int]:
-    negated = listed(-discord_id for discord_id in discord_ids)
-    return set(column(db, f"SELECT -snowflake AS value FROM tombstones WHERE snowflake IN {negated}"))
+    query = f"SELECT discord_id AS value FROM deleted_channels WHERE discord_id IN {listed(discord_ids)}"
+    return set(column(db, query))
 
 
 def has_logged(db: Db) -> bool:
@@ -92,24 +92,9 @@ def erase_expired(db: Db, retention_days: float) -> int:
 
 def erase_import(db: Db, import_id: int) -> int:
     db.execute("UPDATE originals SET import = NULL WHERE import = ? AND live", (import_id,))
+    db.execute("INSERT OR IGNORE INTO undone_imports SELECT started_at FROM imports WHERE id = ?", (import_id,))
     db.execute("DELETE FROM imports WHERE id = ?", (import_id,))
     return _erase(db, "SELECT id AS value FROM originals WHERE import = ?", import_id)
-
-
-def remove_with_copies(db: Db, query: str, *parameters: object) -> None:
-    """Remove Discord's messages, and their copies from an export that gave channel and author but no message ID."""
-    if scalar(db, "SELECT 1 FROM imports"):
-        copies = f"""SELECT DISTINCT copy.id AS value FROM ({query}) doomed
-            CROSS JOIN messages m ON m.id = doomed.value
-            CROSS JOIN messages copy INDEXED BY messages_by_channel ON copy.channel = m.channel
-                AND copy.sent_at BETWEEN m.sent_at - {_WIDEST_ZONE_MS} AND m.sent_at + {_WIDEST_ZONE_MS}
-                AND (m.sent_at - copy.sent_at + {_WIDEST_ZONE_MS}) % {_ZONE_STEP_MS} < {_MINUTE_MS}
-            CROSS JOIN originals o ON o.id = copy.id
-            WHERE o.fingerprint < 0 AND o.content = (SELECT content FROM originals WHERE id = m.id)
-            AND (SELECT person FROM authors WHERE id = copy.author)
-                = (SELECT person FROM authors WHERE id = m.author)"""
-        rows.remove(db, copies, *parameters)
-    rows.remove(db, query, *parameters)
 
 
 def _erase(db: Db, query: str, *parameters: object) -> int:
@@ -121,7 +106,8 @@ def _erase(db: Db, query: str, *parameters: object) -> int:
 
 def scrub_is_due(db: Db) -> bool:
     since = meta.get(db, "unscrubbed since")
-    return since is not None and time.time() - since > _SCRUB_AFTER_SECONDS
+    # A time to come was noted by a wrong clock, and would put the scrub off for as long as the clock was ahead.
+    return since is not None and not 0 <= time.time() - since <= _SCRUB_AFTER_SECONDS
 
 
 def scrub(db: Db) -> None:

@@ -7,24 +7,27 @@ which a failed import is taken out again. A lock file tells a running import fro
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from typing import NamedTuple
 
-from bot.archive import channels, erasure, people, rows, store
+from bot.archive import erasure, people, publication, store
 from bot.archive.archive import Archive
 from bot.archive.batches import prepared
-from bot.archive.connection import Db, column, listed, scalar
-from bot.errors import ArchiveError
-from bot.records import ChannelKind, Message
+from bot.archive.connection import Db, column, listed
+from bot.archive.publication import Publication
+from bot.errors import ArchiveError, RamblebotError
+from bot.records import Message
 
 
 class ImportRecord(NamedTuple):
     number: int
     started_at: int
     source: str
-    added: int | None
+    added: int
+    published: int
 
 
 @dataclass
@@ -35,10 +38,22 @@ class Imported:
     authors: set[int | str] = field(default_factory=set)
     earliest: int | None = None
     latest: int | None = None
+    published: dict[str, int] = field(default_factory=dict)  # messages, by channel or document
+    discord_channels: dict[int, str] = field(default_factory=dict)  # the names of those that the files hold
+    unpublished_ids: set[int] = field(default_factory=set)  # of those that it does not publish
+
+    def note_channels(self, batch: list[store.Entry], wanted: Publication) -> None:
+        for channel_id, message in {entry.message.channel_id: entry.message for entry in batch}.items():
+            if channel_id:
+                self.discord_channels[channel_id] = message.channel
+                if not wanted.covers(message):
+                    self.unpublished_ids.add(channel_id)
 
     def count(self, outcome: store.Outcome) -> None:
         self.added += len(outcome.added)
-        self.skipped += outcome.refused + Counter({"already in the archive": len(outcome.known)})
+        self.skipped += outcome.refused + Counter(
+            {"already in the archive": len(outcome.known) + len(outcome.copied_rows)}
+        )
         self.authors.update([message.author_id or message.author for message in outcome.added])
         times = [message.sent_at for message in outcome.added]
         if known := list(filter(None, (*times, self.earliest, self.latest))):
@@ -52,10 +67,12 @@ async def import_messages(
     *,
     file_number: Callable[[], int] = lambda: 0,
     public: bool = False,
+    public_channels: Collection[int] = (),
     aliases: Mapping[str, int] | None = None,
     on_progress: Callable[[], object] = lambda: None,
 ) -> Imported:
     aliases = aliases or {}
+    wanted = Publication(archive.guild_id, public, frozenset(public_channels))
     await archive.write(_prepare_to_import)
     with _import_lock(archive) as held:
         if not held:
@@ -67,11 +84,12 @@ async def import_messages(
             # One thread prepares the next batch while SQLite stores this one.
             batch = await asyncio.to_thread(next, batches, None)
             while batch:
-                writing = archive.write(_add, batch, archive.config.retention_days, result.number, public, aliases)
+                result.note_channels(batch, wanted)
+                writing = archive.write(_add, batch, archive.config.retention_days, result.number, wanted, aliases)
                 outcome, batch = await asyncio.gather(writing, asyncio.to_thread(next, batches, None))
                 result.count(outcome)
                 on_progress()
-            await archive.write(_finish, result, aliases)
+            await archive.write(_finish, result, wanted, aliases)
         except BaseException:
             await archive.write(erasure.erase_import, result.number)
             raise
@@ -88,7 +106,8 @@ async def discard_killed_imports(archive: Archive) -> None:
 
 
 def all_imports(db: Db) -> list[ImportRecord]:
-    return [ImportRecord(*row) for row in db.execute("SELECT * FROM imports WHERE added IS NOT NULL")]
+    finished = db.execute("SELECT * FROM imports WHERE added IS NOT NULL").fetchall()
+    return [ImportRecord._make((*row, sum(publication.count_published(db, row[0]).values()))) for row in finished]
 
 
 @contextmanager
@@ -111,58 +130,54 @@ def _prepare_to_import(db: Db) -> None:
     db.execute("PRAGMA cache_size = -48000")
     db.execute("PRAGMA wal_autocheckpoint = 10000")  # each batch rewrites a page for each of its authors
     # What becomes public, or counts as imported, only once the whole import has succeeded.
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS seen_again (id INTEGER PRIMARY KEY, publish)")
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS published (discord_id INTEGER PRIMARY KEY)")
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS seen_again (id INTEGER PRIMARY KEY)")
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS to_publish (id INTEGER PRIMARY KEY)")
     db.execute("DELETE FROM seen_again")
-    db.execute("DELETE FROM published")
+    db.execute("DELETE FROM to_publish")
 
 
 def _begin(db: Db, source: str) -> int:
-    started = (int(time.time() * 1000), source)
+    # The start also tells this import from every other, across a restore.
+    starts = "SELECT started_at FROM imports UNION SELECT started_at FROM undone_imports"
+    taken, now = set(column(db, f"SELECT started_at AS value FROM ({starts})")), int(time.time() * 1000)
+    started = (next(moment for moment in count(now) if moment not in taken), source)
     return db.execute("INSERT INTO imports (started_at, source) VALUES (?, ?)", started).lastrowid or 0
 
 
 def _add(
-    db: Db, batch: list[store.Entry], retention_days: float, number: int, public: bool, aliases: Mapping[str, int]
+    db: Db,
+    batch: list[store.Entry],
+    retention_days: float,
+    number: int,
+    wanted: Publication,
+    aliases: Mapping[str, int],
 ) -> store.Outcome:
-    outcome = store.add(db, batch, retention_days, number, public, aliases)
-    known = listed(store.stored_rows(db, outcome.known))
-    db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id, ? FROM originals WHERE id IN {known}", (public,))
-    if public:
-        ids = listed(filter(None, {entry.message.channel_id for entry in batch}))
-        db.execute(f"INSERT OR IGNORE INTO published SELECT discord_id FROM channels WHERE discord_id IN {ids}")
+    outcome = store.add(db, batch, retention_days, number, wanted.covers, aliases)
+    known = listed([*store.stored_rows(db, outcome.known), *outcome.copied_rows])
+    db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id FROM originals WHERE id IN {known}")
+    covered = store.stored_rows(db, [entry for entry in outcome.known if wanted.covers(entry.message)])
+    publication.publish_later(db, f"SELECT id FROM originals WHERE id IN {listed(covered)}")
     return outcome
 
 
-def _finish(db: Db, result: Imported, aliases: Mapping[str, int]) -> None:
+def _finish(db: Db, result: Imported, wanted: Publication, aliases: Mapping[str, int]) -> None:
     if aliases:  # only now, so that a failed import leaves none
         people.add_aliases(db, aliases)
         erasure.erase_refused(db)
     tagged = db.execute(
-        "UPDATE originals SET import = ? WHERE id IN (SELECT id FROM seen_again) AND import IS NULL",
-        (result.number,),
+        "UPDATE originals SET import = ? WHERE id IN seen_again AND import IS NULL", (result.number,)
     ).rowcount
-    db.execute("UPDATE channels SET public = 1 WHERE discord_id IN published")
-    _publish_named_channels(db)
+    # A named channel that the files do not hold means what earlier imports brought of it.
+    for channel_id in sorted(wanted.channel_ids - result.discord_channels.keys()):
+        if not publication.has_imported_text(db, channel_id):
+            raise RamblebotError(f"No imported text has the channel ID {channel_id}: check --public-channel.")
+        publication.publish_later(db, publication.rows_in_channel(channel_id))
+    publication.publish_noted(db, result.number)
+    result.published = publication.count_published(db, result.number)
     db.execute("UPDATE imports SET added = ? WHERE id = ?", (result.added, result.number))
-    if not result.added and not tagged:
+    if not (result.added or tagged or result.published):
         db.execute("DELETE FROM imports WHERE id = ?", (result.number,))
         result.number = 0
-
-
-def _publish_named_channels(db: Db) -> None:
-    chosen = "id IN (SELECT id FROM seen_again WHERE publish)"
-    if not scalar(db, "SELECT 1 FROM seen_again WHERE publish"):
-        return
-    rows.tally(db, chosen, "-")
-    private = db.execute(
-        f"""SELECT id, name, kind FROM channels WHERE discord_id IS NULL AND NOT public
-        AND id IN (SELECT channel FROM messages WHERE {chosen})"""
-    ).fetchall()
-    for row, name, kind in private:
-        twin = channels.row_for(db, Message(channel=name, author="", content="", kind=ChannelKind(kind)), public=True)
-        db.execute(f"UPDATE messages SET channel = ? WHERE channel = ? AND +{chosen}", (twin, row))
-    rows.tally(db, chosen, "+")
 
 
 def _unfinished(db: Db) -> list[int]:

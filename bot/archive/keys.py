@@ -13,7 +13,7 @@ from bot.errors import ArchiveError, SetupError
 def fits(path: Path, key: str) -> bool:
     """A file that is locked or damaged further in still fits: whoever uses it will report that."""
     try:
-        with closing(connect(path, key)) as db:
+        with closing(connect(path, key, only_reading=True)) as db:
             scalar(db, "PRAGMA schema_version")
     except SetupError:
         raise

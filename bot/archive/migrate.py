@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from bot.archive import meta, rows
+from bot.archive import duplicates, meta, rows
 from bot.archive.connection import Db, connect, scalar, transaction
 from bot.errors import ArchiveError
 from bot.text.lexer import rules_stamp
@@ -46,8 +46,9 @@ def checked_version(db: Db, path: Path) -> int:
     return int(version)
 
 
-def _upgrade(db: Db, version: int) -> None:
-    for script in migrations()[version:]:
+def run_migrations(db: Db, from_version: int, to_version: int | None = None) -> None:
+    """Change the schema, within the caller's transaction."""
+    for script in migrations()[from_version:to_version]:
         # Statement by statement, because `executescript` would commit the transaction.
         statement = ""
         for line in script.splitlines(keepends=True):
@@ -56,9 +57,15 @@ def _upgrade(db: Db, version: int) -> None:
                 db.execute(statement)
                 statement = ""
         db.execute(statement)  # the last one needs no semicolon
+
+
+def _upgrade(db: Db, version: int) -> None:
+    run_migrations(db, version)
     db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {len(migrations())}")
     if meta.get(db, "text rules") != rules_stamp():
         if scalar(db, "SELECT 1 FROM messages"):
             rows.derive_again(db)
         meta.put(db, "text rules", rules_stamp())
+    if version == 1:  # it stored a message twice if an export lacked its ID
+        duplicates.remove_all_copies(db)

@@ -51,6 +51,16 @@ def remove(db: Db, query: str, *parameters: object) -> int:
     return len(doomed)
 
 
+def move(db: Db, condition: str, from_channel: int, to_channel: int) -> None:
+    """Move those of a channel's messages that meet a condition to another row of `channels`."""
+    where = f"channel = {from_channel:d} AND {condition}"
+    moved = db.execute(f"SELECT count(*), total(length(tokens)) / 4 FROM messages WHERE {where}").fetchone()
+    db.execute(f"UPDATE messages SET channel = ? WHERE {where}", (to_channel,))
+    for row, sign in ((from_channel, "-"), (to_channel, "+")):
+        totals = f"messages = messages {sign} ?, tokens = tokens {sign} ?"
+        db.execute(f"UPDATE channels SET {totals} WHERE id = ?", (*moved, row))
+
+
 def tally(db: Db, condition: str, sign: str, parameters: Sequence[object] = ()) -> None:
     for table, key in (("channels", "channel"), ("authors", "author")):
         db.execute(

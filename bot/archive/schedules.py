@@ -1,12 +1,15 @@
 """A server's scheduled posts."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import msgspec
 from msgspec import Struct
 
 from bot.archive.connection import Db
 from bot.timing import Timing
+
+# A clock that is put back by less must not repeat a firing. A time that lies further ahead was simply wrong.
+_CLOCK_CORRECTION = timedelta(days=1)
 
 
 class Schedule(Struct, frozen=True):
@@ -41,7 +44,10 @@ def update(db: Db, /, number: int, **changes: int | str | datetime) -> None:
 def claim(db: Db, number: int, now: datetime) -> Schedule | None:
     """Record a firing before it posts, so that no restart or second process can post it again."""
     schedule = all_schedules(db).get(number)
-    if schedule is None or schedule.timing.next_after(schedule.fired_at or schedule.timing.created) > now:
+    if schedule is None:
+        return None
+    last = schedule.fired_at or schedule.timing.created
+    if last <= now + _CLOCK_CORRECTION and schedule.timing.next_after(last) > now:
         return None
     update(db, number, fired_at=now)
     return schedule

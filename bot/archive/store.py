@@ -2,12 +2,12 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from bot.archive import channels, rows
+from bot.archive import channels, duplicates, rows
 from bot.archive.connection import Db, column, insert_many, listed, scalar
 from bot.archive.people import Admission, digest
 from bot.errors import ArchiveError
@@ -31,6 +31,7 @@ class Entry(Struct, frozen=True, gc=False):
 class Outcome:
     added: list[Message] = field(default_factory=list)
     known: list[Entry] = field(default_factory=list)
+    copied_rows: list[int] = field(default_factory=list)  # for each entry that is a copy, its stored original
     refused: Counter[str] = field(default_factory=Counter)
 
 
@@ -47,13 +48,14 @@ def add(
     entries: list[Entry],
     retention_days: float,
     import_id: int | None = None,
-    public: bool = False,
+    is_published: Callable[[Message], bool] = lambda message: False,
     new_aliases: Mapping[str, int] | None = None,
 ) -> Outcome:
     """Add the entries that are new. Without an import's ID they count as seen on Discord."""
     outcome = Outcome()
     admission = Admission(db, [entry.message for entry in entries], new_aliases or {})
     entries = _admitted(db, entries, admission, retention_days, outcome.refused)
+    entries = _without_copies(db, entries, outcome)
     first = (scalar(db, "SELECT max(id) FROM originals") or 0) + 1
     if first + len(entries) > rows.MAX_ROW:
         raise ArchiveError(f"An archive holds at most {rows.MAX_ROW:,} messages.")
@@ -72,22 +74,19 @@ def add(
         outcome.known = [new.pop(row) for row in sorted(new.keys() - set(stored))]
     outcome.added = added = [entry.message for entry in new.values()]
     authors = admission.rows(added)
-    places = {(message.channel, message.channel_id, message.kind): message for message in added}
-    place_rows = {key: channels.row_for(db, one, live=bool(live), public=public) for key, one in places.items()}
+    places = [(one.channel, one.channel_id, one.kind, import_id if is_published(one) else None) for one in added]
+    place_rows = {
+        place: channels.row_for(db, example, live=bool(live), published_by=place[-1])
+        for place, example in dict(zip(places, added, strict=True)).items()
+    }
     rows.insert(
         db,
         [
-            (
-                row,
-                place_rows[message.channel, message.channel_id, message.kind],
-                authors[message.author, message.author_id],
-                message.sent_at,
-                entry.codes,
-                entry.terms,
-            )
-            for (row, entry), message in zip(new.items(), added, strict=True)
+            (row, place_rows[place], authors[one.author, one.author_id], one.sent_at, entry.codes, entry.terms)
+            for (row, entry), one, place in zip(new.items(), added, places, strict=True)
         ],
     )
+    duplicates.remove_copies(db, [entry.position for entry in new.values() if entry.source_id is None])
     return outcome
 
 
@@ -102,6 +101,18 @@ def oldest_kept(retention_days: float) -> int:
     return int((time.time() - retention_days * 86_400) * 1000)
 
 
+def _without_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:
+    """Leave out the entries that repeat, without its ID, a message that is or was on Discord."""
+    unidentified = {n: one.message for n, one in enumerate(entries) if one.message.author_id and one.source_id}
+    originals = duplicates.find_originals(db, unidentified)
+    for original in originals.values():
+        if original.row:
+            outcome.copied_rows.append(original.row)
+        else:
+            outcome.refused["deleted on Discord"] += 1
+    return [entry for number, entry in enumerate(entries) if number not in originals] if originals else entries
+
+
 def _admitted(
     db: Db, entries: list[Entry], admission: Admission, retention_days: float, refused: Counter[str]
 ) -> list[Entry]:
@@ -113,7 +124,7 @@ def _admitted(
     admitted = []
     for entry in entries:
         message = entry.message
-        if message.sent_at <= admission.not_before.get((message.author, message.author_id), float("-inf")):
+        if not admission.admits(message):
             refused["author opted out or was erased"] += 1
         elif entry.source_id is None and entry.position in deleted:
             refused["deleted on Discord"] += 1

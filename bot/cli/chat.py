@@ -31,25 +31,30 @@ def chat(
     from bot.commands.request import Server
     from bot.terminal import Terminal
 
-    async def session(archive: "Archive") -> None:
+    async def session(archive: "Archive") -> bool:
         terminal = Terminal(Server(archive, COMMANDS), channel)
         if channel:
             await terminal.check_channel()
         if speaker:
             await terminal.speak_as(speaker)
-        await converse(terminal, lines or typed_lines(), json)
+        return await converse(terminal, lines or typed_lines(), json)
 
-    with_archive(settings(context, config), guild, session)
+    if not with_archive(settings(context, config), guild, session):
+        raise typer.Exit(1)
 
 
-async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = False) -> None:
+async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = False) -> bool:
+    """Answer each line. False if one met a fault, or was confirmed and yet not carried out."""
+    from bot.commands.confirming import split_confirm
     from bot.terminal import as_json, as_text
 
+    succeeded = True
     for line in lines:
-        if json:
-            typer.echo(as_json(await terminal.say(line)))
-        elif line.strip():
-            typer.echo(as_text(await terminal.say(line)))
+        if json or line.strip():
+            reply = await terminal.say(line)
+            typer.echo(as_json(reply) if json else as_text(reply))
+            succeeded &= not (reply.failed or (split_confirm(line.strip())[1] and not reply.ok))
+    return succeeded
 
 
 def typed_lines() -> Iterator[str]:

@@ -79,7 +79,9 @@ def with_archive(
     from bot.archive.copies import discard_if_blank
     from bot.archive.folder import archive_path, stored_guilds
     from bot.archive.importing import discard_killed_imports
+    from bot.archive.replacing import remove_abandoned
 
+    remove_abandoned(config.folder)
     stored = stored_guilds(config.folder)
     if guild is None and len(stored) > 1:
         raise RamblebotError(

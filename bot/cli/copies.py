@@ -96,7 +96,9 @@ def _check_distinct(folder: Path, data_folder: Path) -> None:
 def _for_each_archive(folder: Path, job: Callable[[Path], str]) -> None:
     """One bad archive does not stop the others."""
     from bot.archive.folder import stored_paths
+    from bot.archive.replacing import remove_abandoned
 
+    remove_abandoned(folder)
     if not (paths := stored_paths(folder)):
         raise RamblebotError(f"There is no archive in {folder}.")
     failed = False

@@ -20,12 +20,18 @@ if TYPE_CHECKING:
     from bot.archive.importing import Imported
     from bot.importers import Reading
 
+_MOST_LISTED = 10
+
 
 def import_(
     context: typer.Context,
     paths: Annotated[list[Path] | None, typer.Argument(help="Files, folders and zips.", show_default=False)] = None,
     guild: Guild = None,
     public: Annotated[bool, typer.Option("--public", help="Let this text be quoted anywhere on the server.")] = False,
+    public_channel: Annotated[
+        list[int] | None,
+        typer.Option(metavar="ID", min=1, max=(1 << 63) - 1, help="The same for a Discord channel that is gone."),
+    ] = None,
     channel: Annotated[str | None, typer.Option(metavar="NAME", help="The channel to file it under.")] = None,
     author: Annotated[str | None, typer.Option(metavar="NAME", help="The author, where a file names none.")] = None,
     alias: Annotated[list[str] | None, typer.Option(metavar="NICK=USER_ID", help="Tie a nick to a member.")] = None,
@@ -42,15 +48,16 @@ def import_(
     from bot.records import well_formed
 
     loaded = settings(context, config)
-    if (undo is not None) == bool(paths or alias):
-        raise RamblebotError("Name the files to import, or give --alias or --undo alone.")
+    if (undo is not None) == bool(paths or alias or public_channel):
+        raise RamblebotError("Name the files to import, or give --alias, --public-channel or --undo alone.")
     if undo is not None:
         erased = with_archive(loaded, guild, lambda archive: _undo(archive, undo))
         typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {counted(erased, 'message')}.")
         return
     aliases = dict(map(_alias, alias or ()))
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
-    source = well_formed(", ".join(path.name for path in paths or ())[:200])
+    sources = [path.name for path in paths or ()] or [f"channel {one}" for one in public_channel or ()]
+    source = well_formed(", ".join(sources)[:200])
     gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
 
     async def run(archive: "Archive") -> dict[str, Any]:
@@ -61,6 +68,7 @@ def import_(
                 source,
                 file_number=lambda: reading.file_number,
                 public=public,
+                public_channels=public_channel or (),
                 aliases=aliases,
                 on_progress=advance,
             )
@@ -75,7 +83,9 @@ def import_(
         typer.echo(json_module.dumps(summary))
         return
     if paths:
-        typer.echo(_in_words(summary, public))
+        typer.echo(_describe_reading(summary))
+    if paths or public_channel:
+        typer.echo(_describe_publication(summary, asked=bool(public or public_channel)))
     if aliases:
         typer.echo(f"Tied {counted(len(aliases), 'nick')} to Discord IDs, for past and future imports.")
 
@@ -86,9 +96,9 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
     from bot.text.display import printable
 
     for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
-        typer.echo(
-            f"{one.number}  {_day(one.started_at)}  {counted(one.added or 0, 'message')}  {printable(one.source)}"
-        )
+        published = f"  ({one.published:,} published)" if one.published else ""
+        added = counted(one.added, "message")
+        typer.echo(f"{one.number}  {_day(one.started_at)}  {added}  {printable(one.source)}{published}")
 
 
 async def _undo(archive: "Archive", number: int) -> int:
@@ -134,10 +144,12 @@ def _summary(reading: "Reading", result: "Imported") -> dict[str, Any]:
         "last": result.latest and _day(result.latest),
         "ignored_files": len(reading.ignored_files),
         "import": result.number or None,
+        "published": result.published,
+        "unpublished_channels": {str(one): result.discord_channels[one] for one in sorted(result.unpublished_ids)},
     }
 
 
-def _in_words(summary: dict[str, Any], public: bool) -> str:
+def _describe_reading(summary: dict[str, Any]) -> str:
     dates = f", {summary['first']} to {summary['last']}" if summary["first"] else ""
     formats = ", ".join(f"{name} ({counted(count, 'file')})" for name, count in summary["formats"].items())
     authors = f" by {counted(summary['authors'], 'author')}" if summary["authors"] else ""
@@ -148,15 +160,40 @@ def _in_words(summary: dict[str, Any], public: bool) -> str:
     ]
     if summary["ignored_files"]:
         lines.append(f"Passed over {counted(summary['ignored_files'], 'other file')}, such as media.")
-    if summary["import"]:
-        lines.append(f"`ramblebot import --guild {summary['guild']} --undo {summary['import']}` takes this out again.")
+    return "\n".join(lines)
+
+
+def _describe_publication(summary: dict[str, Any], asked: bool) -> str:
+    published, unpublished = summary["published"], summary["unpublished_channels"]
+    lines = []
     if summary["guild"] == "0":
         lines.append("This archive is for the terminal. For Discord, import with --guild and the server's ID.")
-    elif public:
-        lines.append("These files may now be quoted anywhere on the server, unless they come from its own channels.")
+    elif published:
+        sources = _shorten([f"{name} ({messages:,})" for name, messages in published.items()])
+        total = counted(sum(published.values()), "message")
+        lines.append(f"Published {total}, which may now be quoted anywhere on the server: {sources}.")
+    elif asked:
+        lines.append("Published nothing new.")
     else:
         lines.append("On Discord, text from outside the server's own channels is used only if imported with --public.")
+    if unpublished and summary["guild"] != "0":
+        names = _shorten([f"#{name} (ID {channel_id})" for channel_id, name in unpublished.items()])
+        lines.append(
+            f"Not published: {names}. A Discord channel's text is quoted only to those who can read that channel, "
+            "and nowhere if the bot cannot find it. To publish one that is gone, name it with --public-channel ID."
+        )
+    if summary["import"]:
+        lines.append(f"`ramblebot import --guild {summary['guild']} --undo {summary['import']}` takes this back.")
     return "\n".join(lines)
+
+
+def _shorten(items: list[str]) -> str:
+    from bot.text.display import printable
+
+    shown = [" ".join(printable(item).split()) for item in items[:_MOST_LISTED]]
+    return ", ".join(shown) + (
+        f" and {len(items) - len(shown):,} more (--json lists them)" if items[len(shown) :] else ""
+    )
 
 
 def _day(milliseconds: int) -> str:

@@ -43,7 +43,9 @@ def run(
         loaded, token = settings(context, config), discord_token()
         from bot.app import serve
         from bot.archive.keys import require_for_folder
+        from bot.archive.replacing import remove_abandoned
 
+        remove_abandoned(loaded.folder)
         require_for_folder(loaded.folder, loaded.encryption_key)
         with _spacing_restarts(loaded) if wait_on_fault else nullcontext():
             asyncio.run(serve(loaded, token))

@@ -13,6 +13,7 @@ from bot.commands.declaration import Access, Command, Form, Slot, Suggest
 from bot.commands.mentions import user_id_in
 from bot.commands.reply import Attachment, Reply, Visibility
 from bot.commands.request import Request
+from bot.commands.scene import DiscordScene
 from bot.commands.voices import ONESELF, find_author
 from bot.commands.wording import counted
 from bot.errors import Refusal
@@ -27,11 +28,12 @@ def _politely(words: str) -> re.Pattern[str]:
 _ME = _politely("|".join(ONESELF))
 
 
-async def erase(request: Request, job: Callable[[Db], int]) -> None:
-    """When this returns, the words are in no cache and in no byte of the archive."""
-    await request.archive.write(job)
+async def erase(request: Request, job: Callable[[Db], int]) -> int:
+    """Run a job that erases messages, and count them. On return their words are in no cache and in no file."""
+    erased = await request.archive.write(job)
     request.server.memory.quizzes.clear()
     await request.archive.scrub()
+    return erased
 
 
 async def forget(request: Request) -> Reply:
@@ -39,17 +41,40 @@ async def forget(request: Request) -> Reply:
     if not name:
         raise Refusal(f"Say {request.typed('forget me')} to erase your own messages.")
     asker = request.asker.person
-    own = bool(_ME.fullmatch(name)) or (asker.id is not None and user_id_in(name) == asker.id)
-    person = asker if own else await _someone_else(request, name)
+    if _ME.fullmatch(name) or (asker.id is not None and user_id_in(name) == asker.id):
+        return await _forget_asker(request, confirmed)
+    person = await _someone_else(request, name)
+    visible_name = await request.read(lambda view: _name_if_visible(view, person, name))
+    if not confirmed:
+        typed = await request.read(lambda view: shown_name(name.strip('"').removeprefix("@"), view.blocklist))
+        whom = visible_name or f"anyone who goes by **{typed}**"
+        question = (
+            f"This erases every message that I hold on this server by {whom}, for good. New ones are still logged."
+        )
+        # The button is tied to the member just named, whoever has that name by the time it is pressed.
+        target = f"<@{person.id}>" if person.id and visible_name else name
+        return confirmation(request, question, f"forget {target}", "Erase")
+    job = partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=False)
+    erased = await erase(request, job)
+    # On Discord there is no count, as it would include channels that this audience cannot see.
+    if not isinstance(request.scene, DiscordScene):
+        done = f"I have erased {counted(erased, 'message')} of theirs." if erased else "I held no messages of theirs."
+    elif visible_name:
+        done = f"Any messages I held by {visible_name} are erased."
+    else:
+        done = "I know nobody by that name in what may be quoted here. If I held messages under it, they are erased."
+    return Reply(done, visibility=Visibility.DISCREET)
+
+
+async def _forget_asker(request: Request, confirmed: bool) -> Reply:
     if not confirmed:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
-        return confirmation(
-            request, question if own else await _question_about(request, person, name), f"forget {name}", "Erase"
-        )
-    await erase(request, partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=own))
-    # No count, as it would include channels that this audience cannot see.
+        return confirmation(request, question, "forget me", "Erase")
+    asker = request.asker.person
+    await request.archive.write(people.note_names, asker)
+    await erase(request, partial(erasure.erase_person, key=people.key_of(asker), now=request.sent_at, opt_out=True))
     done = f"Your messages are erased, and I won't log you unless you say {request.typed('optin')}."
-    return Reply(done if own else "Any messages I held of theirs are erased.", visibility=Visibility.DISCREET)
+    return Reply(done, visibility=Visibility.DISCREET)
 
 
 async def optout(request: Request) -> Reply:
@@ -64,19 +89,18 @@ async def _someone_else(request: Request, name: str) -> Person:
     return await find_author(request, name.strip('"'))
 
 
-async def _question_about(request: Request, person: Person, typed: str) -> str:
-    def name_in(view: View) -> str:
-        """As typed, unless this audience can already tell whose name that is."""
-        evident = person.id and (user_id_in(typed) or person.id in [one.id for one in view.people_named(bare)])
-        return f"<@{person.id}>" if evident else shown_name(bare, view.blocklist)
-
-    bare = typed.strip('"').removeprefix("@")
-    name = await request.read(name_in)
-    return f"This erases every message by **{name}** that I hold on this server, for good. New ones are still logged."
+def _name_if_visible(view: View, person: Person, typed: str) -> str | None:
+    """Name a person in full, if they were mentioned or this audience may read some of their text."""
+    mention = f"<@{person.id}>" if person.id else ""
+    if not view.has_text_by(person):
+        return mention if user_id_in(typed) else None
+    known = view.person(people.key_of(person)) or person
+    return f"**{shown_name(known.name, view.blocklist)}**" + (f" ({mention})" if mention else "")
 
 
 async def switch_mimic(request: Request) -> Reply:
     off = "off" in request.text.lower()
+    await request.archive.write(people.note_names, request.asker.person)
     await request.archive.write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
     refused = f"I won't imitate you until you say {request.typed('mimic on')}. Nothing is erased."
     return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
@@ -97,7 +121,7 @@ async def optin(request: Request) -> Reply:
 
 async def mydata(request: Request) -> Reply:
     person = request.asker.person
-    consent = await request.archive.read(people.consent, person)
+    consent = await request.read(lambda view: view.consent(person))
     count, parts = await request.archive.read(export.personal_files, person)
     logged = consent.allows_use(request.archive.settings.opt_in)
     return Reply(

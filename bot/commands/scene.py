@@ -74,7 +74,7 @@ class DiscordScene(Scene):
         def may_quote(channel: Channel) -> bool:
             if source := self.place_of(channel):
                 return self.layout.obstacle(source, self.place, settings.shares) is None
-            return bool(channel.public and not channel.live)
+            return bool(channel.public)
 
         return may_quote
 

@@ -1,6 +1,9 @@
 """What is learned and usable here and, for a manager's eyes, why the rest is not."""
 
-from bot.archive.channels import Channel, all_channels, is_writeup
+from collections import Counter
+from collections.abc import Hashable
+
+from bot.archive.channels import Channel, all_channels, identify, is_writeup
 from bot.archive.view import View
 from bot.audience import Obstacle, Reason
 from bot.commands.declaration import Access, Command
@@ -16,6 +19,7 @@ _REASONS = {
     Reason.UNKNOWN: "I cannot see who may read it",
     Reason.PRIVATE_THREAD: "it is a private thread",
     Reason.AGE_RESTRICTED: "it is age-restricted and this channel is not",
+    Reason.SPOILER: "it is a spoiler channel and this one is not",
     Reason.EVERYONE: "@everyone can see this channel but cannot read that one",
 }
 
@@ -41,15 +45,19 @@ async def status(request: Request) -> Reply:
 
 
 def _usable(view: View) -> str:
-    chat = sorted((c for c in view.channels if not is_writeup(c)), key=lambda channel: -channel.messages)
-    named = [f"#{shown_name(c.name.removeprefix('#'), view.blocklist)} ({c.messages:,})" for c in chat[:_MOST_LISTED]]
+    by_row = view.count_by_channel()
+    counts: Counter[Hashable] = Counter()
+    for channel in view.channels:
+        counts[identify(channel)] += by_row.get(channel.row, 0)
+    if not (total := counts.total()):
+        return "I have no messages to remix here."
+    names = {identify(channel): channel.name.removeprefix("#") for channel in view.channels if not is_writeup(channel)}
+    chat = [(names[key], count) for key, count in (+counts).most_common() if key in names]
+    named = [f"#{shown_name(name, view.blocklist)} ({count:,})" for name, count in chat[:_MOST_LISTED]]
     if len(chat) > _MOST_LISTED:
         named.append(counted(len(chat) - _MOST_LISTED, "more channel"))
-    if writeups := len(view.channels) - len(chat):
+    if writeups := len(+counts) - len(chat):
         named.append(counted(writeups, "thread or document", "threads or documents"))
-    total = sum(channel.messages for channel in view.channels)
-    if not total:
-        return "I have no messages to remix here."
     return f"I can remix {counted(total, 'message')} here, from {series(named)}."
 
 
@@ -69,7 +77,10 @@ def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> s
             lines[shown] = f"- #{escaped(name)}: {_explained(scene, obstacle)}."
     shown_lines = list(lines.values())[: 4 * _MOST_LISTED]
     if unplaced:
-        shown_lines.append(f"- {counted(unplaced, 'message')}: the operator imported them without `--public`.")
+        shown_lines.append(
+            f"- {counted(unplaced, 'imported message')}: I cannot find their channel, and the operator has not "
+            "published them with `--public` or `--public-channel`."
+        )
     if not shown_lines:
         return ""
     return "\n".join([f"Not usable in <#{scene.place.id}>:", *shown_lines, f"See {request.typed('help share')}."])

@@ -12,7 +12,6 @@ MAX_VOICES = 4
 ONESELF = ("me", "my", "myself")
 
 _NICK = "nick:"
-_NAMESAKES_SOUGHT = 25
 _TOO_MANY = f"Name at most {MAX_VOICES} people."
 _UNHEARD = "I have no messages from them that I may repeat here. Check the name, or mention them."
 
@@ -49,16 +48,14 @@ def find_person(request: Request, view: View, name: str) -> Person | None:
     if user_id := user_id_in(name):
         known = view.person(user_id)
         return Person(request.scene.member_name(user_id) or (known.name if known else "them"), user_id)
-    found = view.people_named(name) or view.people_named(name.removeprefix("@"))
-    found = found or view.people_starting(name.removeprefix("@") + " ", _NAMESAKES_SOUGHT)  # by first name
-    exact = [person for person in found if person.name == name.removeprefix("@")]
-    if len(exact or found) > 1:
+    found = view.people_named(name)
+    if len(found) > 1:
         raise Refusal("More than one person goes by that name. Mention the one you mean.")
-    return next(iter(exact or found), None)
+    return next(iter(found), None)
 
 
 async def find_author(request: Request, name: str) -> Person:
-    """Among all authors, banned and hidden ones too, so a reply must not show who was found.
+    """Find one person among all authors, banned and hidden ones too, so a reply must not show who was found.
 
     An unknown name counts as a nick: refusing it would tell which names the hidden channels hold.
     """
@@ -68,14 +65,14 @@ async def find_author(request: Request, name: str) -> Person:
         raise Refusal(f"Put the nick after `{_NICK}`.")
     if user_id := user_id_in(name):
         return await request.read(lambda view: find_person(request, view, name) or Person(name, user_id))
-    bare = name.removeprefix("@")
-    found = await request.archive.read(lambda db: everyone_named(db, name) or everyone_named(db, bare))
-    if len(found) > 1:
+    # The one whom `mimic` would take counts too, where a hidden author fits the name better.
+    found = [*await request.archive.read(everyone_named, name), *await request.read(lambda v: v.people_named(name))]
+    if len({key_of(person) for person in found}) > 1:
         raise Refusal(
             "That name alone does not settle whom you mean. Name an account by mention or as `<@USER_ID>`, "
             f"and an imported nick that has no account as `{_NICK}NAME`."
         )
-    return found[0] if found else await request.archive.read(behind_nick, bare)
+    return found[0] if found else await request.archive.read(behind_nick, name.removeprefix("@"))
 
 
 def why_not_imitate(request: Request, view: View, person: Person) -> str | None:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from bot.archive.channels import Channel
+from bot.archive.channels import Channel, identify
 from bot.archive.view import Speaker, View
 from bot.chain.transitions import Matrix, after_steps, long_run, transition_matrix
 from bot.commands.briefing import here, selection_for
@@ -54,7 +54,8 @@ def _turns(request: Request, view: View) -> tuple[Channel, list[Speaker]]:
     rows = channels_named(view, request.text) if request.text else selection.channels or here(request, view)
     if channels := [channel for channel in view.channels if channel.row in rows]:
         busiest = max(channels, key=lambda channel: channel.messages)
-        turns = view.recent_speakers(replace(selection, channels=frozenset([busiest.row])), _MESSAGES)
+        its_rows = frozenset(channel.row for channel in channels if identify(channel) == identify(busiest))
+        turns = view.recent_speakers(replace(selection, channels=its_rows), _MESSAGES)
         if len(turns) > 1:
             return busiest, turns
     raise Refusal("I have too few messages from that channel. It has to be learned, and people have to talk.")

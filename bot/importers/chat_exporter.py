@@ -28,6 +28,10 @@ _FILE_NAME = re.compile(r"(?:.* - )?(.+) \[(\d{17,19})\]")
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
 
 
+class _Guild(Struct):
+    id: str | int | None = None
+
+
 class _Channel(Struct, rename="camel"):
     id: str | int | None = None
     name: str | None = None
@@ -54,6 +58,9 @@ class _Entry(Struct, rename="camel"):
 def read_json(source: Source, context: Context) -> Iterator[Message]:
     channel = json_stream.first(source, "channel", _Channel)
     kind = _THREADS.get(str(channel.type), ChannelKind.CHAT)
+    # Direct messages have the server 0, which is no ID.
+    has_guild = "guild.id" in json_stream.key_paths(source.head)[0]
+    guild_id = discord_id(json_stream.first(source, "guild", _Guild).id) if has_guild else None
     for place, entry in json_stream.items(source, "messages.item", _Entry):
         author = entry.author
         if str(entry.type) not in _TYPED:
@@ -67,6 +74,7 @@ def read_json(source: Source, context: Context) -> Iterator[Message]:
                 channel_id=discord_id(channel.id),
                 parent_id=None if kind is ChannelKind.CHAT else discord_id(channel.category_id),
                 kind=kind,
+                guild_id=guild_id,
                 author=author.nickname or author.name,
                 author_id=discord_id(author.id),
                 handle=author.name if author.nickname and author.nickname != author.name else None,

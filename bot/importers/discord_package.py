@@ -25,11 +25,16 @@ class _Owner(Struct):
     global_name: str | None = None
 
 
+class _Guild(Struct):
+    id: str | int | None = None
+
+
 class _Channel(Struct):
     id: str | int | None = None
     type: str | int | None = None
     name: str | None = None
     parent_id: str | int | None = None
+    guild: _Guild | None = None
 
 
 class _Entry(Struct, rename="pascal"):
@@ -65,6 +70,7 @@ def _messages(source: Source, context: Context, rows: Iterable[tuple[str, int, s
             channel_id=discord_id(channel.id),
             parent_id=None if kind is ChannelKind.CHAT else discord_id(channel.parent_id),
             kind=kind,
+            guild_id=discord_id(channel.guild.id) if channel.guild else None,
             author=owner.global_name or owner.username,
             author_id=discord_id(owner.id),
             handle=owner.username if owner.global_name else None,

@@ -23,6 +23,7 @@ class _Line(msgspec.Struct, gc=False):
     author_id: Any = None
     channel_id: Any = None
     parent_id: Any = None
+    guild_id: Any = None
     kind: ChannelKind = ChannelKind.CHAT
     handle: str | None = None
     edited_timestamp: str | float | None = None
@@ -68,6 +69,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
                 channel_id=None if row.channel_id is None else _known_id(str(row.channel_id)),
                 author_id=None if row.author_id is None else _known_id(str(row.author_id)),
                 parent_id=None if row.parent_id is None else _known_id(str(row.parent_id)),
+                guild_id=None if row.guild_id is None else _known_id(str(row.guild_id)),
                 kind=row.kind,
                 handle=row.handle,
                 edited_at=edited_at,
@@ -83,7 +85,7 @@ def to_line(message: Message) -> bytes:
         "timestamp": _iso(message.sent_at),
         "content": message.content,
     }
-    for key in ("author_id", "channel_id", "parent_id", "handle"):
+    for key in ("author_id", "channel_id", "parent_id", "guild_id", "handle"):
         if (value := getattr(message, key)) is not None:
             row[key] = str(value)
     if message.kind != ChannelKind.CHAT:

@@ -27,6 +27,8 @@ def assert_whole(path):
         (SELECT total(messages) FROM channels), (SELECT total(messages) FROM authors)""",
     )
     assert len(set(counts)) == 1, counts
+    totals = "SELECT channel, count(*), sum(length(tokens)) / 4 FROM messages GROUP BY 1"
+    assert query(path, "SELECT id, messages, tokens FROM channels WHERE messages ORDER BY 1") == query(path, totals)
 
 
 @contextmanager

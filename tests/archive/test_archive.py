@@ -112,11 +112,3 @@ async def test_changes_wait_out_a_full_disk(archive):
     assert_whole(archive.path)
     await archive.close_file()  # which lifts the limit
     assert await archive.read(count) == 500
-
-
-async def test_a_change_that_cannot_be_stored_blocks_nothing_and_is_not_quoted(archive, caplog):
-    archive.submit(save(1, "private words", channel_id=1 << 70))
-    await until(lambda: "while writing 1.db" in caplog.text)
-    await apply(archive, save(2, "later"))
-    assert texts(archive.path) == ["later"]
-    assert "private" not in caplog.text

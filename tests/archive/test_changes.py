@@ -1,8 +1,9 @@
 from itertools import permutations
 
 import pytest
+from msgspec.structs import replace
 
-from bot.archive import cursors, erasure, people
+from bot.archive import channels, cursors, erasure, people
 from bot.archive.changes import Save
 from bot.archive.cursors import Cursor
 from bot.archive.importing import import_messages
@@ -62,3 +63,22 @@ async def test_past_the_queues_limit_cursors_stay_put_and_deletes_still_count(ar
     await apply(archive, Save(message(9, "text 9"), advance=True))
     assert texts(archive.path) == ["text 1", "text 2", "text 9"]
     assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == 0
+
+
+async def test_half_of_a_surrogate_pair_in_a_name_costs_nothing(archive):
+    await apply(archive, Cursor(CHANNEL), save(1, "regret"))
+    broken = replace(message(2, "kept", channel="a\ud83d", handle="b\ud83d"), author="c\ud83d")
+    await apply(archive, Save(broken, advance=True), delete(1))
+    await archive.write(channels.rename, CHANNEL, "d\udc00")
+    assert texts(archive.path) == ["kept"]
+    assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == snowflake(2)
+
+
+async def test_a_change_that_cannot_be_stored_costs_no_other(archive, caplog):
+    await apply(archive, Cursor(CHANNEL), save(1, "regret"))
+    await apply(archive, save(2, "before"), save(3, "zebrafish", edited_at=1 << 70), delete(1), save(4, "after"))
+    await apply(archive, Save(message(5, "later"), advance=True))
+    assert texts(archive.path) == ["after", "before", "later"]
+    assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == snowflake(5)
+    assert "OverflowError" in caplog.text and "zebrafish" not in caplog.text
+    assert_whole(archive.path)

@@ -1,8 +1,11 @@
 """Backing up, restoring and encrypting, through the commands."""
 
 import asyncio
+import json
+import os
 import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from itertools import count
@@ -14,7 +17,9 @@ from bot.archive.changes import Delete, Save
 from bot.archive.copies import back_up, check
 from bot.archive.erasure import erase_deleted_channel
 from bot.archive.folder_lock import serving
+from bot.archive.replacing import replacing
 from bot.records import Message
+from tests.archive.on_disk import query
 from tests.cli.command import GENERAL, SNOWFLAKE, attempt, bytes_in, contents, imported, jsonl, refused, row, run
 
 ARCHIVE = Path("data/1.db")
@@ -202,3 +207,50 @@ def test_restoring_with_the_old_key_changes_the_key_and_keeps_opt_outs(monkeypat
     monkeypatch.setattr("getpass.getpass", lambda prompt: OTHER_KEY)  # it would read the developer's terminal
     run("restore", "backup", "--old-key", encryption_key=KEY)
     assert contents(encryption_key=KEY) == BOTH[1:]
+
+
+def test_a_read_only_backup_is_restored():
+    fill()
+    run("backup", "backup")
+    shutil.rmtree("data")
+    Path("backup/1.db").chmod(0o400)
+    Path("backup").chmod(0o500)
+    # Root may write anywhere, unless it gives that up.
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    for key in ("", KEY):
+        settings = {"RAMBLEBOT_DATA_DIR": f"data{len(key)}", "RAMBLEBOT_ENCRYPTION_KEY": key}
+        command = [*unprivileged, sys.executable, "-m", "bot", "restore", "backup"]
+        subprocess.run(command, env=os.environ | settings, check=True)
+        assert contents(data_dir=f"data{len(key)}", encryption_key=key) == BOTH
+
+
+@pytest.mark.parametrize("next_command", [("chat", "!forget ada confirm"), ("imports",)])
+def test_what_a_killed_restore_left_is_removed(next_command):
+    fill()
+    for name in ("1.partial", "1.partial-wal", "2.partial"):
+        shutil.copy(ARCHIVE, f"data/{name}")
+    run(*next_command)
+    assert not list(Path("data").glob("*.partial*"))
+
+
+async def test_an_erasure_in_a_running_process_reaches_an_abandoned_copy_but_not_one_being_made(operator):
+    await operator.add("zebrafish")
+    folder = operator.archive.path.parent
+    (folder / "1.partial").write_text("zebrafish")
+    with replacing(folder / "2.db") as being_made:
+        await operator.ask("!forget ada confirm")
+        assert being_made.exists()
+    assert b"zebrafish" not in bytes_in(folder)
+
+
+def test_a_restore_keeps_back_what_the_replaced_archive_kept_back():
+    fill()
+    imported(jsonl("b.jsonl", row(3, "published by mistake")), "--public")
+    query(ARCHIVE, "INSERT INTO meta VALUES ('settings', ?)", '{"shares": [[5, 0], [6, 0]], "timezone": "Asia/Tokyo"}')
+    run("backup", "backup")
+    run("import", "--undo", 2)
+    query(ARCHIVE, "UPDATE meta SET value = ? WHERE name = 'settings'", '{"shares": [[5, 0]], "blocked": ["heck"]}')
+    run("restore", "backup")
+    assert contents() == BOTH
+    [(settings,)] = query(ARCHIVE, "SELECT value FROM meta WHERE name = 'settings'")
+    assert json.loads(settings) == {"timezone": "Asia/Tokyo", "shares": [[5, 0]], "blocked": ["heck"]}

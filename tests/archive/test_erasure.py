@@ -131,3 +131,11 @@ async def test_a_copy_imported_without_an_id_goes_with_its_message(archive, chan
     await apply(archive, save(1, "regret"), change)
     assert texts(archive.path).count("regret") == 2 and "other" in texts(archive.path)
     assert_whole(archive.path)
+
+
+async def test_a_delete_under_a_clock_that_was_ahead_does_not_put_off_the_wipe(archive, monkeypatch):
+    with monkeypatch.context() as wrong_clock:
+        wrong_clock.setattr("time.time", lambda right=time.time: right() + 30 * 86_400)
+        await apply(archive, save(1, "regret"), delete(1))
+        assert not await archive.read(erasure.scrub_is_due)
+    assert await archive.read(erasure.scrub_is_due)

@@ -2,14 +2,16 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import bot.demo
-from tests.cli.command import bytes_in, exported, imported, jsonl, refused, row, run
+from tests.cli.command import attempt, bytes_in, exported, imported, jsonl, refused, row, run
 from tests.loopback.process import ROOT
 
 
@@ -73,3 +75,15 @@ def test_the_demo_leaves_the_users_data_alone(tmp_path):
     assert all(step in tour for step in ("!tellme about everything2", "!mimic", "scheduled ramble"))
     assert bytes_in("data") == before
     assert not list(tmp_path.glob("ramblebot-demo-*")) and not (tmp_path / "xdg").exists()
+
+
+def test_an_erasure_that_did_not_happen_is_a_failure_and_a_mere_refusal_is_not(monkeypatch):
+    monkeypatch.setattr("bot.archive.connection._LOCK_WAIT_SECONDS", 0.05)
+    imported(jsonl("a.jsonl", row(1, "mine", author_id="5"), row(2, "a namesake's")))
+    run("chat", "!tellme about nothing")
+    assert attempt("chat", "!forget ada confirm").code == 1
+    with closing(sqlite3.connect("data/0.db")) as other_program:
+        other_program.execute("BEGIN IMMEDIATE")
+        for line in ("!forget <@5> confirm", "!mimic off"):
+            outcome = attempt("chat", line, "!help")
+            assert outcome.code == 1 and "locked" in outcome.out

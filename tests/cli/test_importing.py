@@ -110,7 +110,7 @@ async def test_importing_again_with_public_publishes_only_that_file(archive):
         imported, jsonl("a.jsonl", row(1, "open")), jsonl("b.jsonl", row(2, "shut"), row(3, "closed")), "--guild", 1
     )
     assert await public_and_private() == [0, 3]
-    assert "may now be quoted" in await to_thread(run, "import", "a.jsonl", "--public")
+    assert "Published 1 message, " in await to_thread(run, "import", "a.jsonl", "--public")
     assert await public_and_private() == [1, 2]
     await to_thread(imported, jsonl("c.jsonl", row(4, "new")), "--public")
     assert await public_and_private() == [2, 2]

@@ -160,3 +160,63 @@ async def test_forget_me_as_people_type_it(operator, guild, line):
     assert "of yours" in (await guild.say(line, manager=False)).text and await authors(operator)
     await guild.say(f"{line} confirm.", manager=False)
     assert not await authors(operator)
+
+
+@pytest.mark.parametrize("author_id", [5, None])
+async def test_a_first_name_erases_whom_it_would_imitate_and_the_question_names_them(operator, guild, author_id):
+    await operator.add("one thing", author="Ada Lovelace", author_id=author_id, channel_id=11)
+    question = await guild.say("forget Ada")
+    assert "**Ada Lovelace**" in question.text
+    assert "**Ada Lovelace**" in (await guild.say(question.buttons[0].command)).text
+    assert not await authors(operator)
+
+
+async def test_a_hidden_author_is_erased_by_first_name_without_being_named(operator, guild):
+    await operator.add("one thing", author="Ada Lovelace", author_id=5, channel_id=13)
+    question = await guild.say("forget Ada")
+    done = await guild.say(question.buttons[0].command)
+    assert not any(telltale in question.text + done.text for telltale in ("Lovelace", "<@5>"))
+    assert not await authors(operator)
+
+
+async def test_a_name_that_means_one_person_here_and_another_in_a_hidden_channel_erases_neither(operator, guild):
+    await operator.add("one thing", author="Ada Lovelace", author_id=5, channel_id=11)
+    await operator.add("another thing", author="Ada", author_id=6, channel_id=13)
+    assert not (await guild.say("forget Ada confirm")).ok
+    assert len(await authors(operator)) == 2
+
+
+async def test_the_terminal_says_how_much_it_erased(operator):
+    await operator.add("one thing", "another")
+    assert await operator.ask("!forget bob confirm") == "I held no messages of theirs."
+    assert "erased 2 messages" in await operator.ask("!forget ada confirm")
+
+
+@pytest.mark.parametrize("refusal", ["mimic off", "forget me confirm"])
+@pytest.mark.parametrize("nick", ["user7", "Old Name", "ACCOUNT"])
+async def test_a_members_refusal_covers_imported_nicks_of_their_names_until_they_agree(operator, guild, refusal, nick):
+    lines = ["My neighbour carries the old kettle down to the river.", "A stranger left the old kettle under our tree."]
+    await operator.add("hello", author="Old Name", author_id=7, handle="account", channel_id=13)
+    await guild.say(refusal)
+    await operator.add(*lines, author=nick, channel_id=11)
+    assert "not to be imitated" in (await guild.say(f"mimic {nick}", user=8)).text
+    await guild.say("optin" if "forget" in refusal else "mimic on")
+    assert (await guild.say(f"mimic {nick}", user=8)).ok
+
+
+async def test_a_message_dated_ahead_stays_erased_and_does_not_stop_logging(operator, guild):
+    ahead = {"author_id": 7, "sent_at": 4_000_000_000_000}
+    await operator.add("dated ahead", **ahead)
+    await guild.say("forget me confirm")
+    await guild.say("optin")
+    await operator.add("dated ahead", **ahead)
+    await operator.add("said since", author_id=7, sent_at=int(time.time() * 1000) + 1)
+    assert [message.content for message in await stored(operator)] == ["said since"]
+
+
+async def test_status_does_not_count_the_text_of_a_banned_author(operator):
+    await operator.add("one", "two", author_id=5)
+    await operator.add("three", author="bob", author_id=6)
+    await operator.add("four", author_id=5, channel="aside")
+    await operator.archive.write(people.set_banned, {5: True})
+    assert await operator.ask("!status") == "I can remix 1 message here, from #general (1)."

@@ -43,3 +43,17 @@ async def test_unlearning_in_the_terminal_outlasts_a_start_and_can_be_learned_ag
         assert not rig.stored()
         await rig.command("!learn here")
         await until(lambda: rig.stored() == ["general words", "thread words"])
+
+
+@pytest.mark.parametrize("name", ["general", "all"])
+async def test_unlearning_in_the_terminal_stops_a_running_bot_at_once(rig, name):
+    await rig.say("before")
+    async with rig.bot():
+        await rig.learn()
+        await rig.cli("chat", f"!unlearn {name} confirm")
+        for text in ("just after", "later"):
+            await rig.say(text)
+            await rig.settle()
+        assert not rig.stored()
+        await rig.command("!learn here")
+        await until(lambda: rig.stored() == ["before", "just after", "later"])
