@@ -33,6 +33,7 @@ class Config(Struct, frozen=True):
     encryption_key: str = ""
     privacy_url: _WebAddress = ""
     wiki_url: _WebAddress = ""
+    wiki_contact: Annotated[str, Meta(pattern=r"^[ -~]*$", description="an email or web address, in ASCII")] = ""
     shard_count: Annotated[int, Meta(ge=1, le=4096)] = 1
     shard_ids: tuple[Annotated[int, Meta(ge=0)], ...] = ()
     api_url: _WebAddress = ""
@@ -41,6 +42,11 @@ class Config(Struct, frozen=True):
     @property
     def folder(self) -> Path:
         return Path(self.data_dir).expanduser()
+
+    @property
+    def contact(self) -> str:
+        """How a wiki's keepers can reach the operator, if that is known."""
+        return self.wiki_contact or self.privacy_url
 
     @property
     def shards(self) -> list[int]:

@@ -19,7 +19,7 @@ _MAX_REDIRECTS = 3
 _MAX_TITLE_BYTES = 255  # MediaWiki's own limit
 _NO_SUCH_PAGE = {"missingtitle", "invalidtitle", "pagecannotexist"}
 _REDIRECTS = {301, 302, 303, 307, 308}
-_HEADERS = {"User-Agent": "ramblebot (self-hosted Discord bot; fetches one page at a member's request)"}
+_PURPOSE = "self-hosted Discord bot; fetches one page at a member's request"
 _QUERY = {
     "action": "parse",
     "prop": "text",
@@ -52,8 +52,9 @@ class _Reply(msgspec.Struct):
 
 
 class Wiki:
-    def __init__(self, url: str) -> None:
-        """`url` is the address of api.php, or of the wiki itself."""
+    def __init__(self, url: str, contact: str = "") -> None:
+        """`url` is the address of api.php, or of the wiki itself. Wikimedia throttles clients without a `contact`."""
+        self._headers = {"User-Agent": f"ramblebot ({'; '.join(filter(None, [contact.strip(), _PURPOSE]))})"}
         self._endpoints = _endpoints(url)
 
     async def page(self, title: str) -> WikiPage | None:
@@ -61,7 +62,7 @@ class Wiki:
         if not 0 < len(title.encode()) <= _MAX_TITLE_BYTES:
             return None
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS), aiohttp.ClientSession(headers=_HEADERS) as session:
+            async with asyncio.timeout(TIMEOUT_SECONDS), aiohttp.ClientSession(headers=self._headers) as session:
                 endpoint, reply = await self._ask(session, title)
         except TimeoutError as error:
             raise Refusal(f"The wiki did not answer in {TIMEOUT_SECONDS:g} seconds. Try again later.") from error

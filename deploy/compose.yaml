@@ -1,4 +1,5 @@
-# Put DISCORD_TOKEN=... and any RAMBLEBOT_* settings in deploy/.env, then: docker compose up -d --build
+# Put DISCORD_TOKEN='...' and any RAMBLEBOT_* settings in deploy/.env, then: docker compose up -d --build
+# Keep each value in 'single quotes', or Compose expands a $ in it and cuts it at a space before a #.
 name: ramblebot
 
 services:

@@ -54,10 +54,10 @@ async def test_the_title_stays_text_and_the_older_reply_is_read(serve):
     requests = []
     base = await serve(replying({"parse": {"title": "T", "text": {"*": "<p>Old.</p>"}}}, requests))
     title = "../a&action=edit#b+c %20é"
-    assert (await Wiki(base).page(title)).paragraphs == ("Old.",)
+    assert (await Wiki(base, "ops@example.org").page(title)).paragraphs == ("Old.",)
     [request] = requests
     assert (request.query.getall("action"), request.query["page"]) == (["parse"], title)
-    assert "ramblebot" in request.headers["User-Agent"]
+    assert request.headers["User-Agent"].startswith("ramblebot (ops@example.org; ")
 
 
 @pytest.mark.parametrize("code", ["missingtitle", "invalidtitle"])

@@ -2,14 +2,14 @@
 
 import gzip
 from collections.abc import Iterator
-from itertools import islice
 
 from bot.archive import people
 from bot.archive.connection import Db, listed
 from bot.importers.jsonl import to_line
 from bot.records import ChannelKind, Message, Person
 
-_PART_BYTES = 7 << 20  # with one more batch, still under Discord's upload limit
+_PART_BYTES = 8_000_000  # at most; safely under Discord's upload limit
+_BATCH_BYTES = 1 << 18
 _SELECT = """
     SELECT m.id, c.name, a.name, content, sent_at, coalesce(source_id, position), c.discord_id, a.person,
         c.parent_id, c.kind, a.handle, edited_at
@@ -44,13 +44,26 @@ def messages(db: Db, author: Person | None = None) -> Iterator[Message]:
 
 def personal_files(db: Db, author: Person) -> tuple[int, dict[str, bytes]]:
     """How many messages a person has, and files of them that are small enough to upload."""
-    lines = map(to_line, messages(db, author))
-    count, parts = 0, [bytearray()]
-    while batch := list(islice(lines, 500)):
-        if len(parts[-1]) > _PART_BYTES:
+    count, size, parts = 0, 0, [bytearray()]
+    for batch in _batches(map(to_line, messages(db, author))):
+        count, size = count + len(batch), size + sum(map(len, batch))
+        packed = gzip.compress(b"".join(batch), compresslevel=3)
+        if parts[-1] and len(parts[-1]) + len(packed) > _PART_BYTES:
             parts.append(bytearray())
-        count += len(batch)
-        parts[-1] += gzip.compress(b"".join(batch), compresslevel=3)
-    if len(parts[0]) < _PART_BYTES // 20:
+        parts[-1] += packed
+    if size <= _PART_BYTES // 4:  # by the size unpacked, since repetitive text shrinks a hundredfold
         return count, {"messages.jsonl": gzip.decompress(parts[0])} if count else {}
     return count, {f"messages-{number}.jsonl.gz": bytes(part) for number, part in enumerate(parts, 1)}
+
+
+def _batches(lines: Iterator[bytes]) -> Iterator[list[bytes]]:
+    batch: list[bytes] = []
+    size = 0
+    for line in lines:
+        batch.append(line)
+        size += len(line)
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

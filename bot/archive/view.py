@@ -1,13 +1,16 @@
 """The one way to read messages for a reply. It cannot be had without an audience."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from bot.archive import export, meta, people
 from bot.archive.channels import Channel, all_channels
 from bot.archive.connection import Db, column, listed
+from bot.archive.grounds import Grounds, Quoted
 from bot.archive.selection import Query, Sample, Selection, only_in
 from bot.records import Message, Person
 from bot.settings import Settings
@@ -17,6 +20,7 @@ Audience = Callable[[Channel], bool]  # may this channel's text be shown to thos
 
 _LAST_CHARACTER = "\U0010ffff"
 _MOST_TERMS = 2000
+_NO_LIMIT = -1
 
 
 class Speaker(NamedTuple):
@@ -27,14 +31,37 @@ class Speaker(NamedTuple):
 class View:
     """What one audience may read, in one snapshot, less the text of those who are banned or have not agreed."""
 
-    def __init__(self, db: Db, audience_under: Callable[[Settings], Audience]) -> None:
+    def __init__(self, db: Db, audience_under: Callable[[Settings], Audience], grounds: Grounds | None = None) -> None:
+        """What is read through the view is noted in `grounds`."""
         self._db = db
         self._stored = all_channels(db)
         self.settings = meta.settings(db)
         self.channels = list(filter(audience_under(self.settings), self._stored))
         self.blocklist = self.settings.blocklist
+        self._exceptions = self._excepted_authors()
         self._usable_authors = self._test_of_authors()
         self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
+        self.grounds = grounds or Grounds()
+        self.grounds.settings = self.grounds.settings or self.settings
+        self.grounds.channels.update(channel.row for channel in self.channels)
+
+    def upholds(self, grounds: Grounds) -> bool:
+        """Whether all that an earlier view gave out may still be shown, and is as it was."""
+        lost = grounds.channels.difference(channel.row for channel in self.channels)
+        if grounds.exact:  # an emptied channel then matters only if it was quoted
+            lost.intersection_update(channel.row for channel in self._stored)
+        if lost or _choices(grounds.settings or self.settings) != _choices(self.settings):
+            return False
+        consents = people.consents(self._db, grounds.consents)
+        return (
+            all(consents.get(key, people.Consent()) == consent for key, consent in grounds.consents.items())
+            and len(self._people(f"person IN {listed(grounds.people)}", limit=_NO_LIMIT)) == len(grounds.people)
+            and _quoted(self.messages(grounds.messages)) == grounds.messages
+        )
+
+    def narrow_grounds(self, rows: Iterable[int]) -> None:
+        """Note that the reply's words come from these messages alone, so that deleting another spoils nothing."""
+        self.grounds.messages, self.grounds.exact = _quoted(self.messages(rows)), True
 
     def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
         return self.sample(selection, budget, rng).tokens
@@ -48,6 +75,15 @@ class View:
     def count(self, selection: Selection, limit: int) -> int:
         return self._query(selection).count(limit)
 
+    def count_by_channel(self) -> dict[int, int]:
+        """Count the usable messages in each usable channel, by its row."""
+        query = f"""SELECT channel, count(*) FROM messages INDEXED BY messages_by_author
+            WHERE author IN {listed(self._exceptions)} GROUP BY channel"""
+        theirs = Counter(dict(self._db.execute(query).fetchall()))
+        if self.settings.opt_in:
+            return {channel.row: theirs[channel.row] for channel in self.channels}
+        return {channel.row: channel.messages - theirs[channel.row] for channel in self.channels}
+
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
         """Of the latest messages, whatever their terms."""
         return b"".join(tokens for _, _, tokens in self._query(selection).newest("m.tokens", messages))
@@ -59,6 +95,7 @@ class View:
         details = {row: (key, name) for row, key, name in found.fetchall()}
         names = dict(details[author] for author in authors)
         speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
+        self.grounds.people.update(speakers)
         return [speakers[details[author][0]] for author in authors]
 
     def latest_time(self, selection: Selection, up_to: int) -> int | None:
@@ -66,7 +103,9 @@ class View:
         return newest[0][0] if newest else None
 
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
-        return dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
+        found = dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
+        self.grounds.messages |= _quoted(found)
+        return found
 
     def people_named(self, name: str) -> list[Person]:
         """Account names outrank display names, which anyone can copy."""
@@ -83,20 +122,27 @@ class View:
         return bool(self._people("person = ?", people.key_of(person), limit=1))
 
     def consent(self, person: Person) -> people.Consent:
-        return people.consent(self._db, person)
+        consent = people.consent(self._db, person)
+        self.grounds.consents.setdefault(people.key_of(person), consent)
+        return consent
 
     def terms_starting(self, prefix: str) -> list[str]:
         """From the whole index: fit only for building a selection, never for showing."""
         query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
         return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
 
+    def _excepted_authors(self) -> list[int]:
+        """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
+        query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
+        return column(
+            self._db, query + ("opted_in AND NOT banned" if self.settings.opt_in else "banned OR NOT opted_in")
+        )
+
     def _test_of_authors(self) -> str:
         """Empty where everyone's text may be used."""
-        query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
         if self.settings.opt_in:
-            return f"+m.author IN {listed(column(self._db, query + 'opted_in AND NOT banned'))}"
-        excluded = column(self._db, query + "banned OR NOT opted_in")
-        return f"+m.author NOT IN {listed(excluded)}" if excluded else ""
+            return f"+m.author IN {listed(self._exceptions)}"
+        return f"+m.author NOT IN {listed(self._exceptions)}" if self._exceptions else ""
 
     def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(
@@ -105,7 +151,17 @@ class View:
             ) ORDER BY id DESC LIMIT {limit:d}""",
             parameters,
         ).fetchall()
+        self.grounds.people.update(key for key, _ in found)
         return [people.person_of(key, name) for key, name in dict(reversed(found)).items()]
 
     def _query(self, selection: Selection) -> Query:
         return Query(self._db, selection, self.channels, self._stored, self._usable_authors)
+
+
+def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:
+    return {row: Quoted(hash(message.content), message.author_id) for row, message in messages.items()}
+
+
+def _choices(settings: Settings) -> Settings:
+    """Without the bot's own notes, which change by themselves."""
+    return replace(settings, greeted=False, progress=None, removed_at=0)

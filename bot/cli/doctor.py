@@ -12,6 +12,9 @@ from bot.cli.common import ConfigFile, settings
 from bot.commands.wording import counted
 from bot.errors import RamblebotError, SetupError
 
+_REVIEW_AT_USERS = 10_000
+_NEAR_REVIEW_USERS = 8_000
+
 
 def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     """Check the set-up, and say how to mend each fault."""
@@ -33,11 +36,25 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
         return "the key works"
 
     def application() -> str:
-        return f"{asyncio.run(check_application(loaded, discord_token()))} may log in and read messages"
+        found = asyncio.run(check_application(loaded, discord_token()))
+        if found.public:
+            notes.append(
+                "Public Bot is on, so anyone can add the bot to a server, whose messages you would then hold. "
+                "Unless you want that, switch it off on the Bot page of Discord's developer portal."
+            )
+        if not found.reviewed and found.members >= _NEAR_REVIEW_USERS:
+            notes.append(
+                f"The bot's servers have about {found.members:,} members. From {_REVIEW_AT_USERS:,} users, Discord "
+                "must review its Message Content Intent: apply in the developer portal within 90 days of the notice."
+            )
+        return f"{found.name} may log in and read messages"
 
     if not _report("Settings", lambda: settings(context, config) and "valid"):
         raise typer.Exit(1)
     loaded = settings(context, config)
+    notes: list[str] = []  # advice, which does not fail the check
+    if loaded.wiki_url and not loaded.contact:
+        notes.append("Set wiki_contact to your email or web address: Wikimedia throttles clients that give none.")
     paths = stored_paths(loaded.folder)
     checks: dict[str, Callable[[], str]] = {
         "Token and intent": application,
@@ -48,6 +65,8 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
         checks["Encryption"] = encryption
     checks |= {f"Archive {path.stem}": partial(archive, path) for path in paths}
     results = [_report(name, run) for name, run in checks.items()]
+    for note in notes:
+        typer.echo(f"note   {note}")
     raise typer.Exit(int(not all(results)))
 
 

@@ -7,7 +7,9 @@ from typing import Any
 import discord
 
 from bot.client.delivery import Delivery
-from bot.client.posts import Post, may_remove
+from bot.client.guard import Guard, Outdated
+from bot.client.posts import Post
+from bot.client.removers import may_remove
 from bot.client.responder import Responder
 from bot.client.scene import ChannelScene
 from bot.client.slash import MIMIC_MENU
@@ -71,7 +73,8 @@ class Answering:
             if interaction.type is discord.InteractionType.application_command:
                 await self._run(scene, interaction, request, command.line({one["name"]: one["value"] for one in given}))
             elif interaction.type is discord.InteractionType.autocomplete:
-                await _autocomplete(interaction, request, command, next(one for one in given if one.get("focused")))
+                focused = next(one for one in given if one.get("focused"))
+                await _autocomplete(scene, interaction, request, command, focused)
 
     async def _press(
         self, scene: ChannelScene, interaction: discord.Interaction, request: Request, custom_id: str
@@ -81,7 +84,7 @@ class Answering:
             if allowed or request.asker.manager or interaction.permissions.manage_messages:
                 await _remove(scene, interaction)
                 return
-            problem = "Only the person who asked for this, its subject or a moderator can remove it."
+            problem = "Only the person who asked for this, someone whose words it uses or a moderator can remove it."
         elif pressable is None:
             problem = "That button has expired. Give the command again."
         elif pressable.only_for not in (None, user_id):
@@ -129,13 +132,16 @@ async def turn_away(interaction: discord.Interaction, reason: str) -> None:
 
 
 async def _autocomplete(
-    interaction: discord.Interaction, request: Request, command: Command, focused: dict[str, Any]
+    scene: ChannelScene, interaction: discord.Interaction, request: Request, command: Command, focused: dict[str, Any]
 ) -> None:
     slot = next(slot for slot in command.slots if slot.name == focused["name"])
     found = {} if why_not_served(request, Parsed(command, "")) else await suggest(request, slot, focused["value"])
-    await interaction.response.autocomplete(
-        [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
-    )
+    choices = [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
+    try:
+        async with Guard(scene, request.grounds).sending():
+            await interaction.response.autocomplete(choices)
+    except Outdated:
+        await interaction.response.autocomplete([])
 
 
 async def _remove(scene: ChannelScene, interaction: discord.Interaction) -> None:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 import aiohttp
 import discord
@@ -24,6 +25,13 @@ _FATAL_CLOSES = {
     4013: "Discord refused the bot's intents: upgrade ramblebot.",
     4014: _NO_INTENT,
 }
+
+
+class Application(NamedTuple):
+    name: str
+    public: bool  # anyone may add it to a server
+    reviewed: bool  # Discord has approved its message content intent
+    members: int  # summed over its servers, so a person may count twice
 
 
 def point_at(config: Config) -> None:
@@ -66,8 +74,8 @@ def explained() -> Iterator[None]:
         raise RamblebotError(_UNREACHABLE) from None
 
 
-async def check_application(config: Config, token: str) -> str:
-    """The bot's name, if its token works and it may read messages. Uses none of the day's gateway logins."""
+async def check_application(config: Config, token: str) -> Application:
+    """The bot's application, if its token works and it may read messages. Uses none of the day's gateway logins."""
     point_at(config)
     with explained():
         async with discord.Client(intents=discord.Intents.none()) as client:
@@ -75,4 +83,6 @@ async def check_application(config: Config, token: str) -> str:
             flags = client.application_flags
             if not (flags.gateway_message_content or flags.gateway_message_content_limited):
                 raise SetupError(_NO_INTENT)
-            return str(client.user)
+            members = sum([guild.approximate_member_count or 0 async for guild in client.fetch_guilds(limit=None)])
+            public = bool(client.application and client.application.bot_public)
+            return Application(str(client.user), public, flags.gateway_message_content, members)

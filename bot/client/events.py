@@ -15,6 +15,7 @@ from bot.archive.archive import Archives
 from bot.archive.changes import Delete, Save
 from bot.client.answering import Answering, turn_away
 from bot.client.fleet import Fleet
+from bot.client.guard import checking_each_attempt
 from bot.client.slash import sync
 from bot.client.translate import AnyChannel, is_from_a_person, place_of, record_of
 from bot.commands.catalogue import COMMANDS
@@ -40,6 +41,7 @@ class Ramblebot(discord.AutoShardedClient):
             intents=discord.Intents(guilds=True, guild_messages=True, message_content=True, moderation=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,  # no text in discord.py's cache
+            http_trace=checking_each_attempt(),
             guild_ready_timeout=0.5,
             shard_count=config.shard_count,
             shard_ids=config.shards,

@@ -63,6 +63,7 @@ class Fleet:
     async def leave(self, guild_ids: Iterable[int]) -> None:
         left = [self._outposts.pop(guild_id) for guild_id in guild_ids if guild_id in self._outposts]
         for outpost in left:
+            outpost.station.is_current = False
             # A new session replaces each server that it lists, but discord.py keeps the others too.
             guild = self._client.get_guild(outpost.station.id)
             if guild and guild is outpost.guild and not guild.unavailable:

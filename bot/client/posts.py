@@ -1,8 +1,6 @@
 """Lays a reply out as messages that fit Discord."""
 
 import asyncio
-import base64
-import hashlib
 import io
 import secrets
 from dataclasses import dataclass, field
@@ -10,6 +8,8 @@ from typing import Any, NamedTuple
 
 import discord
 
+from bot.client.openings import with_plain_openings
+from bot.client.removers import remove_button_id
 from bot.commands.memory import Latest
 from bot.commands.reply import Button, Reply
 from bot.text.display import defused, split_text
@@ -17,9 +17,6 @@ from bot.text.display import defused, split_text
 MESSAGE_CHARS = 2000
 _MOST_MESSAGES = 3
 _LONGEST_LABEL = 80
-_REMOVE = "remove:"
-_MARK_CHARS = 4
-_MOST_REMOVERS = (100 - len(_REMOVE)) // _MARK_CHARS  # Discord's limit for a button's ID
 
 
 class Pressable(NamedTuple):
@@ -60,7 +57,7 @@ class Composer:
         """`credit` says who asked, and is shown under a remix."""
         small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
-        pieces = split_text(defused(reply.text), room)
+        pieces = _pieces(reply, room)
         files = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
         if len(pieces) > _MOST_MESSAGES and may_attach:
             pieces, files = pieces[:1], files | {"in-full.txt": reply.text.encode()}
@@ -88,19 +85,20 @@ class Composer:
         return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
 
 
-def may_remove(custom_id: str, user_id: int) -> bool | None:
-    """None unless this is a Remove button. The asker and the subjects are in its ID, which outlasts a restart."""
-    if not custom_id.startswith(_REMOVE):
-        return None
-    starts = range(len(_REMOVE), len(custom_id), _MARK_CHARS)
-    return _mark(user_id) in {custom_id[start : start + _MARK_CHARS] for start in starts}
-
-
-def _mark(user_id: int) -> str:
-    """Only five whole IDs would fit. Two people share a mark once in 16 million."""
-    return base64.urlsafe_b64encode(hashlib.sha256(str(user_id).encode()).digest()).decode()[:_MARK_CHARS]
+def _pieces(reply: Reply, room: int) -> list[str]:
+    if not reply.remixed:
+        return split_text(defused(reply.text), room)
+    # A cut makes a new opening, and plain openings are a little longer, so the pieces are made to fit afterwards.
+    margin = 0
+    while True:
+        pieces = [with_plain_openings(piece) for piece in split_text(defused(reply.text), room - margin)]
+        if (excess := max(map(len, pieces)) - room) <= 0:
+            return pieces
+        margin += max(excess // 2, 1)
 
 
 def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
-    ids = list(dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id)]))
-    return discord.ui.Button(label="Remove", custom_id=_REMOVE + "".join(map(_mark, ids[:_MOST_REMOVERS])))
+    """For the asker, the subjects and everyone whose words are used."""
+    authors = reply.grounds.author_ids if reply.grounds else []
+    ids = dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id), *authors])
+    return discord.ui.Button(label="Remove", custom_id=remove_button_id(ids))

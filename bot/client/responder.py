@@ -9,10 +9,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context
 
 from bot.client.posts import Post
 
 DEFER_AFTER_SECONDS = 1.5
+_QUICK_UPLOAD_BYTES = 200_000  # more might not arrive within the three seconds
 
 
 class Responder:
@@ -20,7 +23,7 @@ class Responder:
         self.user = interaction.user
         self._interaction = interaction
         self._turn = asyncio.Lock()
-        self._thinking_in_public = False
+        self._thinking = self._thinking_in_public = False  # a deferral's placeholder is showing
 
     @asynccontextmanager
     async def deferring_if_slow(self, privately: bool) -> AsyncIterator[None]:
@@ -33,12 +36,18 @@ class Responder:
     async def send(self, post: Post, private: bool) -> int | None:
         """The first answer or a further one, and its message's ID."""
         response, followup = self._interaction.response, self._interaction.followup
+        if sum(map(len, post.files.values())) > _QUICK_UPLOAD_BYTES:
+            await self._defer(private)
         async with self._turn:
             if not response.is_done():
                 return (await response.send_message(ephemeral=private, **post.arguments())).message_id
-            if self._thinking_in_public and private:
-                await self._interaction.edit_original_response(content="I have answered privately.")
-            self._thinking_in_public = False
+            if self._thinking:
+                if private and self._thinking_in_public:
+                    await self._fill_in(Post("I have answered privately."))
+                elif post.tts:  # an edit is never read aloud
+                    await self._fill_in(Post("Reading it aloud:"))
+                else:
+                    return await self._fill_in(post)
             return int((await followup.send(ephemeral=private, wait=True, **post.arguments())).id)
 
     async def dismiss(self) -> None:
@@ -49,10 +58,30 @@ class Responder:
                 return
         await self.send(Post("Posted."), private=True)
 
+    async def _fill_in(self, post: Post) -> int:
+        """Edit the deferral's placeholder. discord.py's `edit_original_response` cannot stop links unfurling."""
+        interaction, arguments = self._interaction, post.arguments()
+        del arguments["tts"]
+        flags = discord.MessageFlags(suppress_embeds=arguments.pop("suppress_embeds"))
+        with handle_message_parameters(flags=flags, **arguments) as edit:
+            message = await async_context.get().edit_original_interaction_response(
+                interaction.application_id,
+                interaction.token,
+                session=interaction._session,
+                payload=edit.payload,
+                multipart=edit.multipart,
+                files=edit.files,
+            )
+        self._thinking = self._thinking_in_public = False
+        return int(message["id"])
+
     async def _defer_later(self, privately: bool) -> None:
         await asyncio.sleep(DEFER_AFTER_SECONDS)
+        await self._defer(privately)
+
+    async def _defer(self, privately: bool) -> None:
         async with self._turn:
             if not self._interaction.response.is_done():
-                self._thinking_in_public = not privately
                 with suppress(discord.HTTPException):  # the answer will meet the same fault, and report it
                     await self._interaction.response.defer(ephemeral=privately, thinking=True)
+                    self._thinking, self._thinking_in_public = True, not privately

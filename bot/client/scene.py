@@ -11,6 +11,7 @@ from bot.client.history import History
 from bot.client.station import Station
 from bot.client.translate import AnyChannel, place_of
 from bot.commands.scene import DiscordScene
+from bot.errors import Refusal
 
 _INVITATION = ("an invitation (mention me)",)
 
@@ -23,10 +24,24 @@ class ChannelScene(DiscordScene):
         super().__init__(station.layout, station.place_of(channel))
         self.station, self.channel = station, channel
         self._guild, self._history, self._present = station.guild, history, present
+        self._found: dict[int, Place] = {}
 
     @property
     def bot_may(self) -> discord.Permissions:
         return self.channel.permissions_for(self._guild.me)
+
+    def refreshed(self) -> "ChannelScene":
+        """The same channel under the permissions of this moment."""
+        if not self.station.is_current:
+            raise Refusal("The server was out of my reach.")
+        return ChannelScene(self.station, self.channel, self._history, self._present)
+
+    def may_name_places_of(self, earlier: "ChannelScene") -> bool:
+        """Whether the channels that an earlier scene looked up, as for a mention, are as open as they were."""
+        return self.layout is earlier.layout or all(
+            earlier.layout.obstacle(place, earlier.place) or not self.layout.obstacle(place, self.place)
+            for place in earlier._found.values()
+        )
 
     def shut_out(self) -> None:
         """Note that the bot has not joined this private thread, which its permissions do not show."""
@@ -36,7 +51,9 @@ class ChannelScene(DiscordScene):
         if channel_id == self.place.id:
             return self.place
         thread = self._guild.get_thread(channel_id)
-        return place_of(thread) if thread else self.layout.places.get(channel_id)
+        if place := place_of(thread) if thread else self.layout.places.get(channel_id):
+            self._found[channel_id] = place
+        return place
 
     async def is_member(self, user_id: int) -> bool:
         return user_id in self._present or await self.station.is_member(user_id)

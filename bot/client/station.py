@@ -26,6 +26,7 @@ class Station:
     def __init__(self, client: discord.Client, server: Server, spoiler_ids: Container[int]) -> None:
         self.client, self.server, self.archive = client, server, server.archive
         self.id = server.archive.guild_id
+        self.is_current = True  # until events may have been missed
         self._spoiler_ids = spoiler_ids
         self._layout: Layout | None = None
         self._timed_out = False  # the bot itself, when the layout was made

@@ -106,13 +106,15 @@ def remix_reply(request: Request, view: View, remix: Remix, people: tuple[Person
     for sentence in remix.sentences:
         request.server.memory.said[sentence.digest] = None
     ids = (message.id or "" for sentence in remix.sentences for message in sentence.messages)
+    trace = tuple(stretch for sentence in remix.sentences for stretch in sentence.stretches)
+    view.narrow_grounds(stretch.row for stretch in trace)
     return Reply(
         remix.text,
         label=imitation_label(view, people),
         remixed=True,
         verbatim=True,
         subjects=people,
-        trace=tuple(stretch for sentence in remix.sentences for stretch in sentence.stretches),
+        trace=trace,
         sources=tuple(dict.fromkeys(ids)),
     )
 

@@ -4,13 +4,14 @@ import logging
 from collections import Counter
 from dataclasses import replace
 
+from bot.archive.grounds import Grounds
 from bot.archive.people import key_of
 from bot.commands.declaration import Access
 from bot.commands.options import take_options
 from bot.commands.parsing import Parsed, without_question_mark
-from bot.commands.reply import Reply, refusal
+from bot.commands.reply import Reply, Visibility, refusal
 from bot.commands.request import Request
-from bot.commands.scene import DiscordScene
+from bot.commands.scene import DiscordScene, Scene
 from bot.commands.wording import series
 from bot.errors import RamblebotError, Refusal, log_fault
 
@@ -21,6 +22,21 @@ log = logging.getLogger(__name__)
 
 
 async def dispatch(request: Request, parsed: Parsed) -> Reply:
+    """The reply, with what it was made from and, for a remix, the means to make it afresh."""
+
+    async def again(scene: Scene) -> Reply:
+        return await dispatch(replace(request, scene=scene), parsed)
+
+    grounds, access = Grounds(), parsed.command.access
+    reply = await _answer(replace(request, grounds=grounds), parsed)
+    # The report of a change must arrive, though the change itself may have altered what was read.
+    acknowledges = access is Access.MANAGER or reply.visibility is Visibility.DISCREET
+    if acknowledges and reply.ok and not reply.buttons:
+        return reply
+    return replace(reply, grounds=grounds, again=again if access is Access.REMIX else None)
+
+
+async def _answer(request: Request, parsed: Parsed) -> Reply:
     memory = request.server.memory
     counted_for = _counted_for(request, parsed)
     if memory.in_flight[counted_for] >= MAX_IN_FLIGHT and request.archive.config.cooldown_seconds:
@@ -33,10 +49,10 @@ async def dispatch(request: Request, parsed: Parsed) -> Reply:
         return refusal(str(reason))
     except RamblebotError as error:
         log.error("%s", error)
-        return refusal(str(error))
+        return replace(refusal(str(error)), failed=True)
     except Exception as error:
         log_fault(parsed.command.name, error)
-        return refusal("Something went wrong on my side. The operator's log says where.")
+        return replace(refusal("Something went wrong on my side. The operator's log says where."), failed=True)
     finally:
         memory.in_flight -= Counter([counted_for])  # which also drops a count of zero
     if reply.trace or parsed.command.access is Access.REMIX:

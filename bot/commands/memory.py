@@ -30,9 +30,10 @@ class Quiz:
     number: int
     asker: Person
     choices: list[str]
+    people: tuple[Person, ...]  # the choices, where it asks who
     answer: int
     trace: tuple[Stretch, ...]
-    guesses: dict[int, tuple[str, int]] = field(default_factory=dict)  # by person: their name and choice
+    guesses: dict[int, tuple[str, int]] = field(default_factory=dict)  # by person: their name, as typed, and choice
 
 
 class Memory:

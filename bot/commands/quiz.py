@@ -20,6 +20,7 @@ from bot.records import Person
 from bot.remix.anchors import anywhere
 from bot.remix.brief import Remix
 from bot.remix.compose import compose, prepare, remix
+from bot.remix.corpus import checksum
 from bot.remix.refusals import TooLittleText
 from bot.text.display import shown_name
 
@@ -52,7 +53,7 @@ async def play(request: Request) -> Reply:
     game = request.server.memory.quizzes.get(request.scene.key)
     if not move or game is None or game.number != int(move[3] or game.number):
         raise Refusal(f"That quiz is over. Start another with {request.typed('quiz')}.")
-    return _reveal(request, game) if move[1] else await _guess(request, game, int(move[2]) - 1)
+    return await (_reveal(request, game) if move[1] else _guess(request, game, int(move[2]) - 1))
 
 
 async def _contestants(request: Request, rng: np.random.Generator) -> list[Person]:
@@ -77,7 +78,7 @@ def _who(request: Request, view: View, people: list[Person], rng: np.random.Gene
         except TooLittleText:
             continue
         choices = [shown_name(person.name, view.blocklist) for person in people]
-        return replace(_start(request, view, made, "🎭 Who am I imitating?", choices, answer), subjects=tuple(people))
+        return _start(request, view, made, "🎭 Who am I imitating?", choices, answer, tuple(people))
     raise TooLittleText(brief)
 
 
@@ -90,11 +91,19 @@ def _real_or_remix(request: Request, view: View, rng: np.random.Generator) -> Re
     return _start(request, view, made, "Did someone really say this?", ["Real", "Remix"], 0 if real else 1)
 
 
-def _start(request: Request, view: View, made: Remix, question: str, choices: list[str], answer: int) -> Reply:
+def _start(
+    request: Request,
+    view: View,
+    made: Remix,
+    question: str,
+    choices: list[str],
+    answer: int,
+    people: tuple[Person, ...] = (),
+) -> Reply:
     memory, reply = request.server.memory, remix_reply(request, view, made)
     memory.quizzes_started += 1
     number = memory.quizzes_started
-    memory.quizzes[request.scene.key] = Quiz(number, request.asker.person, choices, answer, reply.trace)
+    memory.quizzes[request.scene.key] = Quiz(number, request.asker.person, choices, people, answer, reply.trace)
     buttons = [Button(unmarked(choice), f"quiz {index} of {number}") for index, choice in enumerate(choices, 1)]
     listed = ", ".join(f"{index}: {choice}" for index, choice in enumerate(choices, 1))
     how = "by button or like" if request.scene.has_buttons else "like"
@@ -104,6 +113,7 @@ def _start(request: Request, view: View, made: Remix, question: str, choices: li
         reply,
         label=question,
         note=note,
+        subjects=people,
         trace=(),
         sources=(),
         buttons=(*buttons, Button("Reveal", f"quiz reveal of {number}")),
@@ -112,26 +122,38 @@ def _start(request: Request, view: View, made: Remix, question: str, choices: li
 
 async def _guess(request: Request, game: Quiz, choice: int) -> Reply:
     player = request.asker.person
-    name = await request.read(lambda view: shown_name(player.name, view.blocklist))
+    choices = await request.read(lambda view: _choices_now(request, view, game))
     if key_of(player) in game.guesses:
         raise Refusal("You have had your guess.")
     if choice not in range(len(game.choices)):
         raise Refusal(f"Choose from 1 to {len(game.choices)}.")
-    game.guesses[key_of(player)] = (name, choice)
-    return Reply(f"Your guess is {game.choices[choice]}.", visibility=Visibility.DISCREET)
+    game.guesses[key_of(player)] = (player.name, choice)
+    return Reply(f"Your guess is {choices[choice]}.", visibility=Visibility.DISCREET)
 
 
-def _reveal(request: Request, game: Quiz) -> Reply:
+def _choices_now(request: Request, view: View, game: Quiz) -> list[str]:
+    """The choices as they may be shown now. Refuses if the quiz could no longer be set here."""
+    checksums = {row: checksum(one.content) for row, one in view.messages(part.row for part in game.trace).items()}
+    changed = any(checksums.get(part.row) != part.checksum for part in game.trace)
+    if changed or any(why_not_imitate(request, view, person) for person in game.people):
+        raise Refusal(
+            f"That quiz drew on something that I may no longer use. Start another with {request.typed('quiz')}."
+        )
+    return [shown_name(person.name, view.blocklist) for person in game.people] or game.choices
+
+
+async def _reveal(request: Request, game: Quiz) -> Reply:
     asker = request.asker
     if key_of(asker.person) not in (*game.guesses, key_of(game.asker)) and not asker.manager:
         raise Refusal("Have a guess first.")
     del request.server.memory.quizzes[request.scene.key]
-    winners = [name for name, choice in game.guesses.values() if choice == game.answer]
+    choices, blocklist = await request.read(lambda view: (_choices_now(request, view, game), view.blocklist))
+    winners = [shown_name(name, blocklist) for name, choice in game.guesses.values() if choice == game.answer]
     if winners:
         result = f"Right: {series(winners[:_MOST_WINNERS_NAMED])} ({len(winners)} of {len(game.guesses)})."
     else:
         result = "Nobody got it." if game.guesses else "Nobody guessed."
-    return Reply(f"The answer is **{game.choices[game.answer]}**. {result}", trace=game.trace)
+    return Reply(f"The answer is **{choices[game.answer]}**. {result}", trace=game.trace)
 
 
 COMMANDS = (

@@ -1,10 +1,12 @@
 """What a command answers, for each interface to deliver in its own way."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from bot.archive.grounds import Grounds
+from bot.commands.scene import Scene
 from bot.records import Person
 from bot.remix.brief import Stretch
 
@@ -32,6 +34,7 @@ class Attachment(NamedTuple):
 class Reply:
     text: str
     ok: bool = True
+    failed: bool = False  # a fault, such as a locked archive, and not a refusal
     label: str = ""  # above the text
     note: str = ""  # below it, in small print
     visibility: Visibility = Visibility.PUBLIC
@@ -39,6 +42,8 @@ class Reply:
     buttons: tuple[Button, ...] = ()
     files: tuple[Attachment, ...] = ()
     after: Callable[[], None] | None = None  # called once the reply is out
+    grounds: Grounds | None = field(default=None, compare=False)  # what must still hold when it is posted
+    again: Callable[[Scene], Awaitable["Reply"]] | None = field(default=None, compare=False)  # makes it afresh
     # Remixes only.
     remixed: bool = False  # shows who asked for it, and can be removed
     verbatim: bool = False  # any markdown in the text is its authors', not ours

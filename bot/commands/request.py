@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from bot.archive.archive import Archive
 from bot.archive.connection import Db
+from bot.archive.grounds import Grounds
 from bot.archive.view import View
 from bot.commands.memory import Memory
 from bot.commands.options import Options
@@ -55,6 +56,7 @@ class Request:
     # Filled in from the command line.
     text: str = ""
     options: Options = field(default_factory=lambda: Options({}))
+    grounds: Grounds = field(default_factory=Grounds)  # filled in by `read`
 
     @property
     def archive(self) -> Archive:
@@ -72,6 +74,6 @@ class Request:
         """Run a job, off the event loop, on what this scene's audience may read."""
 
         def viewing(db: Db) -> Result:
-            return job(View(db, self.scene.audience))
+            return job(View(db, self.scene.audience, self.grounds))
 
         return await self.archive.read(viewing)

@@ -48,11 +48,12 @@ async def about_title(request: Request, titled: str) -> Reply:
 
 
 async def _from_wiki(request: Request, title: str) -> Reply | None:
-    if not request.archive.config.wiki_url:
+    config = request.archive.config
+    if not config.wiki_url:
         return None
     from bot.wiki import Wiki
 
-    if (page := await Wiki(request.archive.config.wiki_url).page(title)) is None:
+    if (page := await Wiki(config.wiki_url, config.contact).page(title)) is None:
         return None
     brief, blocklist = await request.read(lambda view: (brief_for(request, view), view.blocklist))
     if blocklist.blocks(page.title):

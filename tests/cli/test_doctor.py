@@ -15,7 +15,7 @@ ARCHIVE = Path("data/1.db")
 
 @pytest.fixture
 async def doctor(discord, monkeypatch):
-    """The faults that it finds, a line each."""
+    """The faults and notes that it prints, a line each."""
     monkeypatch.setattr(Route, "BASE", discord.api_url)
     monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", DiscordWebSocket.DEFAULT_GATEWAY)
     monkeypatch.setenv("DISCORD_TOKEN", discord.token)
@@ -25,7 +25,7 @@ async def doctor(discord, monkeypatch):
         hosts = {"api_url": discord.api_url, "gateway_url": discord.gateway_url}
         outcome = await to_thread(attempt, "doctor", **hosts, **settings)
         found = [line for line in outcome.out.splitlines() if not line.startswith("ok ")]
-        assert (outcome.code, outcome.err) == (int(bool(found)), "")
+        assert (outcome.code, outcome.err) == (int("FAULT" in outcome.out), "")
         return "\n".join(found)
 
     return faults
@@ -46,6 +46,20 @@ async def test_a_missing_or_wrong_token(doctor, monkeypatch, token, remedy):
 async def test_the_intent_left_off(doctor, discord):
     discord.content_intent = False
     assert "Switch on Message Content Intent" in await doctor()
+
+
+async def test_notes_on_public_bot_the_review_and_the_wiki_contact(doctor, discord):
+    wiki = {"wiki_url": "http://127.0.0.1/w/api.php"}
+    assert "wiki_contact" in await doctor(**wiki)
+    assert await doctor(**wiki, wiki_contact="ops@example.org") == ""
+    assert await doctor(**wiki, privacy_url="https://example.org/privacy") == ""
+    discord.public_bot = True
+    for guild in (discord.add_guild(), discord.add_guild()):
+        for number in range(4500):
+            discord.add_member(guild, f"member{number}")
+    notes = await doctor()
+    assert "Public Bot is on" in notes
+    assert "about 9,004 members. From 10,000 users" in notes
 
 
 async def test_discord_failing(doctor, discord):

@@ -1,7 +1,11 @@
 """Discord's less obvious behaviours, on the loopback server."""
 
 import asyncio
+import gzip
+import random
 from datetime import UTC, datetime
+
+import pytest
 
 from tests.client.simulated import sentences
 from tests.loopback import until
@@ -67,3 +71,52 @@ async def test_commands_installed_without_the_bot_answer_with_the_invite(stage):
     assert stage.client.invite_url in reply.content
     assert await world.autocomplete(stage.general, owner, "mimic", user="d") == []
     assert stage.client.fleet.guild_ids() == []
+
+
+@pytest.fixture
+def slow(monkeypatch):
+    monkeypatch.setattr("bot.client.responder.DEFER_AFTER_SECONDS", 0)
+
+
+async def test_a_deferred_command_is_answered_by_an_edit(stage, slow):
+    interaction = await stage.world.slash(stage.general, stage.subject, "ramble")
+    reply = await interaction.next_reply()
+    assert reply is interaction.original
+    assert "Remove" in reply.buttons
+    assert (reply.sent["allowed_mentions"], reply.flags) == ({"parse": []}, 4)  # no pings, no unfurling
+    assert not stage.world.traffic.calls("POST /webhooks")
+
+
+async def test_a_deferred_remix_is_still_read_aloud(stage, slow):
+    stage.world.edit_role(stage.guild, stage.guild.bot_role, send_tts_messages=True)
+    await stage.world.slash(stage.general, stage.guild.owner, "ramble", tts="yes")
+    remix = await until(lambda: next((post for post in stage.world.posts if post.buttons), None))
+    assert remix.sent["tts"]
+
+
+async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monkeypatch):
+    world, rng = stage.world, random.Random(1)
+    monkeypatch.setattr("bot.archive.export._PART_BYTES", 300_000)
+    world.upload_limit = 300_000
+    for number in range(300):  # the second half packs to nearly nothing
+        await world.say(stage.general, stage.subject, rng.randbytes(1900).hex() if number < 150 else "ha " * 1300)
+    interaction = await world.slash(stage.general, stage.subject, "mydata")
+    parts = [await interaction.next_reply() for _ in range(2)]
+    assert all(part.ephemeral for part in parts)
+    assert sum(gzip.decompress(data).count(b"\n") for part in parts for data in part.files.values()) == 324
+
+
+async def test_mydata_that_packs_well_is_not_sent_unpacked(stage, monkeypatch):
+    monkeypatch.setattr("bot.archive.export._PART_BYTES", 100_000)
+    stage.world.upload_limit = 100_000
+    for _ in range(30):
+        await stage.world.say(stage.general, stage.subject, "ha " * 1300)
+    reply = await (await stage.world.slash(stage.general, stage.subject, "mydata")).next_reply()
+    assert list(reply.files) == ["messages-1.jsonl.gz"]
+
+
+async def test_a_refused_upload_is_explained(stage):
+    stage.world.upload_limit = 100
+    reply = await (await stage.world.slash(stage.general, stage.subject, "mydata")).next_reply()
+    assert reply.ephemeral
+    assert "too large" in reply.content

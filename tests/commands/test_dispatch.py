@@ -7,6 +7,7 @@ from bot.commands.catalogue import COMMANDS
 from bot.commands.declaration import Access
 from bot.commands.options import OPTIONS
 from bot.demo.tour import load_demo
+from bot.errors import ArchiveBusy
 from bot.settings import Settings
 from bot.terminal import as_text
 
@@ -86,3 +87,12 @@ async def test_help_covers_every_command_and_option(operator):
     assert all(f"`{name}:" in options for name in OPTIONS)
     assert (await operator.ask("!help order:")).startswith("`order:3`")
     assert "no such command" in await operator.refused("!help dance")
+
+
+async def test_a_fault_is_told_apart_from_a_refusal(operator, monkeypatch):
+    async def locked():
+        raise ArchiveBusy("The archive is locked.")
+
+    assert not (await operator.say("!tellme")).failed
+    monkeypatch.setattr(operator.terminal.server.archive, "load_settings", locked)
+    assert (await operator.say("!tellme")).failed
