@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 from pathlib import Path
 
 from tests.cli.command import jsonl, row
@@ -34,7 +33,7 @@ def test_the_wheel_runs_the_demo_and_an_import(tmp_path):
 
     def ramblebot(*arguments):
         # -S keeps the editable install of the checkout from filling any gap.
-        paths = [str(tmp_path / "site"), sysconfig.get_path("purelib"), sysconfig.get_path("platlib")]
+        paths = [str(tmp_path / "site"), *(path for path in sys.path if Path(path).name == "site-packages")]
         return python(
             "-S", "site/bin/ramblebot", *arguments, PYTHONPATH=os.pathsep.join(paths), RAMBLEBOT_DATA_DIR="data"
         )

@@ -34,6 +34,7 @@ class Archive:
 
     def __init__(self, guild_id: int, pool: "Archives") -> None:
         self.guild_id = guild_id
+        self.on_settings_loaded: Callable[[], None] = lambda: None  # when they differ from those believed
         self.config = pool.config
         self.path = archive_path(pool.config.folder, guild_id)
         self.settings = Settings()  # as last loaded or changed
@@ -136,6 +137,7 @@ class Archive:
         if self.settings is believed and stored != believed:
             self._pending = changes.without_stopped(self._pending, believed, stored)
             self.settings = stored
+            self.on_settings_loaded()
 
     def _retire(self, batch: list[changes.Change]) -> None:
         del self._pending[: len(batch)]

@@ -12,14 +12,14 @@ _PART_BYTES = 8_000_000  # at most; safely under Discord's upload limit
 _BATCH_BYTES = 1 << 18
 _SELECT = """
     SELECT m.id, c.name, a.name, content, sent_at, coalesce(source_id, position), c.discord_id, a.person,
-        c.parent_id, c.kind, a.handle, edited_at
+        c.parent_id, c.kind, a.handle, edited_at, c.live
     FROM messages m CROSS JOIN originals USING (id)
     CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author"""
 
 
-def messages_by_row(db: Db, clauses: str) -> Iterator[tuple[int, Message]]:
+def messages_by_row(db: Db, clauses: str, guild_id: int = 0) -> Iterator[tuple[int, Message]]:
     for row, channel, author, content, sent_at, source_id, *details in db.execute(f"{_SELECT} {clauses}"):
-        channel_id, key, parent_id, kind, handle, edited_at = details
+        channel_id, key, parent_id, kind, handle, edited_at, live = details
         message = Message(
             channel=channel,
             author=author,
@@ -32,14 +32,15 @@ def messages_by_row(db: Db, clauses: str) -> Iterator[tuple[int, Message]]:
             kind=ChannelKind(kind),
             handle=handle,
             edited_at=edited_at,
+            guild_id=guild_id if guild_id and live else None,  # an imported channel may be another server's
         )
         yield row, message
 
 
-def messages(db: Db, author: Person | None = None) -> Iterator[Message]:
+def messages(db: Db, author: Person | None = None, guild_id: int = 0) -> Iterator[Message]:
     """Oldest first; the order of arrival breaks ties."""
     only = f"WHERE m.author IN {listed(people.author_rows(db, [people.key_of(author)]))}" if author else ""
-    return (message for _, message in messages_by_row(db, f"{only} ORDER BY sent_at, m.id"))
+    return (message for _, message in messages_by_row(db, f"{only} ORDER BY sent_at, m.id", guild_id))
 
 
 def personal_files(db: Db, author: Person) -> tuple[int, dict[str, bytes]]:

@@ -108,9 +108,7 @@ class View:
         return found
 
     def people_named(self, name: str) -> list[Person]:
-        """Account names outrank display names, which anyone can copy."""
-        folded = fold(name)
-        return self._people("handle = ?", folded) or self._people("folded = ?", folded)
+        return people.find_by_name(name, self._people)
 
     def people_starting(self, start: str, limit: int) -> list[Person]:
         return self._people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)

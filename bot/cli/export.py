@@ -28,8 +28,8 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
 
     ended = threading.Event()
 
-    def write(db: "Db") -> OSError | None:
-        found: Iterable[Message] = takewhile(lambda _: not ended.is_set(), messages(db))
+    def write(db: "Db", archive: "Archive") -> OSError | None:
+        found: Iterable[Message] = takewhile(lambda _: not ended.is_set(), messages(db, guild_id=archive.guild_id))
         if sys.stderr.isatty() and not sys.stdout.isatty():
             total = sum(channel.messages for channel in all_channels(db))
             found = track(found, "Exporting", total, console=Console(stderr=True), transient=True)
@@ -42,7 +42,7 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
 
     async def run(archive: "Archive") -> OSError | None:
         try:
-            return await archive.read(write)
+            return await archive.read(write, archive)
         finally:
             ended.set()  # Ctrl-C cancels this task, but not the archive's thread
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
@@ -55,6 +56,7 @@ class Fleet:
             station = Station(self._client, server, self._spoilers.ids)
             self._outposts[guild_id] = Outpost(station, History(station, self._turn, self._load))
             self._outposts[guild_id].history.start()
+            server.archive.on_settings_loaded = partial(self.layout_changed, guild_id)
             self._unlisted.discard(guild_id)
         outpost = self._outposts[guild_id]
         await outpost.history.has_tried_loading.wait()

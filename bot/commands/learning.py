@@ -158,8 +158,7 @@ async def _erase_stored(request: Request, name: str, confirmed: bool) -> Reply:
     if everything:
         ids = list(await request.archive.read(known_ids))
     await erase(request, partial(erasure.erase_channels, discord_ids=ids, other_rows=[one.row for one in found]))
-    note = "Logging there is stopped. A running bot notices within ten minutes, and keeps what it logs until then."
-    return Reply(f"I have erased {what}.", note=note if any(one.live for one in found) else "")
+    return Reply(f"I have erased {what}.", note="Logging there is stopped." if any(one.live for one in found) else "")
 
 
 _CHANNELS = Slot("channels", "`here`, #channels, a category, or `all`", True, suggest=("here", "all"))

@@ -5,7 +5,7 @@ from bot.archive.view import View
 from bot.commands.declaration import Slot, Suggest
 from bot.commands.request import Request
 from bot.commands.voices import why_not_imitate
-from bot.text.secrets import contains_secret
+from bot.text.secrets import is_secret_name
 from bot.text.tokens import fold
 
 _MOST = 25
@@ -20,7 +20,7 @@ async def suggest(request: Request, slot: Slot, typed: str) -> dict[str, str]:
 
     def from_history(view: View) -> dict[str, str]:
         found = _people(request, view, typed) if slot.suggest is Suggest.PEOPLE else _titles(view, typed)
-        safe = [label for label in found if not (contains_secret(label) or view.blocklist.blocks(label))]
+        safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
         return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
 
     return await request.read(from_history)

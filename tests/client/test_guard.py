@@ -154,8 +154,9 @@ async def test_a_quiz_is_not_revealed_once_it_could_not_be_set(stage, change):
 async def test_a_long_reply_stops_between_its_messages(stage, monkeypatch):
     world = stage.world
     monkeypatch.setattr("bot.client.posts.MESSAGE_CHARS", 120)
+    monkeypatch.setattr("bot.client.posts._MOST_MESSAGES", 100)
     with world.traffic.holding(SENDS) as first:
-        await world.say(stage.general, stage.owner, "!ramble in:attic words:40")
+        await world.say(stage.general, stage.owner, "!ramble in:attic words:100 paragraphs:5")
         await until(lambda: first.reached)
         await lock(stage)
         await until(lambda: stage.client.get_channel(stage.attic.id).overwrites)

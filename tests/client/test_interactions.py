@@ -86,7 +86,7 @@ def slow(monkeypatch):
     [
         ("mimic", {"user": "ada"}, False, "imitation"),
         ("mydata", {}, True, "I hold"),
-        ("block", {}, True, "No words"),
+        ("block", {}, True, "list is empty"),
         ("mimic", {"user": "off"}, True, "won't imitate"),
         ("unlearn", {"channels": "here"}, True, "confirm"),
     ],

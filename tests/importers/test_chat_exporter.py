@@ -22,6 +22,7 @@ def test_json_keeps_discords_ids_and_skips_notices_and_bots(save):
             channel_id=800000000000000001,
             parent_id=6,
             kind=ChannelKind.PRIVATE_THREAD,
+            guild_id=1,
             author="Ann",
             author_id=700000000000000001,
             handle="ann",
