@@ -5,7 +5,7 @@ import os
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 import platformdirs
@@ -30,6 +30,10 @@ class Config(Struct, frozen=True):
     min_schedule_seconds: Annotated[float, Meta(ge=0, le=31_536_000)] = 600
     retention_days: Annotated[float, Meta(ge=0, le=36_500)] = 0
     removal_grace_days: Annotated[float, Meta(ge=0, le=36_500)] = 7
+    critic: Annotated[Literal["auto", "off"], Meta(description='"auto" or "off"')] = "auto"
+    critic_dir: Annotated[str, Meta(min_length=1)] = field(
+        default_factory=lambda: str(platformdirs.user_data_path("ramblebot", appauthor=False) / "critic")
+    )
     encryption_key: str = ""
     privacy_url: _WebAddress = ""
     wiki_url: _WebAddress = ""
@@ -47,6 +51,11 @@ class Config(Struct, frozen=True):
     def contact(self) -> str:
         """How a wiki's keepers can reach the operator, if that is known."""
         return self.wiki_contact or self.privacy_url
+
+    @property
+    def critic_folder(self) -> Path | None:
+        """Where the critic is installed, or None if it is switched off."""
+        return None if self.critic == "off" else Path(self.critic_dir).expanduser()
 
     @property
     def shards(self) -> list[int]:

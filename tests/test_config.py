@@ -21,7 +21,7 @@ def test_the_example_shows_every_setting_with_its_default():
     lines = re.findall(r"(?m)^# \S.*\n# (\w+ = .*)$", EXAMPLE.read_text())
     assert tomllib.loads("\n".join(lines)).keys() == asdict(Config()).keys()
     shown = load("\n".join(lines))
-    assert shown == Config(data_dir=shown.data_dir)
+    assert shown == Config(data_dir=shown.data_dir, critic_dir=shown.critic_dir)
     assert load_config(EXAMPLE, {}) == Config()
 
 
@@ -47,6 +47,7 @@ def test_a_file_from_notepad_works_and_utf_16_is_explained():
         ("prefix = !", {}, "not valid TOML .*line 1"),
         ("prefix = 'a b'", {}, "1 to 10 characters"),
         ("wiki_url = 'example.org'", {}, "https://"),
+        ("critic = true", {}, '"auto" or "off"'),
         ("retention_days = -1", {}, "retention_days.*>= 0"),
         ("cooldown_seconds = nan", {}, "cooldown_seconds"),
         ("shard_ids = [1]", {}, "below shard_count"),

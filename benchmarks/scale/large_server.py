@@ -114,7 +114,7 @@ async def start_bot(discord: Discord, folder: Path) -> AsyncIterator[BotProcess]
     """Run the bot for the length of the block. Fail if it logs an error, as its figures would mean nothing."""
     gc.freeze()  # or this process's own collections would show in the reply times
     arguments = ("-m", "benchmarks.scale.stalls", "run")
-    async with BotProcess(discord, folder / "data", arguments=arguments, cooldown_seconds=0) as bot:
+    async with BotProcess(discord, folder / "data", arguments=arguments, cooldown_seconds=0, critic="off") as bot:
         await until(lambda: "is ready" in bot.output, TIMEOUT_SECONDS)
         yield bot
     if errors := re.findall(r".* ERROR .*", bot.output):

@@ -46,10 +46,11 @@ class Answer:
     seconds: float
 
 
-def _start(data_dir: Path, *arguments: str) -> subprocess.Popen[str]:
+def _start(data_dir: Path, *arguments: str, critic_dir: Path | None = None) -> subprocess.Popen[str]:
     # The operator's own settings and config.toml must not reach the run.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("RAMBLEBOT_")}
     environment["RAMBLEBOT_DATA_DIR"] = str(data_dir.resolve())
+    environment |= {"RAMBLEBOT_CRITIC_DIR": str(critic_dir.resolve())} if critic_dir else {"RAMBLEBOT_CRITIC": "off"}
     environment["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT)]))
     return subprocess.Popen(
         [sys.executable, "-m", "bot", *arguments],
@@ -111,9 +112,9 @@ class Chat:
 
 
 @contextmanager
-def open_chat(data_dir: Path, *arguments: str) -> Iterator[Chat]:
-    """Run `ramblebot chat` for the length of the block."""
-    with _start(data_dir, "chat", "--json", *arguments) as process:
+def open_chat(data_dir: Path, *arguments: str, critic_dir: Path | None = None) -> Iterator[Chat]:
+    """Run `ramblebot chat` for the length of the block, with the critic only if its folder is given."""
+    with _start(data_dir, "chat", "--json", *arguments, critic_dir=critic_dir) as process:
         try:
             terminal = Chat(process)
             terminal.ask("!help")  # Start-up is not part of the first request's time.

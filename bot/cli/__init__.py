@@ -3,7 +3,7 @@
 import os
 import sys
 
-from bot.cli import chat, copies, demo, doctor, export, importing, poems, run
+from bot.cli import chat, copies, critic, demo, doctor, export, importing, poems, run
 from bot.cli.common import app
 from bot.errors import RamblebotError, SetupError
 
@@ -24,6 +24,7 @@ _SUBCOMMANDS = (
 )
 for _subcommand in _SUBCOMMANDS:
     app.command(_subcommand.__name__.removesuffix("_"))(_subcommand)
+app.add_typer(critic.critic, name="critic")
 
 
 def main() -> None:

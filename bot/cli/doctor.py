@@ -25,6 +25,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     from bot.archive.keys import require_for_folder
     from bot.client.connecting import check_application
     from bot.config import discord_token
+    from bot.critic import get_critic
 
     def archive(path: Path) -> str:
         count = check(path, loaded.encryption_key)
@@ -60,6 +61,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
         "Token and intent": application,
         "Data folder": partial(_folder, loaded.folder, paths),
         "SQLite": check_sqlite,
+        "Critic": lambda: asyncio.run(get_critic(loaded.critic_folder)).description,
     }
     if loaded.encryption_key:
         checks["Encryption"] = encryption

@@ -5,6 +5,7 @@ that run the model.
 """
 
 from bot.critic.critic import Critic, TimeBudget
+from bot.critic.loading import CriticStatus, get_critic
 from bot.critic.scores import TokenScores
 
-__all__ = ["Critic", "TimeBudget", "TokenScores"]
+__all__ = ["Critic", "CriticStatus", "TimeBudget", "TokenScores", "get_critic"]

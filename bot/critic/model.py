@@ -32,7 +32,7 @@ class LanguageModel:
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer(folder / VOCABULARY)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MAX_THREADS)
+        options.intra_op_num_threads = min(_count_cores(), _MAX_THREADS)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Leave idle cores to the bot.
         options.enable_mem_pattern = False  # No two batches have the same shape.
         options.log_severity_level = _ONLY_FATAL_LOGS
@@ -51,6 +51,11 @@ class LanguageModel:
             log_probs += batch.split(self._session.run(None, batch.build_inputs())[0])
         by_ids = dict(zip(distinct, log_probs, strict=True))
         return [TokenScores(np.array(offsets, dtype=np.int64), by_ids[ids]) for ids, offsets in encoded]
+
+
+def _count_cores() -> int:
+    """Count the cores that this process may use. More threads than that only wait for each other."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _fill_batches(texts: Iterable[Ids]) -> Iterator[Batch]:
