@@ -7,10 +7,10 @@ import numpy as np
 
 from bot.chain.walk import Shape, walk
 from bot.records import Message
-from bot.remix.anchors import anywhere
-from bot.remix.brief import Unit
-from bot.remix.corpus import pack_messages
-from bot.remix.material import Material
+from bot.remix.select.anchors import locate_anywhere
+from bot.remix.select.chain_set import ChainSet
+from bot.remix.select.sourced_chain import pack_messages
+from bot.remix.spec import Unit
 
 _ROUNDS = 50
 
@@ -18,9 +18,9 @@ _ROUNDS = 50
 def measure_subword_rates(texts: Sequence[str], seed: int) -> tuple[float, float]:
     """Return tokens a second: in the finished walks that the bot makes, and with a draw for every token."""
     messages = {row: Message(channel="", author="", content=text) for row, text in enumerate(texts)}
-    material = Material([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
+    material = ChainSet([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
     corpus, rng = material.split_into(Unit.SUBWORD), np.random.default_rng(seed)
-    anchors = anywhere(rng)(corpus)
+    anchors = locate_anywhere(rng)(corpus)
 
     started, walked = time.perf_counter(), 0
     for _ in range(_ROUNDS):

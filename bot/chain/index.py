@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.text.kinds import KIND_MASK, MARGIN, PADDING, Kind
+from bot.text.kinds import BOUNDARIES, KIND_MASK, MARGIN, PADDING
 
 Codes = NDArray[np.uint32]
 Positions = NDArray[np.int64]
@@ -26,8 +26,8 @@ _BLOCK = 1 << 15  # keys are built in blocks that stay in the processor's cache
 _FREQUENCY_SAMPLE = 30_000
 
 
-def padded(*parts: bytes) -> Codes:
-    """Packed codes as the array that a chain is built on. A lone part that is padded already is not copied."""
+def pad_codes(*parts: bytes) -> Codes:
+    """Turn packed codes into the array that a chain is built on. A lone part that is padded already is not copied."""
     lone, *others = [part for part in parts if part] or [b""]
     if others or len(lone) > _MAX_BYTES or not (lone.startswith(PADDING) and lone.endswith(PADDING)):
         fitting = [memoryview(part)[: _MAX_BYTES // max(len(parts), 1) // 4 * 4] for part in parts]
@@ -42,10 +42,12 @@ def kinds_of(codes: Codes) -> NDArray[np.uint8]:
 
 
 class Chain:
+    """A Markov chain of any order over these codes. Its states are positions in them."""
+
     def __init__(self, codes: Codes) -> None:
         self.codes = codes
         self.kinds = kinds_of(codes)
-        self.boundaries = np.flatnonzero(self.kinds <= int(Kind.GAP))
+        self.boundaries = np.flatnonzero(BOUNDARIES.mask(self.kinds))
         self._keys = np.empty(len(codes) - _DEEPEST, dtype="<u8")
         for start in range(_DEEPEST, len(codes), _BLOCK):
             stop = min(start + _BLOCK, len(codes))
@@ -58,7 +60,7 @@ class Chain:
         self._keys.sort()
 
     def draw(self, positions: Positions, order: int, rng: np.random.Generator, *, elsewhere: bool = False) -> Positions:
-        """For each position, a random one that follows the same `order` tokens, or 0 for a miss.
+        """Draw, for each position, a random one that follows the same `order` tokens, or 0 for a miss.
 
         With `elsewhere`, a position is not its own answer, and half of the draws try a longer context.
         """
@@ -77,7 +79,7 @@ class Chain:
         return drawn * agrees
 
     def after(self, phrase: Sequence[int]) -> Positions:
-        """The position that follows each occurrence of these codes."""
+        """Find the position that follows each occurrence of these codes."""
         nearest_first = np.array([*phrase[::-1], 0, 0], dtype=np.uint32)
         key = _keys_for([nearest_first[back : back + 1] for back in range(_DEEPEST)])
         first, last = self._range(key, _CONTEXT_MASKS[min(len(phrase), _DEEPEST)])
@@ -104,17 +106,17 @@ class Chain:
         return nearby[shares > 0], shares[shares > 0]
 
     def sentence_of(self, positions: Positions) -> tuple[Positions, Positions]:
-        """The start and the stop of the sentence that holds each of these tokens."""
+        """Find the start and the stop of the sentence that holds each of these tokens."""
         following = self.boundaries.searchsorted(positions)
         return self.boundaries[following - 1] + 1, self.boundaries[following]
 
     def rarity(self, codes: Codes) -> NDArray[np.float64]:
-        """Roughly each token's surprisal in nats, from a sample."""
+        """Estimate each token's surprisal in nats, from a sample."""
         return np.asarray(np.log(len(self._sample) / (self._counts[codes >> 17] + 0.5)))
 
     @cached_property
     def usual_rarity(self) -> float:
-        """The mean, less which the rarities in chains of different sizes can be compared."""
+        """The mean rarity. Subtracting it makes chains of different sizes comparable."""
         return float(self.rarity(self.codes[:: len(self.codes) // 500 + 1]).mean())
 
     @cached_property

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from bot.chain.index import Chain
-from bot.chain.score import Limits
+from bot.chain.limits import Limits
 
 
-def too_long_runs(words: Sequence[float], limits: Limits) -> list[slice]:
-    """From each start, the shortest run that no message may hold, of tokens that count as so many words each."""
+def find_long_runs(words: Sequence[float], limits: Limits) -> list[slice]:
+    """Find, from each token on, the shortest run that would be a copy. `words` is what each token counts as."""
     longest_allowed = min(limits.run_words, limits.run_share * sum(words))
     runs = []
     stop, run = 0, 0.0
@@ -22,6 +22,7 @@ def too_long_runs(words: Sequence[float], limits: Limits) -> list[slice]:
 
 
 def holds_any(chain: Chain, codes: Sequence[int], runs: Sequence[slice]) -> bool:
+    """Whether any of these runs of the codes stands in the chain."""
     # They all contain the middle, which usually holds the join and so settles it with one look.
     middle = codes[runs[-1].start : runs[0].stop] if runs else ()
     if middle and not len(chain.after(middle)):

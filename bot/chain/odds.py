@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Chain, Codes
-from bot.text.kinds import Kind
+from bot.text.kinds import VISIBLE
 
 
 class Chance(NamedTuple):
@@ -14,16 +14,16 @@ class Chance(NamedTuple):
     probability: float
 
 
-def odds(chain: Chain, context: Sequence[int], steps: int) -> list[Chance]:
-    """Likeliest first, for the token `steps` on, in a chain whose order is the length of the context."""
+def compute_odds(chain: Chain, context: Sequence[int], steps: int) -> list[Chance]:
+    """List each token's chance of standing `steps` on, likeliest first. The order is the context's length."""
     positions = chain.after(context)
     weights = np.full(len(positions), 1 / max(len(positions), 1))
     ended = 0.0
     for _ in range(steps - 1):
-        going = chain.kinds[positions] > int(Kind.GAP)
+        going = VISIBLE.mask(chain.kinds[positions])
         ended += weights[~going].sum()
         positions, weights = chain.spread(positions[going] + 1, weights[going], len(context))
-    going = chain.kinds[positions] > int(Kind.GAP)
+    going = VISIBLE.mask(chain.kinds[positions])
     ended += weights[~going].sum()
     codes: Codes = chain.codes[positions[going]]
     _, examples, tokens = np.unique(codes, return_index=True, return_inverse=True)

@@ -10,31 +10,32 @@ Matrix = NDArray[np.float64]
 _SQUARINGS = 60
 
 
-def transition_matrix(sequence: Sequence[int], states: int) -> Matrix:
-    """A state that nothing has followed yet is followed by each state as often as that occurs at all."""
+def count_transitions(sequence: Sequence[int], states: int) -> Matrix:
+    """Build the matrix of a sequence of states. One that nothing has followed yet leads to all, by frequency."""
     counts = np.zeros((states, states))
     np.add.at(counts, (list(sequence[:-1]), list(sequence[1:])), 1)
     counts[counts.sum(axis=1) == 0] = np.bincount(sequence, minlength=states)
-    return _normalised(counts)
+    return _normalise(counts)
 
 
-def after_steps(matrix: Matrix, start: Matrix, steps: int) -> Matrix:
+def advance(matrix: Matrix, start: Matrix, steps: int) -> Matrix:
+    """Return the chance of each state so many steps after this start."""
     return np.asarray(start @ np.linalg.matrix_power(matrix, steps))
 
 
-def long_run(matrix: Matrix, start: Matrix) -> Matrix:
-    """The share of time spent in each state, from this start.
+def find_long_run(matrix: Matrix, start: Matrix) -> Matrix:
+    """Find the share of time spent in each state, from this start.
 
     A chain that stays put half of the time has the same shares and no period, so its powers converge,
     also where there are several closed classes.
     """
     power = (matrix + np.eye(len(matrix))) / 2
     for _ in range(_SQUARINGS):
-        previous, power = power, _normalised(power @ power)  # or rounding errors would grow with each squaring
+        previous, power = power, _normalise(power @ power)  # or rounding errors would grow with each squaring
         if np.abs(power - previous).max() < 1e-14:
             break
     return np.asarray(start @ power)
 
 
-def _normalised(rows: Matrix) -> Matrix:
+def _normalise(rows: Matrix) -> Matrix:
     return np.asarray(rows / rows.sum(axis=1, keepdims=True))

@@ -2,6 +2,15 @@
 
 A walk follows one sentence of the history and, at a few places, takes the chain's step to another that has
 the same context. Stepping at every word is as valid a chain, and reads far worse.
+
+With the anchor "goose", order 2, and one join after the anchor:
+
+    the goose is hiding in the | shed again         cut at a random place after the anchor
+    I left my keys in the | washing machine         draw another place that follows "in the"
+    the goose is hiding in the washing machine      copy up to the cut, and on from the draw
+
+A join before the anchor is the same, backwards. A walk is only the start and stop of each stretch that it copies,
+so thousands are made in a few array operations, and those that meet a dead end are dropped.
 """
 
 from typing import NamedTuple
@@ -52,8 +61,10 @@ def walk(
     first, last = chain.sentence_of(kept_from)
     stretches = shape.before + 1 + shape.after
     walks = Walks(*np.zeros((2, count, stretches), dtype=np.int64))
-    opens_at = kept_from if anchors.opening or shape.before else _past_addressee(chain, first, kept_from)
+    opens_at = kept_from if anchors.opening or shape.before else _skip_addressee(chain, first, kept_from)
     walks.starts[:, shape.before], walks.stops[:, shape.before] = opens_at, last
+
+    # Forwards from the anchor, a join at a time.
     earliest = np.maximum(kept_to, first + max(order, shortest))
     for column in range(shape.before, stretches - 1):
         latest = np.minimum(walks.stops[:, column], walks.starts[:, column] + reach)
@@ -62,14 +73,17 @@ def walk(
         walks.stops[:, column], walks.starts[:, column + 1] = cuts, partners
         walks.stops[:, column + 1] = chain.sentence_of(partners)[1]
         earliest = partners + 2
+
+    # Then backwards from it.
     latest = np.minimum(kept_from, walks.stops[:, shape.before] - shortest)
     for column in range(shape.before, 0, -1):
         earliest = np.maximum(first + order, walks.stops[:, column] - reach)
         alive, cuts, partners = _step(chain, earliest, latest, order, rng)
         walks, first = walks.only(alive), chain.sentence_of(partners - 1)[0]
         walks.starts[:, column], walks.stops[:, column - 1] = cuts, partners
-        walks.starts[:, column - 1] = _past_addressee(chain, first, partners - order)
+        walks.starts[:, column - 1] = _skip_addressee(chain, first, partners - order)
         latest = partners - 2
+
     sizes = walks.stops - walks.starts
     return walks.only(np.flatnonzero(((sizes >= shortest) & (sizes <= reach)).all(axis=1)))
 
@@ -87,8 +101,8 @@ def _step(
     return rows[turned], cuts[turned], partners[turned]
 
 
-def _past_addressee(chain: Chain, starts: Positions, needed_from: Positions) -> Positions:
-    """Skips the `name:` or `@name` with which chat lines so often begin, and `name,` where that is the custom."""
+def _skip_addressee(chain: Chain, starts: Positions, needed_from: Positions) -> Positions:
+    """Skip the `name:` or `@name` with which chat lines so often begin, and `name,` where that is the custom."""
     name_stops = starts + 1 + (chain.kinds[starts + 1] == int(Kind.POSSESSIVE))
     opening, following = chain.kinds[starts], chain.kinds[name_stops]
     mentioned, comma = opening == int(Kind.MENTION), following == int(Kind.PAUSE)

@@ -17,16 +17,17 @@ from bot.commands.scene import DiscordScene
 from bot.commands.wording import series
 from bot.errors import Refusal
 from bot.records import ChannelKind, Person
-from bot.remix.brief import Brief, Remix, Unit
 from bot.remix.refusals import UnknownTitle
-from bot.remix.titles import channels_named, split_title, titled
+from bot.remix.result import Remix
+from bot.remix.select.titles import find_channel_rows, find_titled, split_title
+from bot.remix.spec import RemixSpec, Unit
 from bot.text.display import shown_name
 
 Result = TypeVar("Result")
 
 
 def selection_for(request: Request, view: View) -> Selection:
-    channels = [channels_named(view, name) for name in request.options.many("in")]
+    channels = [find_channel_rows(view, name) for name in request.options.many("in")]
     if not all(channels):
         raise Refusal(
             f"I have nothing from that channel that I may repeat here. {request.typed('status')} lists what I have."
@@ -43,12 +44,12 @@ def selection_for(request: Request, view: View) -> Selection:
     return selection
 
 
-def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), topic: str = "") -> Brief:
+def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), topic: str = "") -> RemixSpec:
     if len(topic) > MAX_PHRASE_CHARS:
         raise Refusal(f"A topic can have at most {MAX_PHRASE_CHARS} characters.")
     options = request.options
     title, topic = split_title(topic)
-    brief = Brief(
+    brief = RemixSpec(
         selection=selection_for(request, view),
         people=people,
         topic=topic,
@@ -63,7 +64,7 @@ def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), top
     )
     if not title:
         return brief
-    if rows := titled(view, title):
+    if rows := find_titled(view, title):
         return within(brief, rows)
     raise UnknownTitle
 
@@ -72,12 +73,12 @@ def randomness(request: Request) -> np.random.Generator:
     return np.random.default_rng(request.options.number("seed"))
 
 
-def within(brief: Brief, channels: frozenset[int]) -> Brief:
+def within(brief: RemixSpec, channels: frozenset[int]) -> RemixSpec:
     chosen = brief.selection.channels
     return replace(brief, selection=replace(brief.selection, channels=channels & (chosen or channels)))
 
 
-def from_chat(request: Request, view: View, brief: Brief, make: Callable[[Brief], Result]) -> Result:
+def from_chat(request: Request, view: View, brief: RemixSpec, make: Callable[[RemixSpec], Result]) -> Result:
     """Imported documents are used only where the chat has nothing to offer."""
     require_text(request, view)
     chat = frozenset(channel.row for channel in view.channels if channel.kind != ChannelKind.DOCUMENT)

@@ -11,8 +11,8 @@ from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.errors import Refusal
-from bot.remix.brief import Remix
-from bot.remix.conversation import conversation
+from bot.remix.conversation import make_conversation
+from bot.remix.result import Remix
 from bot.text.display import shown_name
 
 
@@ -24,7 +24,7 @@ async def convo(request: Request) -> Reply:
 
     def write(view: View) -> Reply:
         brief = brief_for(request, view, people, topic)
-        exchange = from_chat(request, view, brief, lambda brief: conversation(view, brief, randomness(request)))
+        exchange = from_chat(request, view, brief, lambda brief: make_conversation(view, brief, randomness(request)))
         text = "\n".join(f"**{shown_name(person.name, view.blocklist)}:** {said.text}" for person, said in exchange)
         whole = Remix(text, [sentence for _, said in exchange for sentence in said.sentences])
         return replace(remix_reply(request, view, whole, people), verbatim=False)

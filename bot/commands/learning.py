@@ -27,7 +27,7 @@ from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
 from bot.commands.wording import counted
 from bot.errors import Refusal
-from bot.remix.titles import channels_named
+from bot.remix.select.titles import find_channel_rows
 
 _ALL = re.compile(r"all(?:\s+(.+))?", re.IGNORECASE)
 _IMPORTS_STAY = "Imported text that belongs to no channel of this server stays: the operator can erase it."
@@ -143,7 +143,7 @@ async def _erase_stored(request: Request, name: str, confirmed: bool) -> Reply:
     everything = name.lower() == "all"
 
     def named(view: View) -> list[Channel]:
-        rows = channels_named(view, name)
+        rows = find_channel_rows(view, name)
         return [one for one in view.channels if everything or one.row in rows]
 
     if not ((found := await request.read(named)) or everything):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from bot.records import Person
-from bot.remix.brief import Stretch
+from bot.remix.result import Stretch
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

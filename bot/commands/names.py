@@ -18,8 +18,8 @@ from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.commands.wording import counted
 from bot.errors import Refusal
-from bot.remix.corpus import message_rows
-from bot.remix.titles import titled
+from bot.remix.select.sourced_chain import list_rows
+from bot.remix.select.titles import find_titled
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import word_parts
@@ -39,7 +39,7 @@ async def names(request: Request) -> Reply:
         rng = randomness(request)
         selection = replace(selection_for(request, view), people=tuple(map(key_of, people)))
         if title:
-            if not (rows := titled(view, title)):
+            if not (rows := find_titled(view, title)):
                 raise Refusal("I know no word list with that title. The operator can import one as a text file.")
             selection = replace(selection, channels=rows & (selection.channels or rows))
         words = _member_names(view) if selection == Selection() else _words_of(view, selection, rng)
@@ -56,7 +56,7 @@ async def names(request: Request) -> Reply:
 
 
 def _words_of(view: View, selection: Selection, rng: np.random.Generator) -> list[str]:
-    rows = message_rows(view.tokens(selection, _LIST_TOKENS, rng), 2 * _LIST_TOKENS)
+    rows = list_rows(view.tokens(selection, _LIST_TOKENS, rng), 2 * _LIST_TOKENS)
     texts = (message.content for message in view.messages(rows).values())
     return [token.text for text in texts for token in WORDS.tokens(text) if token.kind >= Kind.WORD]
 

@@ -8,7 +8,7 @@ import numpy as np
 from bot.archive.people import key_of
 from bot.archive.selection import Selection
 from bot.archive.view import View
-from bot.chain.odds import odds
+from bot.chain.odds import compute_odds
 from bot.commands.briefing import randomness, require_text, selection_for
 from bot.commands.declaration import Command, Slot
 from bot.commands.mentions import mention_namer
@@ -18,10 +18,10 @@ from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.commands.wording import percent
 from bot.errors import Refusal
-from bot.remix.brief import FULL_BUDGET
-from bot.remix.corpus import Corpus
 from bot.remix.refusals import UnknownTopic
-from bot.remix.topics import mentioning
+from bot.remix.select.sourced_chain import SourcedChain
+from bot.remix.select.topics import narrow_to_words
+from bot.remix.spec import FULL_BUDGET
 from bot.text.display import escaped
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
@@ -50,7 +50,7 @@ async def next_word(request: Request) -> Reply:
             raise UnknownTopic
         selection = replace(selection_for(request, view), people=tuple(map(key_of, people)))
         corpus, sampled = _history(view, selection, context, steps, randomness(request))
-        chances = odds(corpus.chain, [token.code for token in context], steps)[: 3 * _LINES]
+        chances = compute_odds(corpus.chain, [token.code for token in context], steps)[: 3 * _LINES]
         shown = ((_spelt(request, view, corpus, chance.position, steps), chance.probability) for chance in chances)
         if not (lines := [f"{word} {percent(chance)}" for word, chance in shown if word][:_LINES]):
             raise UnknownTopic
@@ -67,22 +67,24 @@ async def next_word(request: Request) -> Reply:
 
 def _history(
     view: View, selection: Selection, context: list[Token], steps: int, rng: np.random.Generator
-) -> tuple[Corpus, bool]:
+) -> tuple[SourcedChain, bool]:
     """The text to count in, and whether it is only a sample. One step needs only the messages with the context."""
-    with_context = mentioning(selection, context)
+    with_context = narrow_to_words(selection, context)
     chosen, budget = (with_context, FULL_BUDGET) if steps == 1 else (selection, _STEPPING_TOKENS // max(steps - 1, 2))
     tokens, whole = view.sample(chosen, budget, rng)
     parts, sampled = [tokens], not whole
     if sampled and steps > 1:  # or a rare start could be missing from the sample
         parts.append(view.tokens(with_context, budget // 20, rng))
-    return Corpus(parts, view.messages, as_it_is=True), sampled
+    return SourcedChain(parts, view.messages, keep_floods=True), sampled
 
 
-def _spelt(request: Request, view: View, corpus: Corpus, position: int, steps: int) -> str | None:
+def _spelt(request: Request, view: View, corpus: SourcedChain, position: int, steps: int) -> str | None:
     """The token there, unless a remix could not contain it."""
     if not position:
         return "(end)"
-    (passage,) = corpus.passages(np.array([position]))
+    if not (passages := corpus.read_passages(np.array([position]))):
+        return None
+    (passage,) = passages
     token = passage.tokens[passage.offset]
     word = mention_namer(request, view)(token.text) if token.kind is Kind.MENTION else token.text
     in_context = f"{request.text} {word}" if steps == 1 else word

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from bot.commands.wording import series
 from bot.errors import Refusal
-from bot.remix.brief import Unit
+from bot.remix.spec import Unit
 
 MAX_PHRASE_CHARS = 200
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bot.archive.view import View
-from bot.chain.score import Limits
+from bot.chain.limits import Limits
 from bot.commands.briefing import brief_for, from_chat, randomness, remix_reply
 from bot.commands.declaration import ABOUT, Command
 from bot.commands.options import REMIXING
@@ -15,10 +15,11 @@ from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.errors import Refusal
-from bot.remix.anchors import anywhere, opening_with
-from bot.remix.brief import Brief, Remix
 from bot.remix.compose import compose, prepare
-from bot.remix.verse import free_verse, haiku
+from bot.remix.generate.verse import find_haiku, set_free_verse
+from bot.remix.result import Remix
+from bot.remix.select.anchors import locate_anywhere, locate_opening
+from bot.remix.spec import RemixSpec
 
 _POEM_TOKENS = 400_000
 _STANZA_WORDS = 45
@@ -42,24 +43,26 @@ async def poem(request: Request) -> Reply:
     return await request.read(write)
 
 
-def _free_verse(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
+def _free_verse(view: View, brief: RemixSpec, rng: np.random.Generator) -> Remix:
     count = brief.paragraphs or 1
     brief = replace(brief, paragraphs=count, words=brief.words or _STANZA_WORDS * count)
     writer, topic = prepare(view, brief, rng)
     sentences = compose(writer, brief, topic, rng).sentences
     stanzas = np.array_split(np.arange(len(sentences)), min(count, len(sentences)))
-    return Remix("\n\n".join(free_verse(sentences[index] for index in stanza) for stanza in stanzas), sentences)
+    return Remix("\n\n".join(set_free_verse(sentences[index] for index in stanza) for stanza in stanzas), sentences)
 
 
-def _haiku(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
+def _haiku(view: View, brief: RemixSpec, rng: np.random.Generator) -> Remix:
     if (brief.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
     writer, topic = prepare(view, brief, rng)
-    locate = opening_with(brief.start, brief.strict) if brief.start else topic.locate if topic else anywhere(rng)
+    locate = (
+        locate_opening(brief.start, brief.strict) if brief.start else topic.locate if topic else locate_anywhere(rng)
+    )
     fewest, most = (min(words, brief.words or words) for words in _HAIKU_WORDS)
     for _ in range(_HAIKU_ROUNDS):
-        sentences = writer.sentences(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)
-        for made in haiku(sentences, brief.topic):
+        sentences = writer.generate(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)
+        for made in find_haiku(sentences, brief.topic):
             if topic is None or topic.is_in(made.text):
                 return made
     raise Refusal(

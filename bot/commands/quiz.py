@@ -17,11 +17,10 @@ from bot.commands.voices import has_left, why_not_imitate
 from bot.commands.wording import series, unmarked
 from bot.errors import Refusal
 from bot.records import Person
-from bot.remix.anchors import anywhere
-from bot.remix.brief import Remix
-from bot.remix.compose import compose, prepare, remix
-from bot.remix.corpus import checksum
+from bot.remix.compose import compose, make_remix, prepare
 from bot.remix.refusals import TooLittleText
+from bot.remix.result import Remix, checksum
+from bot.remix.select.anchors import locate_anywhere
 from bot.text.display import shown_name
 
 _RECENT_MESSAGES = 3000
@@ -74,7 +73,7 @@ def _who(request: Request, view: View, people: list[Person], rng: np.random.Gene
     brief = replace(brief_for(request, view), budget=_QUIZ_TOKENS)
     for answer in rng.permutation(len(people)).tolist():
         try:
-            made = remix(view, replace(brief, people=(people[answer],)), rng)
+            made = make_remix(view, replace(brief, people=(people[answer],)), rng)
         except TooLittleText:
             continue
         choices = [shown_name(person.name, view.blocklist) for person in people]
@@ -86,7 +85,7 @@ def _real_or_remix(request: Request, view: View, rng: np.random.Generator) -> Re
     require_text(request, view)
     brief = replace(brief_for(request, view), budget=_QUIZ_TOKENS)
     writer, _ = prepare(view, brief, rng)
-    real = next(writer.quotes(anywhere(rng), *_REAL_WORDS), None) if rng.random() < 0.5 else None
+    real = next(writer.quote(locate_anywhere(rng), *_REAL_WORDS), None) if rng.random() < 0.5 else None
     made = Remix(real.text, [real]) if real else compose(writer, brief, None, rng)
     return _start(request, view, made, "Did someone really say this?", ["Real", "Remix"], 0 if real else 1)
 

@@ -13,9 +13,9 @@ from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.errors import Refusal
 from bot.records import Person
-from bot.remix.compose import remix
-from bot.remix.titles import split_title
-from bot.remix.topics import telling_words
+from bot.remix.compose import make_remix
+from bot.remix.select.titles import split_title
+from bot.remix.select.topics import find_telling_words
 
 _TALK_WORDS_TRIED = 2
 _TALK_TOKENS = 400_000
@@ -43,7 +43,7 @@ async def ramble(request: Request) -> Reply:
 
 async def talk(request: Request) -> Reply:
     def answer(view: View) -> Reply:
-        words = telling_words(view, selection_for(request, view), request.text)
+        words = find_telling_words(view, selection_for(request, view), request.text)
         for word in words[:_TALK_WORDS_TRIED]:
             try:
                 return _write(request, view, (), word, _TALK_TOKENS)
@@ -61,7 +61,7 @@ async def _remix(request: Request, people: tuple[Person, ...], topic: str) -> Re
 def _write(request: Request, view: View, people: tuple[Person, ...], topic: str, budget: int | None = None) -> Reply:
     brief = brief_for(request, view, people, topic)
     brief = replace(brief, lean_to=None if people or topic else here(request, view), budget=budget or brief.budget)
-    made = from_chat(request, view, brief, lambda brief: remix(view, brief, randomness(request)))
+    made = from_chat(request, view, brief, lambda brief: make_remix(view, brief, randomness(request)))
     return remix_reply(request, view, made, people)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.archive.grounds import Grounds
 from bot.commands.scene import Scene
 from bot.records import Person
-from bot.remix.brief import Stretch
+from bot.remix.result import Stretch
 
 
 class Visibility(Enum):

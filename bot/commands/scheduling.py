@@ -18,7 +18,7 @@ from bot.commands.request import Request
 from bot.commands.scene import DiscordScene
 from bot.commands.wording import series
 from bot.errors import Refusal
-from bot.remix.titles import channels_named
+from bot.remix.select.titles import find_channel_rows
 from bot.text.display import escaped
 from bot.timing import parse_timing
 
@@ -82,7 +82,7 @@ async def _channel_id(request: Request, name: str) -> int | None:
 
 
 def _stored_id(request: Request, view: View, name: str) -> int | None:
-    rows = channels_named(view, name)
+    rows = find_channel_rows(view, name)
     for channel in view.channels:
         if channel.row in rows and not channel.parent_id:
             return channel.discord_id

@@ -8,7 +8,7 @@ from bot.commands.request import Request
 from bot.commands.wording import counted
 from bot.errors import Refusal
 from bot.records import ChannelKind, Message, Person
-from bot.remix.corpus import checksum
+from bot.remix.result import checksum
 from bot.text.display import escaped, shown_name
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.archive.channels import Channel, identify
 from bot.archive.view import Speaker, View
-from bot.chain.transitions import Matrix, after_steps, long_run, transition_matrix
+from bot.chain.transitions import Matrix, advance, count_transitions, find_long_run
 from bot.commands.briefing import here, selection_for
 from bot.commands.declaration import Command
 from bot.commands.heatmap import heat_map
@@ -16,7 +16,7 @@ from bot.commands.reply import Attachment, Reply
 from bot.commands.request import Request
 from bot.commands.wording import percent, unmarked
 from bot.errors import Refusal
-from bot.remix.titles import channels_named
+from bot.remix.select.titles import find_channel_rows
 from bot.text.display import shown_name
 
 _MESSAGES = 20_000
@@ -30,12 +30,12 @@ async def next_speaker(request: Request) -> Reply:
     def count(view: View) -> Reply:
         channel, turns = _turns(request, view)
         names, sequence = _states(view, turns, _STATES)
-        matrix = transition_matrix(sequence, len(names))
+        matrix = count_transitions(sequence, len(names))
         now = np.eye(len(names))[sequence[-1]]
-        lines = [f"Next: {_shares(names, after_steps(matrix, now, 1))}"]
+        lines = [f"Next: {_shares(names, advance(matrix, now, 1))}"]
         if steps > 1:
-            lines.append(f"After {steps:,} messages: {_shares(names, after_steps(matrix, now, steps))}")
-        lines.append(f"In the long run: {_shares(names, long_run(matrix, now))}")
+            lines.append(f"After {steps:,} messages: {_shares(names, advance(matrix, now, steps))}")
+        lines.append(f"In the long run: {_shares(names, find_long_run(matrix, now))}")
         where = shown_name(channel.name.removeprefix("#"), view.blocklist)
         return Reply(
             "\n".join(lines),
@@ -51,7 +51,7 @@ async def next_speaker(request: Request) -> Reply:
 def _turns(request: Request, view: View) -> tuple[Channel, list[Speaker]]:
     """Turns are taken within a channel, so of several the busiest is used."""
     selection = selection_for(request, view)
-    rows = channels_named(view, request.text) if request.text else selection.channels or here(request, view)
+    rows = find_channel_rows(view, request.text) if request.text else selection.channels or here(request, view)
     if channels := [channel for channel in view.channels if channel.row in rows]:
         busiest = max(channels, key=lambda channel: channel.messages)
         its_rows = frozenset(channel.row for channel in channels if identify(channel) == identify(busiest))
@@ -85,7 +85,7 @@ def _shares(names: list[str], chances: Matrix) -> str:
 
 def _plot(view: View, turns: list[Speaker]) -> Attachment:
     names, sequence = _states(view, turns, _SHOWN)
-    matrix = transition_matrix(sequence, len(names))
+    matrix = count_transitions(sequence, len(names))
     return Attachment("whonext.png", partial(heat_map, list(map(unmarked, names)), matrix, sequence[-1]))
 
 

@@ -15,12 +15,12 @@ from bot.commands.reply import Reply
 from bot.commands.request import Request
 from bot.commands.voices import voices
 from bot.records import Message
-from bot.remix.compose import compose, remix
-from bot.remix.corpus import pack_messages
-from bot.remix.material import Material
+from bot.remix.compose import compose, make_remix
+from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.refusals import UnknownTitle
-from bot.remix.titles import split_title, writeups_titled
-from bot.remix.writer import Writer
+from bot.remix.select.chain_set import ChainSet
+from bot.remix.select.sourced_chain import pack_messages
+from bot.remix.select.titles import find_writeups, split_title
 from bot.text.display import escaped
 
 _LONG_MESSAGE_TOKENS = 20
@@ -35,9 +35,9 @@ async def about_title(request: Request, titled: str) -> Reply:
 
     def from_archive(view: View) -> Reply:
         brief = brief_for(request, view, people, titled)
-        made = remix(view, replace(brief, paragraphs=brief.paragraphs or 1), randomness(request))
+        made = make_remix(view, replace(brief, paragraphs=brief.paragraphs or 1), randomness(request))
         note = "No writeup has that title, so this is from the channel of that name."
-        return replace(remix_reply(request, view, made, people), note="" if writeups_titled(view, title) else note)
+        return replace(remix_reply(request, view, made, people), note="" if find_writeups(view, title) else note)
 
     try:
         return await request.read(from_archive)
@@ -63,8 +63,8 @@ async def _from_wiki(request: Request, title: str) -> Reply | None:
 
     def write() -> str:
         rng = randomness(request)
-        material = Material([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
-        return compose(Writer(material, brief, blocklist, rng), brief, None, rng).text
+        material = ChainSet([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
+        return compose(SentenceGenerator(material, brief, blocklist, rng), brief, None, rng).text
 
     note = f"Remixed from the wiki page {escaped(page.title)}: <{page.url}>"
     return Reply(await asyncio.to_thread(write), note=note, remixed=True, verbatim=True)
@@ -87,7 +87,7 @@ async def process(request: Request) -> Reply:
             brief, note = replace(brief, selection=long), "No writeups found, so this is from long messages."
         else:
             note = "No writeups found, and few long messages, so this is from ordinary ones too."
-        return replace(remix_reply(request, view, remix(view, brief, randomness(request)), people), note=note)
+        return replace(remix_reply(request, view, make_remix(view, brief, randomness(request)), people), note=note)
 
     return await request.read(write)
 

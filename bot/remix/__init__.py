@@ -1,1 +1,1 @@
-"""Select, build, walk, render: everything between a view of an archive and a finished text."""
+"""Everything between a view of an archive and a finished text: `select` builds chains, and `generate` walks them."""

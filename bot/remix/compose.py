@@ -1,52 +1,51 @@
-"""Makes a whole remix from a brief."""
-
-from dataclasses import replace
+"""Makes a whole remix: selects its text, and then generates from it."""
 
 import numpy as np
 
-from bot.archive.people import key_of
 from bot.archive.view import View
-from bot.remix import topics
-from bot.remix.anchors import Topic
-from bot.remix.brief import Brief, Remix
-from bot.remix.draft import Draft
-from bot.remix.gather import preparations
+from bot.remix.generate.builder import RemixBuilder
+from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.refusals import TooLittleText, UnknownTopic
-from bot.remix.writer import Writer
+from bot.remix.result import Remix
+from bot.remix.select.anchors import Topic
+from bot.remix.select.gather import gather, select_people
+from bot.remix.select.topics import suggest_spellings, tokenise_topic
+from bot.remix.spec import RemixSpec
 
 
-def remix(view: View, brief: Brief, rng: np.random.Generator) -> Remix:
+def make_remix(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
+    """Make a remix from the most literal reading of its topic that has enough text, or raise a refusal."""
     too_little = False
-    for writer, topic in preparations(view, brief, rng):
+    for chains, topic in gather(view, spec, rng):
         try:
-            return compose(writer, brief, topic, rng)
+            return compose(SentenceGenerator(chains, spec, view.blocklist, rng), spec, topic, rng)
         except TooLittleText:
             too_little = True
-    raise TooLittleText(brief) if too_little else _unknown(view, brief)
+    raise TooLittleText(spec) if too_little else _refuse_topic(view, spec)
 
 
-def prepare(view: View, brief: Brief, rng: np.random.Generator) -> tuple[Writer, Topic | None]:
-    """A writer over the text that the brief selects, and its topic as the history spells it."""
-    if found := next(preparations(view, brief, rng), None):
-        return found
-    raise _unknown(view, brief)
+def prepare(view: View, spec: RemixSpec, rng: np.random.Generator) -> tuple[SentenceGenerator, Topic | None]:
+    """Return a generator over the selected text, and the topic as the history spells it."""
+    for chains, topic in gather(view, spec, rng):
+        return SentenceGenerator(chains, spec, view.blocklist, rng), topic
+    raise _refuse_topic(view, spec)
 
 
-def _unknown(view: View, brief: Brief) -> UnknownTopic:
-    everyone = replace(brief.selection, people=tuple(map(key_of, brief.people)))
-    return UnknownTopic(topics.suggestions(view, everyone, topics.topic_tokens(brief.topic)))
-
-
-def compose(writer: Writer, brief: Brief, topic: Topic | None, rng: np.random.Generator) -> Remix:
-    draft = Draft(writer, brief, rng)
-    if brief.start:
-        draft.open_with_start(topic)
+def compose(generator: SentenceGenerator, spec: RemixSpec, topic: Topic | None, rng: np.random.Generator) -> Remix:
+    """Add sentences until the remix has its start, its topic, all its voices and its paragraphs."""
+    builder = RemixBuilder(generator, spec, rng)
+    if spec.start:
+        builder.open_with_start(topic)
     if topic:
-        draft.add_topic(topic)
-    if len(brief.people) > 1:
-        draft.add_unheard_voices(first_part=len(brief.people) if topic else 0)
-    if not draft.sentences:
-        draft.add_anything()
-    if brief.paragraphs:
-        return draft.as_paragraphs(brief.paragraphs, topic)
-    return Remix(draft.text(), draft.sentences)
+        builder.add_topic(topic)
+    if len(spec.people) > 1:
+        builder.add_unheard_voices(first_part=len(spec.people) if topic else 0)
+    if not builder.sentences:
+        builder.add_anything()
+    if spec.paragraphs:
+        return builder.fill_paragraphs(spec.paragraphs, topic)
+    return Remix(builder.text(), builder.sentences)
+
+
+def _refuse_topic(view: View, spec: RemixSpec) -> UnknownTopic:
+    return UnknownTopic(suggest_spellings(view, select_people(spec), tokenise_topic(spec.topic)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from bot.chain.score import Limits
+from bot.chain.limits import Limits
 from bot.errors import Refusal
-from bot.remix.brief import Brief
+from bot.remix.spec import RemixSpec
 
 
 class UnknownTopic(Refusal):
-    """Never repeats the topic, and is the same whether nobody said it or only a hidden channel did."""
+    """Nothing matches the topic. It is not repeated, and a hidden channel's text changes nothing in the wording."""
 
     def __init__(self, near: Iterable[str] = ()) -> None:
         options = " or ".join(f"**{word}**" for word in near)
@@ -17,11 +17,11 @@ class UnknownTopic(Refusal):
 
 
 class TooLittleText(Refusal):
-    def __init__(self, brief: Brief) -> None:
-        if brief.words and brief.words < Limits.min_words:
+    def __init__(self, spec: RemixSpec) -> None:
+        if spec.words and spec.words < Limits.min_words:
             super().__init__("I can't make anything new in so few words. Raise `words:`.")
             return
-        narrowed = brief.order or brief.selection.after or brief.selection.before
+        narrowed = spec.order or spec.selection.after or spec.selection.before
         hint = "Fewer options, or more" if narrowed else "More"
         super().__init__(
             f"There is too little text to make something new. {hint} messages in full sentences would help."

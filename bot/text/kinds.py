@@ -4,6 +4,11 @@ The English classes are hints for choosing joins. Other languages work without t
 """
 
 from enum import IntEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 KIND_BITS = 5
 KIND_MASK = (1 << KIND_BITS) - 1
@@ -48,6 +53,42 @@ class Kind(IntEnum):
     SUBORDINATOR = 30
 
 
+class Category(frozenset[Kind]):
+    """Neighbouring kinds that are treated alike. Test one kind with `in`, and an array of them with `mask`.
+
+    Only this class relies on the order of `Kind`: comparing a million kinds is far quicker than looking them up.
+    """
+
+    @classmethod
+    def between(cls, first: Kind, last: Kind) -> "Category":
+        return cls(kind for kind in Kind if first <= kind <= last)
+
+    def __init__(self, kinds: object) -> None:
+        self._first, self._last = int(min(self)), int(max(self))
+
+    def mask(self, kinds: "NDArray[np.uint8]") -> "NDArray[np.bool_]":
+        if self._first == Kind.HEADER:
+            return kinds <= self._last
+        if self._last == Kind.SUBORDINATOR:
+            return kinds >= self._first
+        return (kinds >= self._first) & (kinds <= self._last)
+
+
+BOUNDARIES = Category.between(Kind.HEADER, Kind.GAP)
+SENTENCE_BREAKS = Category.between(Kind.HEADER, Kind.BREAK)  # the boundaries at which nothing was cut out
+VISIBLE = Category.between(Kind.STOP, Kind.SUBORDINATOR)  # all but boundaries
+PUNCTUATION = Category.between(Kind.STOP, Kind.COLON)
+MARKS = Category.between(Kind.STOP, Kind.EMOJI)
+SPOKEN = Category.between(Kind.POSSESSIVE, Kind.SUBORDINATOR)  # all but boundaries and marks
+WORDLIKE = Category.between(Kind.NUMBER, Kind.SUBORDINATOR)  # all that may stand where a word does
+TERMS = Category.between(Kind.ODD, Kind.SUBORDINATOR)  # those less numbers and mentions
+PLAIN = Category.between(Kind.PIECE, Kind.SUBORDINATOR)  # made of letters alone
+WHOLE_WORDS = Category.between(Kind.WORD, Kind.SUBORDINATOR)  # plain words of a script with spaces
+UNSPACED = Category.between(Kind.GLYPH, Kind.KANA)
+CONTENT = Category.between(Kind.GLYPH, Kind.PAST)
+CONTENT_WORDS = Category.between(Kind.WORD, Kind.PAST)
+FUNCTION_WORDS = Category.between(Kind.DETERMINER, Kind.SUBORDINATOR)
+
 MARGIN = 16  # boundaries at each end of packed messages, so that a look to either side needs no bounds check
 PADDING = int(Kind.BREAK).to_bytes(4, "little") * MARGIN
 
@@ -67,11 +108,12 @@ _CLASSES = {
     Kind.SUBORDINATOR: "that if because when while which who what where why how whether unless until since "
     "although though as",
 }
-_FUNCTION_WORDS = {word: kind for kind, words in _CLASSES.items() for word in words.split()}
+_KIND_OF_WORD = {word: kind for kind, words in _CLASSES.items() for word in words.split()}
 
 
 def word_kind(folded: str) -> Kind:
-    if kind := _FUNCTION_WORDS.get(folded):
+    """Classify a plain word, by the list of function words or else by its ending."""
+    if kind := _KIND_OF_WORD.get(folded):
         return kind
     if len(folded) > 4:
         if folded.endswith("ing") and not folded.endswith("thing"):

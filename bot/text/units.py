@@ -6,18 +6,17 @@ from collections.abc import Callable, Iterable
 
 import regex
 
-from bot.text.kinds import Kind
+from bot.text.kinds import CONTENT_WORDS, WHOLE_WORDS, Category, Kind
 from bot.text.lexer import Lexer
 from bot.text.tokens import Token, split_chunk
 
 _TRAINING_WORDS = 2500
 _VOCABULARY = 700
-_SPLITTABLE = (Kind.WORD, Kind.GERUND, Kind.PAST)
 _GRAPHEME = regex.compile(r"\X")
 
 
 def letter_lexer() -> Lexer:
-    return _piece_lexer(_GRAPHEME.findall, splits=lambda kind: kind >= Kind.WORD)
+    return _piece_lexer(_GRAPHEME.findall, WHOLE_WORDS)
 
 
 def subword_lexer(texts: Iterable[str]) -> Lexer:
@@ -54,14 +53,14 @@ def subword_lexer(texts: Iterable[str]) -> Lexer:
             start += len(piece)
         return [part for part in (*parts, word[start:]) if part]
 
-    return _piece_lexer(pieces, splits=_SPLITTABLE.__contains__)
+    return _piece_lexer(pieces, CONTENT_WORDS)
 
 
-def _piece_lexer(pieces: Callable[[str], list[str]], splits: Callable[[Kind], bool]) -> Lexer:
+def _piece_lexer(pieces: Callable[[str], list[str]], splittable: Category) -> Lexer:
     def split(chunk: str) -> list[Token]:
         tokens: list[Token] = []
         for token in split_chunk(chunk):
-            if splits(token.kind):
+            if token.kind in splittable:
                 first, *rest = pieces(token.text)
                 tokens += [Token(first, Kind.WORD, token.spaced), *(Token(p, Kind.PIECE) for p in rest)]
             else:

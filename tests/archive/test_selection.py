@@ -10,8 +10,8 @@ from bot.archive.people import key_of
 from bot.archive.selection import Selection
 from bot.archive.view import View
 from bot.records import Message, Person
-from bot.remix.corpus import message_rows
-from bot.remix.topics import mentioning
+from bot.remix.select.sourced_chain import list_rows
+from bot.remix.select.topics import narrow_to_words
 from bot.text.lexer import WORDS
 
 EVERYTHING = 10**7
@@ -39,7 +39,7 @@ def viewing(job):
 
 
 def rows_of(view, selection, budget=EVERYTHING, seed=0):
-    return sorted(message_rows(view.tokens(selection, budget, np.random.default_rng(seed)), EVERYTHING))
+    return sorted(list_rows(view.tokens(selection, budget, np.random.default_rng(seed)), EVERYTHING))
 
 
 def selection_of(view, word, author, channel, period):
@@ -49,7 +49,7 @@ def selection_of(view, word, author, channel, period):
         after=period[0],
         before=period[1],
     )
-    return mentioning(selection, WORDS.phrase(word)) if word else selection
+    return narrow_to_words(selection, WORDS.phrase(word)) if word else selection
 
 
 CASES = [

@@ -5,25 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.chain.floods import without_floods
-from bot.chain.index import Chain, padded
-from bot.chain.odds import odds
+from bot.chain.floods import thin_floods
+from bot.chain.index import Chain, pad_codes
+from bot.chain.odds import compute_odds
 from bot.chain.walk import Anchors, Shape, walk
 from bot.text.kinds import MARGIN, Kind
-from bot.text.lexer import WORDS, header
+from tests.chain.splicing import chain_of, codes
 from tests.shared_data import DATA, needs_shared_data
 
 sentences = st.lists(
     st.lists(st.sampled_from(["ant", "bee", "cow", "dog"]), min_size=1, max_size=12), min_size=1, max_size=8
 )
-
-
-def chain_of(*messages):
-    return Chain(padded(b"".join(header(row) + WORDS.pack(text) for row, text in enumerate(messages))))
-
-
-def codes(text):
-    return [token.code for token in WORDS.tokens(text)]
 
 
 def genesis_table(tier):
@@ -59,7 +51,7 @@ def test_draws_follow_the_frequencies_of_the_genesis_tables(genesis, tier, conte
 
 def test_words_that_share_the_bits_of_a_key_are_told_apart():
     one, twin, other = 0xABCD0000 | Kind.WORD, 0xABCD0100 | Kind.WORD, 0x11110000 | Kind.WORD
-    chain = Chain(padded(np.array([one, other, twin, one], dtype="<u4").tobytes()))
+    chain = Chain(pad_codes(np.array([one, other, twin, one], dtype="<u4").tobytes()))
     assert sorted(chain.after([one]) - MARGIN) == [1, 4]
     drawn = chain.draw(np.full(200, MARGIN + 1), 1, np.random.default_rng(0))
     assert set(drawn.tolist()) == {0, MARGIN + 1, MARGIN + 4}
@@ -97,13 +89,15 @@ def test_odds_match_a_chain_worked_out_by_hand(history, order, steps):
     for state, chance in states.items():
         expected[codes(state[-1])[0] if state else int(Kind.BREAK)] += chance
     chain = chain_of(*map(" ".join, history))
-    found = {int(chain.codes[position]): chance for position, chance in odds(chain, codes(" ".join(start)), steps)}
+    found = {
+        int(chain.codes[position]): chance for position, chance in compute_odds(chain, codes(" ".join(start)), steps)
+    }
     assert found == pytest.approx(dict(expected))
 
 
 def test_a_flood_is_thinned_even_if_its_lines_are_numbered():
     chain = chain_of(*[f"buy cheap gold now {number}" for number in range(500)], "the goose is here")
-    thinned = Chain(chain.codes[without_floods(chain.codes)])
+    thinned = Chain(chain.codes[thin_floods(chain.codes)])
     assert len(thinned.after(codes("cheap gold"))) == 3
     assert len(thinned.after(codes("the goose is here"))) == 1
-    assert without_floods(chain_of("one thing", "another thing").codes) is None
+    assert thin_floods(chain_of("one thing", "another thing").codes) is None

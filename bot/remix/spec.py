@@ -1,18 +1,14 @@
-"""What a remix is asked to be, and what comes of it."""
+"""What a remix is asked to be."""
 
 from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
-from typing import NamedTuple
 
 from bot.archive.selection import Selection
-from bot.records import Message, Person
-from bot.text.tokens import Token
+from bot.records import Person
 
 # A million words, with their punctuation and boundaries. Larger selections are sampled.
 FULL_BUDGET = 1_600_000
-
-Phrase = tuple[int, ...]  # codes
 
 
 class Unit(StrEnum):
@@ -22,7 +18,9 @@ class Unit(StrEnum):
 
 
 @dataclass(frozen=True)
-class Brief:
+class RemixSpec:
+    """Whose words a remix uses, what it is about, and its form."""
+
     selection: Selection = field(default_factory=Selection)  # without people or terms
     people: tuple[Person, ...] = ()  # only their words, and each of them is heard
     topic: str = ""
@@ -36,27 +34,3 @@ class Brief:
     budget: int = FULL_BUDGET
     recent: Container[int] = ()  # digests of sentences that were said lately
     name_of: Callable[[str], str] = str  # shows a mention as a name
-
-
-class Stretch(NamedTuple):
-    """Where part of a remix came from. It holds no text, so it may be kept after an erasure."""
-
-    row: int
-    checksum: int  # of the message's content, which tells whether it has been edited since
-    start: int  # offsets into the message's joined tokens
-    stop: int
-
-
-class Sentence(NamedTuple):
-    tokens: list[Token]
-    text: str
-    words: float
-    digest: int
-    phrases: frozenset[Phrase]
-    stretches: list[Stretch]
-    messages: list[Message]  # one for each stretch
-
-
-class Remix(NamedTuple):
-    text: str
-    sentences: list[Sentence]

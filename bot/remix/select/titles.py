@@ -12,32 +12,32 @@ _CHANNEL_MENTION = re.compile(r"<#(\d{1,19})>")
 
 
 def split_title(topic: str) -> tuple[str, str]:
-    """`[TITLE]` or `[TITLE] about X` as the title and the topic. Without brackets there is no title."""
+    """Split `[TITLE]` or `[TITLE] about X` into the title and the topic. Without brackets there is no title."""
     match = _TITLED.fullmatch(topic)
     return (match[1].strip(), match[2] or "") if match and match[1].strip() else ("", topic)
 
 
-def writeups_titled(view: View, title: str) -> frozenset[int]:
-    return _named([*filter(is_writeup, view.channels)], title)
+def find_writeups(view: View, title: str) -> frozenset[int]:
+    return _match_name([*filter(is_writeup, view.channels)], title)
 
 
-def titled(view: View, title: str) -> frozenset[int]:
-    """The writeups with this title, or else the channel of this name."""
-    return writeups_titled(view, title) or channels_named(view, title)
+def find_titled(view: View, title: str) -> frozenset[int]:
+    """Find the writeups with this title, or else the channel of this name."""
+    return find_writeups(view, title) or find_channel_rows(view, title)
 
 
-def channels_named(view: View, name: str) -> frozenset[int]:
-    """By mention or by name, with their threads."""
+def find_channel_rows(view: View, name: str) -> frozenset[int]:
+    """Find the rows of channels by mention or by name, with their threads."""
     if mention := _CHANNEL_MENTION.fullmatch(name):
         rows, ids = frozenset[int](), {int(mention[1])}
     else:
-        rows = _named(view.channels, name)
+        rows = _match_name(view.channels, name)
         ids = {channel.discord_id for channel in view.channels if channel.row in rows and channel.discord_id}
     return rows | {channel.row for channel in view.channels if ids & {channel.discord_id, channel.parent_id}}
 
 
-def _named(channels: Sequence[Channel], name: str) -> frozenset[int]:
-    """In any case and, failing that, with any punctuation: `[Talk General]` finds #talk-general."""
+def _match_name(channels: Sequence[Channel], name: str) -> frozenset[int]:
+    """Match in any case and, failing that, with any punctuation: `[Talk General]` finds #talk-general."""
     for plain in (str.split, word_parts):
         wanted = plain(fold(name))
         if rows := frozenset(one.row for one in channels if wanted and plain(fold(one.name)) == wanted):

@@ -7,9 +7,9 @@ import numpy as np
 
 from bot.archive.selection import Selection
 from bot.archive.view import View
-from bot.remix.anchors import Topic
-from bot.remix.corpus import message_rows
-from bot.text.kinds import Kind
+from bot.remix.select.anchors import Topic
+from bot.remix.select.sourced_chain import list_rows
+from bot.text.kinds import CONTENT_WORDS, FUNCTION_WORDS, TERMS, UNSPACED, Kind
 from bot.text.lexer import WORDS, is_named_emoji, search_terms
 from bot.text.spelling import MARKER_WORDS, Inflections, near_spellings
 from bot.text.tokens import Token, fold, join, word_parts
@@ -28,8 +28,8 @@ _SMALL_TALK = frozenset(
 )
 
 
-def topic_tokens(text: str) -> list[Token]:
-    """Without the punctuation around them. A link or a key is no topic."""
+def tokenise_topic(text: str) -> list[Token]:
+    """Split a topic into tokens, without the punctuation around them. A link or a key is no topic."""
     tokens = WORDS.phrase(text)
     searchable = [index for index, token in enumerate(tokens) if search_terms(token)]
     if not searchable or any(token.kind is Kind.GAP for token in tokens):
@@ -37,37 +37,38 @@ def topic_tokens(text: str) -> list[Token]:
     return tokens[searchable[0] : searchable[-1] + 1]
 
 
-def key_words(tokens: list[Token]) -> list[list[Token]]:
-    """The words of a topic that count even when apart. In a script without spaces, a word is several tokens."""
+def find_key_words(tokens: list[Token]) -> list[list[Token]]:
+    """Find the words of a topic that count even when apart. In a script without spaces, one is several tokens."""
     words: list[list[Token]] = []
     for token in filter(search_terms, tokens):
-        if words and not token.spaced and {token.kind, words[-1][-1].kind} & {Kind.GLYPH, Kind.KANA}:
+        if words and not token.spaced and {token.kind, words[-1][-1].kind} & UNSPACED:
             words[-1].append(token)
         else:
             words.append([token])
-    return [word for word in words if word[0].kind < Kind.DETERMINER] or words
+    return [word for word in words if word[0].kind not in FUNCTION_WORDS] or words
 
 
-def mentioning(selection: Selection, tokens: list[Token]) -> Selection:
+def narrow_to_words(selection: Selection, tokens: list[Token]) -> Selection:
+    """Narrow a selection to the messages that hold all of these words."""
     words = [token for token in tokens if search_terms(token)]
     terms = dict.fromkeys((term,) for token in words for term in search_terms(token))
     return replace(selection, terms=tuple(terms), codes=tuple(token.code for token in words))
 
 
-def readings(
+def interpret_topic(
     view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator
 ) -> Iterator[tuple[Topic, Selection]]:
-    """Ways to take a topic, the most literal first, each with the messages that may hold it."""
-    words = key_words(tokens)
+    """Yield ways to take a topic, the most literal first, each with the messages that may hold it."""
+    words = find_key_words(tokens)
     flat = [token for word in words for token in word]
-    yield Topic(join(tokens), tuple((join(word),) for word in words)), mentioning(selection, flat)
+    yield Topic(join(tokens), tuple((join(word),) for word in words)), narrow_to_words(selection, flat)
     if len(flat) > len(words) or any(token.kind is Kind.EMOJI and not is_named_emoji(token.text) for token in flat):
         return
-    language = _latin_language(view.tokens(selection, _SAMPLE_TOKENS, rng))
+    language = _guess_language(view.tokens(selection, _SAMPLE_TOKENS, rng))
     parts = [part for token in flat for part in word_parts(fold(token.text))]
-    families = [_inflected(view, part, language) for part in parts]
+    families = [_find_inflections(view, part, language) for part in parts]
     related = replace(selection, terms=tuple(families))
-    texts = view.messages(message_rows(view.first_tokens(related, _SAMPLE_MESSAGES), _SAMPLE_TOKENS)).values()
+    texts = view.messages(list_rows(view.first_tokens(related, _SAMPLE_MESSAGES), _SAMPLE_TOKENS)).values()
     seen = {fold(token.text): token.text for message in texts for token in WORDS.tokens(message.content)}
     # The word itself inside a compound, such as `grub` in `update-grub`, is closer than an inflection.
     for accepted in ([(part,) for part in parts], families):
@@ -79,9 +80,9 @@ def readings(
             yield Topic(join(tokens), forms), replace(selection, terms=tuple(accepted))
 
 
-def suggestions(view: View, selection: Selection, tokens: list[Token]) -> list[str]:
-    """Near spellings of a one-word topic that this audience may see, the commonest first."""
-    spellings = near_spellings(fold(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind >= Kind.ODD else []
+def suggest_spellings(view: View, selection: Selection, tokens: list[Token]) -> list[str]:
+    """List near spellings of a one-word topic that this audience may see, the commonest first."""
+    spellings = near_spellings(fold(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind in TERMS else []
     spellings = [spelling for spelling in spellings if word_parts(spelling) == [spelling]]
     if not spellings:
         return []
@@ -93,17 +94,18 @@ def suggestions(view: View, selection: Selection, tokens: list[Token]) -> list[s
     return [word for word in ranked if not view.blocklist.blocks(word)][:_MOST_SUGGESTIONS]
 
 
-def telling_words(view: View, selection: Selection, text: str) -> list[str]:
-    """A text's words that the history knows, the most telling first: rare, yet not said only once."""
+def find_telling_words(view: View, selection: Selection, text: str) -> list[str]:
+    """List a text's words that the history knows, the most telling first: rare, yet not said only once."""
     words = {fold(token.text): token for token in WORDS.tokens(text) if is_telling(token)}
     longest = sorted(words.values(), key=lambda token: -len(token.text))[:_WORDS_WEIGHED]
-    counts = {token.text: view.count(mentioning(selection, [token]), _COMMON_MESSAGES) for token in longest}
+    counts = {token.text: view.count(narrow_to_words(selection, [token]), _COMMON_MESSAGES) for token in longest}
     return sorted((word for word in counts if counts[word]), key=lambda word: (counts[word] < 3, counts[word]))
 
 
 def is_telling(token: Token) -> bool:
+    """Whether a token says something about what its sentence is about."""
     return token.kind is Kind.GLYPH or (
-        token.kind in (Kind.ODD, Kind.WORD, Kind.GERUND, Kind.PAST)
+        (token.kind is Kind.ODD or token.kind in CONTENT_WORDS)
         and len(token.text) > 2
         and fold(token.text) not in _SMALL_TALK
     )
@@ -111,18 +113,18 @@ def is_telling(token: Token) -> bool:
 
 def _is_misspelt(view: View, selection: Selection, tokens: list[Token], related: Selection) -> bool:
     """Whether some other word is far likelier than these inflections: `minning` is not a form of `mins`."""
-    others = tuple(word for word in suggestions(view, selection, tokens) if word not in related.terms[0])
+    others = tuple(word for word in suggest_spellings(view, selection, tokens) if word not in related.terms[0])
     needed = _FAR_LIKELIER * view.count(related, _COMMON_MESSAGES)
     return bool(others) and view.count(replace(selection, terms=(others,)), needed) == needed
 
 
-def _inflected(view: View, word: str, language: str) -> tuple[str, ...]:
+def _find_inflections(view: View, word: str, language: str) -> tuple[str, ...]:
     forms = Inflections(word, language)
     found = [term for prefix in forms.prefixes for term in view.terms_starting(prefix) if term in forms]
     return tuple(dict.fromkeys([word, *sorted(found, key=len)]))[: 5 * _MOST_FORMS]
 
 
-def _latin_language(packed: bytes) -> str:
+def _guess_language(packed: bytes) -> str:
     codes = np.frombuffer(packed, dtype="<u4")
 
     def markers_found(language: str) -> int:

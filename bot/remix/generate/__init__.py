@@ -1,0 +1,1 @@
+"""Walks chains into sentences, and sentences into replies. It never queries the archive."""

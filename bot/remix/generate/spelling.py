@@ -1,0 +1,109 @@
+"""Turns a candidate back into text, and makes the checks that need text."""
+
+from collections.abc import Iterable
+
+from bot.chain.index import Chain
+from bot.chain.limits import WORDS_PER_TOKEN, Limits
+from bot.chain.novelty import find_long_runs, holds_any
+from bot.remix.generate.search import Candidate
+from bot.remix.result import Sentence, Stretch, checksum
+from bot.remix.select.chain_set import ChainSet
+from bot.remix.select.sourced_chain import Passage
+from bot.remix.spec import RemixSpec
+from bot.text.balance import is_balanced
+from bot.text.blocklist import Blocklist
+from bot.text.kinds import SPOKEN, UNSPACED, Kind
+from bot.text.lexer import WORDS
+from bot.text.quotations import cuts_into, quoted_span
+from bot.text.secrets import contains_secret
+from bot.text.tokens import Token, fold, join, word_parts
+
+_LOOP_WORDS, _LOOP_GLYPHS = 3, 6
+
+
+class Speller:
+    """Spells the candidates of one request."""
+
+    def __init__(self, chains: ChainSet, spec: RemixSpec, blocklist: Blocklist) -> None:
+        self._chains, self._spec, self._blocklist = chains, spec, blocklist
+
+    def spell(self, candidate: Candidate, limits: Limits) -> Sentence | None:
+        """Spell a candidate, or return None if its sources have changed or its text may not be said."""
+        sourced = candidate.sourced
+        passages = sourced.read_passages(candidate.starts)
+        lengths = (candidate.stops - candidate.starts).tolist()
+        if not passages or not (pieces := self._copy_stretches(passages, lengths)):
+            return None
+        words = sum(map(count_words, pieces))
+        if not (limits.min_words <= words <= limits.max_words and is_balanced(pieces)):
+            return None
+        # A chain of subwords holds only a sample, so it is the whole words that are looked up.
+        tokens = pieces if sourced.lexer is WORDS else [token for token in WORDS.phrase(join(pieces)) if token.text]
+        chain = sourced.chain if sourced.lexer is WORDS else self._chains.wide.chain
+        if _loops(tokens) or _is_in_chain(tokens, chain, limits):
+            return None
+        if _is_in_sources(pieces, (passage.tokens for passage in passages), limits):
+            return None
+        tokens = [self._name_mention(token) for token in tokens]
+        text = join(tokens)
+        if self._blocklist.blocks(text) or contains_secret(text):
+            return None
+        return Sentence(
+            tokens=tokens,
+            text=text,
+            words=words,
+            digest=checksum(" ".join(word_parts(fold(text)))),
+            phrases=candidate.list_phrases(),
+            stretches=[*map(_trace_stretch, passages, lengths)],
+            messages=[passage.message for passage in passages],
+        )
+
+    def _copy_stretches(self, passages: list[Passage], lengths: list[int]) -> list[Token] | None:
+        tokens: list[Token] = []
+        for passage, length in zip(passages, lengths, strict=True):
+            start, stop = passage.offset, passage.offset + length
+            if tokens and fold(tokens[-1].text) != fold(passage.tokens[start - 1].text):
+                return None  # two words that merely share a code
+            if self._spec.people and cuts_into(quoted_span(passage.message.content, passage.tokens), start, stop):
+                return None  # reported speech would become the person's own
+            tokens += passage.tokens[start:stop]
+        return tokens
+
+    def _name_mention(self, token: Token) -> Token:
+        return token._replace(text=self._spec.name_of(token.text)) if token.kind is Kind.MENTION else token
+
+
+def count_words(token: Token) -> float:
+    """Count the words that a token stands for: two for `apt-get`, and a fraction for a glyph."""
+    if token.kind is Kind.PIECE or token.kind in UNSPACED:
+        return float(WORDS_PER_TOKEN[token.kind])
+    return 1 if token.text.isalpha() else len(word_parts(token.text))
+
+
+def _trace_stretch(passage: Passage, length: int) -> Stretch:
+    start, stop = (len(join(passage.tokens[:end])) for end in (passage.offset, passage.offset + length))
+    return Stretch(passage.row, checksum(passage.message.content), start, stop)
+
+
+def _loops(tokens: list[Token]) -> bool:
+    """Whether the walk has gone round a loop, as in "to the dog to the dog"."""
+    length = _LOOP_GLYPHS if any(token.kind in UNSPACED for token in tokens) else _LOOP_WORDS
+    words = [fold(token.text) for token in tokens]
+    phrases = list(zip(*(words[offset:] for offset in range(length)), strict=False))
+    return len(set(phrases)) < len(phrases)
+
+
+def _is_in_chain(tokens: list[Token], chain: Chain, limits: Limits) -> bool:
+    """Whether too long a run of the tokens stands in some message of the chain."""
+    return holds_any(chain, [token.code for token in tokens], find_long_runs([*map(count_words, tokens)], limits))
+
+
+def _is_in_sources(tokens: list[Token], sources: Iterable[list[Token]], limits: Limits) -> bool:
+    """Whether too long a run stands in their own sources, where different punctuation does not make it new."""
+    words = [token for token in tokens if token.kind in SPOKEN]
+    said = "\n".join(map(_strip_marks, sources))
+    return any(_strip_marks(words[run]) in said for run in find_long_runs([*map(count_words, words)], limits))
+
+
+def _strip_marks(tokens: list[Token]) -> str:
+    return "".join([token.text for token in tokens if token.kind in SPOKEN]).casefold()

@@ -1,0 +1,1 @@
+"""Finds the text that a request is about, and builds chains from it."""

@@ -1,0 +1,45 @@
+"""The chains that one request may walk, each built only if it is needed."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from bot.remix.select.sourced_chain import Fetch, SourcedChain, fetch_unchanged, pack_messages
+from bot.remix.spec import Unit
+from bot.text.units import letter_lexer, subword_lexer
+
+_SPLIT_TOKENS = 12_000  # splitting words costs far more than fetching them, and pieces repeat sooner
+
+
+class ChainSet:
+    """A narrow chain over `parts`, which the reply is about, and a wide one that adds what `wider` fetches."""
+
+    def __init__(self, parts: Sequence[bytes], fetch: Fetch, wider: Callable[[], Sequence[bytes]] = tuple) -> None:
+        self._parts = parts
+        self._fetch = fetch
+        self._fetch_wider = wider
+        self._split: dict[Unit, SourcedChain] = {}
+
+    @cached_property
+    def narrow(self) -> SourcedChain:
+        return SourcedChain(self._parts, self._fetch)
+
+    @cached_property
+    def wide(self) -> SourcedChain:
+        return SourcedChain([*self._parts, *self._wider], self._fetch) if any(self._wider) else self.narrow
+
+    def split_into(self, unit: Unit) -> SourcedChain:
+        """Build a chain of subwords or letters, over a sample of the wide chain's messages."""
+        if unit not in self._split:
+            parts = [*self._parts, *self._wider]
+            share = _SPLIT_TOKENS // max(sum(map(bool, parts)), 1)
+            messages = [fetch_unchanged(part, share, self._fetch) for part in parts]
+            by_row = {row: message for part in messages for row, message in part.items()}
+            texts = [message.content for part in messages for message in part.values()]
+            lexer = letter_lexer() if unit is Unit.LETTER else subword_lexer(texts)
+            packed = [pack_messages(part, lexer) for part in messages]
+            self._split[unit] = SourcedChain(packed, lambda rows: by_row, lexer)
+        return self._split[unit]
+
+    @cached_property
+    def _wider(self) -> Sequence[bytes]:
+        return self._fetch_wider()

@@ -1,0 +1,131 @@
+"""A chain together with the means to spell its positions as they were typed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.chain.floods import thin_floods
+from bot.chain.index import Chain, Positions, kinds_of, pad_codes
+from bot.chain.limits import WORDS_PER_TOKEN
+from bot.records import Message
+from bot.text.kinds import KIND_BITS, MARGIN, PADDING, PLAIN, VISIBLE, Kind
+from bot.text.lexer import WORDS, Lexer, header
+from bot.text.tokens import Token
+
+Fetch = Callable[[Iterable[int]], Mapping[int, Message]]  # by row; those that are gone are left out
+
+_SAMPLE = 2000
+_SPARSE_SHARE = 0.55  # of distinct words in a sample; English chat has about 0.35, Finnish 0.7
+_BREAK = PADDING[:4]
+
+
+class Passage(NamedTuple):
+    """A place in a message."""
+
+    row: int
+    message: Message
+    tokens: list[Token]  # of the whole message
+    offset: int  # the index of the token that was asked for
+
+
+class SourcedChain:
+    """A chain over some parts, such as one for each voice of a blend, each of them packed messages.
+
+    Texts are fetched later than their codes. By then a message may have been edited or deleted, or its row given
+    to another, so a text is used only if it still has the codes that the chain holds.
+    """
+
+    def __init__(
+        self, parts: Sequence[bytes], fetch: Fetch, lexer: Lexer = WORDS, *, keep_floods: bool = False
+    ) -> None:
+        self.lexer = lexer
+        self._fetch = fetch
+        self._fetched: dict[int, Message | None] = {}
+        self._codes = codes = pad_codes(*parts)
+        self._kept = None if keep_floods else thin_floods(codes)
+        self.chain = Chain(codes if self._kept is None else codes[self._kept])
+        edges = np.cumsum([0, *(len(part) // 4 for part in parts)])
+        edges = np.minimum(edges + (MARGIN if len(codes) != edges[-1] else 0), len(codes))  # a copy has new padding
+        self.edges: Positions = edges if self._kept is None else self._kept.searchsorted(edges)  # of the parts
+
+    def encode(self, text: str) -> list[int]:
+        """Turn something searched for into this chain's codes."""
+        return [token.code for token in self.lexer.phrase(text) if token.kind in VISIBLE]
+
+    def find_headers(self, positions: Positions) -> Positions:
+        """Find where the message that holds each position begins."""
+        return self._headers[self._headers.searchsorted(positions) - 1]
+
+    def find_rows(self, positions: Positions) -> list[int]:
+        """Find the archive's row for the message that holds each position."""
+        rows: list[int] = (self.chain.codes[self.find_headers(positions)] >> KIND_BITS).tolist()
+        return rows
+
+    def fetch_texts(self, positions: Positions) -> None:
+        """Fetch the messages at these positions in one read, ahead of `read_passages`."""
+        if missing := set(self.find_rows(positions)) - self._fetched.keys():
+            self._fetched |= {**dict.fromkeys(missing), **self._fetch(missing)}
+
+    def read_passages(self, positions: Positions) -> list[Passage] | None:
+        """Read the message at each position, or return None if any has changed or gone."""
+        self.fetch_texts(positions)
+        following = self._headers.searchsorted(positions)
+        places = np.stack([self._headers[following - 1], positions, self._headers[following]])
+        if self._kept is not None:
+            places = self._kept[places]
+        passages = []
+        for start, position, stop in places.T.tolist():
+            row = int(self._codes[start]) >> KIND_BITS
+            message = self._fetched[row]
+            if message is None or not _has_codes(message, self._codes[start + 1 : stop].tobytes(), self.lexer):
+                return None
+            passages.append(Passage(row, message, self.lexer.tokens(message.content), position - start - 1))
+        return passages
+
+    @cached_property
+    def tokens_per_word(self) -> float:
+        kinds = self.chain.kinds[:: len(self.chain.kinds) // _SAMPLE + 1]
+        return float(np.clip(VISIBLE.mask(kinds).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, 8))
+
+    @cached_property
+    def is_sparse(self) -> bool:
+        """Whether words repeat so rarely that pairs of them hardly ever do."""
+        words = self.chain.codes[PLAIN.mask(self.chain.kinds)][-_SAMPLE:]
+        return len(words) >= _SAMPLE // 2 and len(np.unique(words)) > _SPARSE_SHARE * len(words)
+
+    @cached_property
+    def _headers(self) -> Positions:
+        """Where each message begins and, last, where the chain ends."""
+        boundaries = self.chain.boundaries
+        return np.append(boundaries.compress(self.chain.kinds[boundaries] == int(Kind.HEADER)), boundaries[-1])
+
+
+def list_rows(packed: bytes, most_tokens: int) -> list[int]:
+    """List the rows of packed messages or, if they are longer than this, of evenly spaced ones."""
+    return list(_sample_messages(packed, most_tokens))
+
+
+def fetch_unchanged(packed: bytes, most_tokens: int, fetch: Fetch) -> dict[int, Message]:
+    """Fetch the messages that `list_rows` lists, less those that no longer have these codes."""
+    codes = _sample_messages(packed, most_tokens)
+    return {row: message for row, message in fetch(codes).items() if _has_codes(message, codes[row], WORDS)}
+
+
+def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> bytes:
+    """Pack messages as the archive does: each one's header, and then its codes."""
+    return b"".join(header(row) + lexer.pack(message.content) for row, message in messages.items())
+
+
+def _sample_messages(packed: bytes, most_tokens: int) -> dict[int, bytes]:
+    codes = np.frombuffer(packed, dtype="<u4")
+    starts = np.flatnonzero(kinds_of(codes) == int(Kind.HEADER))
+    extents = np.stack([starts, np.append(starts, len(codes))[1:]], axis=1)[:: len(codes) // most_tokens + 1]
+    return {int(codes[start]) >> KIND_BITS: codes[start + 1 : stop].tobytes() for start, stop in extents.tolist()}
+
+
+def _has_codes(message: Message, packed: bytes, lexer: Lexer) -> bool:
+    """Whether a message packs to these codes, which may run on into padding."""
+    own = lexer.pack(message.content)
+    return packed == own + _BREAK * ((len(packed) - len(own)) // len(_BREAK))
