@@ -1,15 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test install bench docs
+.PHONY: demo test install critic bench docs
 
-demo: .venv/.installed
+demo: .venv/.installed critic
 	@$(BIN)/ramblebot demo
 
-install: .venv/.installed
+install: .venv/.installed critic
 	@echo "Installed: $(BIN)/ramblebot"
 
-test: .venv/.installed-test
+# Says why if it fails, and never stops make. RAMBLEBOT_CRITIC=off skips it.
+ifneq ($(RAMBLEBOT_CRITIC),off)
+critic: .venv/.installed-critic
+	@test ! -e $< || $(BIN)/ramblebot critic install || true
+endif
+
+# The tests that need the critic's model are skipped where it is not installed.
+test: .venv/.installed-test .venv/.installed-critic
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -17,7 +24,7 @@ test: .venv/.installed-test
 	$(BIN)/pytest -q -n 3
 
 # Other histories: make bench CORPUS=my-export.jsonl
-bench: .venv/.installed-bench
+bench: .venv/.installed-bench critic
 	$(BIN)/python -m benchmarks speed $(CORPUS)
 	$(BIN)/python -m benchmarks quality $(CORPUS)
 
@@ -34,6 +41,12 @@ $(BIN)/python:
 .venv/.installed-test: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[test]"
 	@touch $@ .venv/.installed
+
+# Wheels only and no retries, so that it gives up quickly.
+.venv/.installed-critic: pyproject.toml | .venv/.installed
+	@$(BIN)/python -m pip install --quiet --only-binary :all: --retries 0 --timeout 8 --editable ".[critic]" \
+		2>.venv/critic.log && touch $@ || \
+		echo "The critic was not installed, and ramblebot works without it: pip failed; see .venv/critic.log." >&2
 
 # cobe pins an old PyStemmer, and works with the current one.
 .venv/.installed-bench: .venv/.installed

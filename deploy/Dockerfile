@@ -5,12 +5,16 @@ COPY pyproject.toml README.md /source/
 COPY bot /source/bot
 COPY migrations /source/migrations
 RUN /opt/ramblebot/bin/pip install --no-cache-dir "/source[encryption]"
+# The image works without the critic, so a failure here only says why.
+RUN /opt/ramblebot/bin/pip install --no-cache-dir --only-binary :all: "/source[critic]" \
+    && RAMBLEBOT_CRITIC_DIR=/opt/ramblebot/critic /opt/ramblebot/bin/ramblebot critic install \
+    || echo "This image has no critic."
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home ramblebot && install -d -o ramblebot -m 700 /data /backup
 COPY --from=build /opt/ramblebot /opt/ramblebot
 # SQLite rewrites an archive through a temporary file, which has to fit on the volume and should not leave it.
-ENV PATH=/opt/ramblebot/bin:$PATH RAMBLEBOT_DATA_DIR=/data SQLITE_TMPDIR=/data
+ENV PATH=/opt/ramblebot/bin:$PATH RAMBLEBOT_DATA_DIR=/data RAMBLEBOT_CRITIC_DIR=/opt/ramblebot/critic SQLITE_TMPDIR=/data
 USER ramblebot
 WORKDIR /data
 VOLUME /data

@@ -20,8 +20,8 @@ def instruction(name):
     return re.findall(rf"(?m)^{name} (.*)$", DOCKERFILE)[-1]
 
 
-def data_dir_in(assignments):
-    return load_config(environment=dict(pair.split("=") for pair in assignments.split())).data_dir
+def config_in(assignments):
+    return load_config(environment=dict(re.findall(r"(\w+)=(\S+)", assignments)))
 
 
 @pytest.fixture
@@ -37,13 +37,24 @@ def test_the_unit_stays_out_of_a_restart_loop(service):
 
 
 def test_the_unit_keeps_its_data_where_it_may_write(service):
-    assert data_dir_in(service["Environment"]) == f"/var/lib/{service['StateDirectory']}"
+    assert config_in(service["Environment"]).data_dir == f"/var/lib/{service['StateDirectory']}"
 
 
 def test_the_image_is_not_root_and_keeps_its_data_in_a_volume():
     assert instruction("USER") == "ramblebot"
-    assert data_dir_in(instruction("ENV")) == instruction("VOLUME")
+    assert config_in(instruction("ENV")).data_dir == instruction("VOLUME")
     assert f"- data:{instruction('VOLUME')}\n" in (ROOT / "deploy" / "compose.yaml").read_text()
+
+
+def test_the_image_looks_for_the_critic_where_the_build_installed_it():
+    installed_in = config_in(re.search(r"(?m)^.*critic install", DOCKERFILE)[0]).critic_folder
+    assert config_in(instruction("ENV")).critic_folder == installed_in
+    assert installed_in.is_relative_to(instruction("COPY --from=build").split()[0])
+
+
+def test_the_unit_looks_for_the_critic_where_the_manual_installs_it(service):
+    critic_dir = config_in(service["Environment"]).critic_dir
+    assert f"RAMBLEBOT_CRITIC_DIR={critic_dir} " in (ROOT / "docs" / "hosting.md").read_text()
 
 
 def test_the_images_command_exists_and_waits_on_faults():

@@ -31,7 +31,7 @@ def download_files(target: Path) -> None:
         for name in SHA256:
             hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=target, token=False, endpoint=endpoint)
     except Exception as error:  # The library passes on the errors of whichever HTTP client its version uses.
-        cause = str(error).partition("\n")[0] or type(error).__name__
+        cause = str(error.__cause__ or error).partition("\n")[0] or type(error).__name__
         raise CriticUnavailable(
             f"the download from Hugging Face failed ({cause}); run `ramblebot critic install` to try again"
         ) from error
