@@ -7,13 +7,13 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot import upkeep
 from bot.archive.folder_lock import serving
-from bot.client.connecting import explained, log_in, point_at
-from bot.client.events import Ramblebot
-from bot.client.fleet import SWEEP_EVERY_SECONDS
+from bot.client.bot import Ramblebot
+from bot.client.login import explained, log_in, point_at
+from bot.client.registry import SWEEP_EVERY_SECONDS
 from bot.config import Config
 from bot.errors import log_fault
+from bot.jobs import maintenance
 
 _WIND_DOWN_SECONDS = 3
 # More objects than pages of history hold, or they set off full collections; few enough for short pauses.
@@ -49,8 +49,8 @@ async def _run(client: Ramblebot, token: str) -> None:
     await log_in(client, token)
     print(f"Invite {client.user} to a server: {client.invite_url}", flush=True)
     routines = [
-        asyncio.create_task(_repeat(client, client.fleet.tend, upkeep.EVERY_SECONDS)),
-        asyncio.create_task(_repeat(client, client.fleet.sweep, SWEEP_EVERY_SECONDS)),
+        asyncio.create_task(_repeat(client, client.registry.tend, maintenance.EVERY_SECONDS)),
+        asyncio.create_task(_repeat(client, client.registry.sweep, SWEEP_EVERY_SECONDS)),
     ]
     try:
         await client.connect()
@@ -72,7 +72,7 @@ async def _repeat(client: Ramblebot, work: Callable[[], Awaitable[None]], second
 
 async def _wind_down(client: Ramblebot) -> None:
     """Take on nothing new, and give the replies, posts and erasures under way a moment to finish."""
-    await asyncio.gather(client.fleet.pause(), *(shard.disconnect() for shard in client.shards.values()))
+    await asyncio.gather(client.registry.pause(), *(shard.disconnect() for shard in client.shards.values()))
     if under_way := asyncio.all_tasks() - {asyncio.current_task()}:
         _, late = await asyncio.wait(under_way, timeout=_WIND_DOWN_SECONDS)
         logging.getLogger("apscheduler").setLevel(logging.CRITICAL)  # it reports a cancelled job as a crash

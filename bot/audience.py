@@ -42,7 +42,7 @@ class Overwrite:
     deny: int
 
 
-class PlaceKind(StrEnum):
+class ChannelType(StrEnum):
     TEXT = auto()
     VOICE = auto()
     FORUM = auto()
@@ -52,12 +52,12 @@ class PlaceKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class ChannelInfo:
     """A channel, category or thread."""
 
     id: int
     name: str
-    kind: PlaceKind
+    kind: ChannelType
     parent_id: int | None = None  # a channel's category, or a thread's channel
     overwrites: tuple[Overwrite, ...] = ()
     nsfw: bool = False
@@ -68,7 +68,7 @@ class Place:
 
     @property
     def is_thread(self) -> bool:
-        return self.kind in (PlaceKind.THREAD, PlaceKind.PRIVATE_THREAD)
+        return self.kind in (ChannelType.THREAD, ChannelType.PRIVATE_THREAD)
 
 
 class Reason(StrEnum):
@@ -119,14 +119,16 @@ class _Access(NamedTuple):
         return self.members.get(member_id, self.usual)
 
 
-class Layout:
+class GuildPermissions:
     """A snapshot of a server's roles and channels. Build a new one when either changes.
 
     A channel is judged by the snapshot's copy of it; a thread need not be in the snapshot.
     `exempt` holds the owner and the bots, who are never a reason to withhold text.
     """
 
-    def __init__(self, guild_id: int, roles: Iterable[Role], places: Iterable[Place], exempt: frozenset[int]) -> None:
+    def __init__(
+        self, guild_id: int, roles: Iterable[Role], places: Iterable[ChannelInfo], exempt: frozenset[int]
+    ) -> None:
         self.guild_id = guild_id
         self.roles = {role.id: role for role in roles}
         self.places = {place.id: place for place in places}
@@ -142,7 +144,9 @@ class Layout:
         self._ordinary = human & ~self._grants[ADMINISTRATOR]
         self._accesses: dict[tuple[int, int], _Access] = {}
 
-    def obstacle(self, source: Place, destination: Place, shares: Collection[tuple[int, int]] = ()) -> Obstacle | None:
+    def obstacle(
+        self, source: ChannelInfo, destination: ChannelInfo, shares: Collection[tuple[int, int]] = ()
+    ) -> Obstacle | None:
         """What stops text from `source` appearing in `destination`, or None if nothing does.
 
         A share is (source channel or thread, target channel, category or ANYWHERE).
@@ -156,7 +160,7 @@ class Layout:
             return Obstacle(Reason.AGE_RESTRICTED)
         if origin.spoiler and not venue.spoiler:
             return Obstacle(Reason.SPOILER)
-        private = source.kind is PlaceKind.PRIVATE_THREAD
+        private = source.kind is ChannelType.PRIVATE_THREAD
         if shares and any(
             (shared, target) in shares
             for shared in ((source.id,) if private else (source.id, origin.id))
@@ -169,15 +173,15 @@ class Layout:
             return None
         return self._outsider(origin, venue)
 
-    def open_to(self, place: Place, role_id: int) -> bool:
+    def open_to(self, place: ChannelInfo, role_id: int) -> bool:
         """Whether a member with just this role (with none, for the server's ID) can read the place."""
-        return place.kind is not PlaceKind.PRIVATE_THREAD and self._reads(place, None, [role_id])
+        return place.kind is not ChannelType.PRIVATE_THREAD and self._reads(place, None, [role_id])
 
-    def readable_by(self, place: Place, member_id: int, role_ids: Collection[int]) -> bool:
+    def readable_by(self, place: ChannelInfo, member_id: int, role_ids: Collection[int]) -> bool:
         """Whether this person can read the place. Invitations to private threads are not known."""
         return self._reads(place, member_id, role_ids)
 
-    def _reads(self, place: Place, member_id: int | None, role_ids: Collection[int]) -> bool:
+    def _reads(self, place: ChannelInfo, member_id: int | None, role_ids: Collection[int]) -> bool:
         channel = self._channel_of(place)
         if channel is None:
             return False
@@ -186,20 +190,20 @@ class Layout:
         if member_id in self._exempt or self._everyone & ADMINISTRATOR or held & self._grants[ADMINISTRATOR]:
             return True
         needed = _needed_to_read(channel)
-        if place.kind is PlaceKind.PRIVATE_THREAD:
+        if place.kind is ChannelType.PRIVATE_THREAD:
             needed += (MANAGE_THREADS,)
         accesses = (self._access(channel, permission) for permission in needed)
         return all(
             (access.usual if member_id is None else access.gate_for(member_id)).admits(held) for access in accesses
         )
 
-    def _channel_of(self, place: Place) -> Place | None:
+    def _channel_of(self, place: ChannelInfo) -> ChannelInfo | None:
         """The channel whose permissions govern a place, if the bot can see them."""
         channel_id = place.parent_id if place.is_thread else place.id
         channel = None if channel_id is None else self.places.get(channel_id)
         return None if channel is None or channel.hidden or place.hidden else channel
 
-    def _outsider(self, origin: Place, venue: Place) -> Obstacle | None:
+    def _outsider(self, origin: ChannelInfo, venue: ChannelInfo) -> Obstacle | None:
         """Someone who could view `venue` but not read `origin`."""
         view = self._access(venue, VIEW_CHANNEL)
         reads = [self._access(origin, permission) for permission in _needed_to_read(origin)]
@@ -230,7 +234,7 @@ class Layout:
                 return (self._first(givers & usable), self._first(partners))
         return None
 
-    def _access(self, channel: Place, permission: int) -> _Access:
+    def _access(self, channel: ChannelInfo, permission: int) -> _Access:
         if known := self._accesses.get((channel.id, permission)):
             return known
         default, grant, deny, allow = bool(self._everyone & permission), self._grants[permission], 0, 0
@@ -258,7 +262,7 @@ class Layout:
         return self._role_ids[(mask & -mask).bit_length() - 1]
 
 
-def _needed_to_read(channel: Place) -> tuple[int, ...]:
-    if channel.kind is PlaceKind.VOICE:
+def _needed_to_read(channel: ChannelInfo) -> tuple[int, ...]:
+    if channel.kind is ChannelType.VOICE:
         return (VIEW_CHANNEL, READ_HISTORY, CONNECT)
     return (VIEW_CHANNEL, READ_HISTORY)

@@ -2,8 +2,8 @@
 
 from msgspec import Struct, field
 
-from bot.audience import Layout, Place, PlaceKind
-from bot.text.blocklist import Blocklist
+from bot.audience import ChannelInfo, ChannelType, GuildPermissions
+from bot.text.filters.blocklist import Blocklist
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -34,17 +34,17 @@ class Settings(Struct, frozen=True, omit_defaults=True):
         """The words that are never said on this server."""
         return Blocklist(self.blocked, slurs=not self.allow_slurs)
 
-    def logs(self, place: Place, layout: Layout) -> bool:
-        if place.id in self.stopped or place.kind is PlaceKind.CATEGORY:
+    def logs(self, place: ChannelInfo, layout: GuildPermissions) -> bool:
+        if place.id in self.stopped or place.kind is ChannelType.CATEGORY:
             return False
         if place.id in self.learned:
             return True
-        if place.kind is PlaceKind.THREAD:
+        if place.kind is ChannelType.THREAD:
             parent = layout.places.get(place.parent_id or 0)
             return parent is not None and self.logs(parent, layout)
         return any(layout.open_to(place, role) for role in self.learn_all_for)
 
-    def serves(self, place: Place, layout: Layout) -> bool:
+    def serves(self, place: ChannelInfo, layout: GuildPermissions) -> bool:
         """Whether the bot may speak in this channel, by its own name or its channel's or category's."""
         parent = layout.places.get(place.parent_id or 0)
         return not self.channels or place.id in self.channels or bool(parent and self.serves(parent, layout))

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import msgspec
 
-from bot.commands.dispatch import dispatch
-from bot.commands.parsing import Parsed, after_prefix, parse
-from bot.commands.reply import Attachment, Reply, refusal
-from bot.commands.request import Asker, Request, Server
-from bot.commands.scene import TerminalScene
-from bot.commands.voices import find_author
-from bot.commands.wording import unmarked
 from bot.errors import RamblebotError
+from bot.framework.arguments.parsing import Parsed, after_prefix, parse
+from bot.framework.arguments.subjects import find_author
+from bot.framework.context import TerminalContext
+from bot.framework.dispatch import dispatch
+from bot.framework.formatting import unmarked
+from bot.framework.reply import Attachment, Reply, refusal
+from bot.framework.request import Asker, Request, Server
 from bot.records import Person, well_formed
 from bot.text.display import printable
 
@@ -25,7 +25,7 @@ _ADDRESSED = re.compile(r"\s*@(?:ramble)?bot\b[\s,:]*", re.IGNORECASE)
 
 class Terminal:
     def __init__(self, server: Server, channel: str | None = None) -> None:
-        self.server, self.scene = server, TerminalScene(channel)
+        self.server, self.scene = server, TerminalContext(channel)
         self._person = Person("operator")
 
     async def speak_as(self, name: str) -> None:

@@ -10,7 +10,8 @@ from bot.critic.folder import MODEL_FOLDER
 from bot.critic.loading import load_checked
 from bot.critic.requirements import CriticUnavailable
 from bot.demo.tour import load_demo
-from tests.at_terminal import Operator
+from tests.support.at_terminal import Operator
+from tests.support.small_guild import Guild
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -61,3 +62,8 @@ async def demo(operator):
     """The same, on the demo server."""
     await load_demo(operator.archive)
     return operator
+
+
+@pytest.fixture
+def guild(operator):
+    return Guild(operator.terminal.server)

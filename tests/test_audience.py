@@ -14,11 +14,11 @@ from bot.audience import (
     MANAGE_THREADS,
     READ_HISTORY,
     VIEW_CHANNEL,
-    Layout,
+    ChannelInfo,
+    ChannelType,
+    GuildPermissions,
     Obstacle,
     Overwrite,
-    Place,
-    PlaceKind,
     Reason,
     Role,
 )
@@ -45,7 +45,7 @@ def discord_permissions(layout, channel, member, held):
 
 
 def reads(layout, channel, member, held, also=0):
-    needed = READ | also | (CONNECT if channel.kind is PlaceKind.VOICE else 0)
+    needed = READ | also | (CONNECT if channel.kind is ChannelType.VOICE else 0)
     return discord_permissions(layout, channel, member, held) & needed == needed
 
 
@@ -73,10 +73,10 @@ def random_layout(seed):
     roles += [Role(n, f"role{n}", permissions(0.4, 0.08), rng.random() < 0.1) for n in range(2, 7)]
     density = rng.choice([0.15, 0.3, 0.6])
     channels = [
-        Place(
+        ChannelInfo(
             100 + n,
             f"channel{n}",
-            rng.choice([PlaceKind.TEXT, PlaceKind.FORUM, PlaceKind.VOICE]),
+            rng.choice([ChannelType.TEXT, ChannelType.FORUM, ChannelType.VOICE]),
             overwrites=tuple(
                 Overwrite(target, target >= OWNER, bits(0.35), bits(0.4))
                 for target in [*(role.id for role in roles), OWNER, ADA, BO]
@@ -85,7 +85,7 @@ def random_layout(seed):
         )
         for n in range(6)
     ]
-    return Layout(GUILD, roles, channels, frozenset({OWNER}))
+    return GuildPermissions(GUILD, roles, channels, frozenset({OWNER}))
 
 
 def test_text_is_withheld_exactly_when_some_viewer_could_not_read_it():
@@ -111,7 +111,7 @@ def test_one_members_access_matches_discords_algorithm():
     for seed in range(40):
         layout = random_layout(seed)
         for channel in layout.places.values():
-            private = Place(900, "private", PlaceKind.PRIVATE_THREAD, channel.id)
+            private = ChannelInfo(900, "private", ChannelType.PRIVATE_THREAD, channel.id)
             for member, held in everybody(layout):
                 assert layout.readable_by(channel, member, held) == reads(layout, channel, member, held)
                 moderates = reads(layout, channel, member, held, also=MANAGE_THREADS)
@@ -141,16 +141,16 @@ def only(*roles):
     return (Overwrite(GUILD, False, 0, VIEW_CHANNEL), *allowed)
 
 
-LOUNGE = Place(99, "Lounge", PlaceKind.CATEGORY)
-WELCOME = Place(100, "welcome", PlaceKind.TEXT)
-GENERAL = Place(101, "general", PlaceKind.TEXT, LOUNGE.id, only(VERIFIED))
-GAMES = Place(102, "games", PlaceKind.TEXT, None, only(VERIFIED))
-MODS = Place(103, "mods", PlaceKind.TEXT, None, only(STAFF))
+LOUNGE = ChannelInfo(99, "Lounge", ChannelType.CATEGORY)
+WELCOME = ChannelInfo(100, "welcome", ChannelType.TEXT)
+GENERAL = ChannelInfo(101, "general", ChannelType.TEXT, LOUNGE.id, only(VERIFIED))
+GAMES = ChannelInfo(102, "games", ChannelType.TEXT, None, only(VERIFIED))
+MODS = ChannelInfo(103, "mods", ChannelType.TEXT, None, only(STAFF))
 ADULT = replace(GAMES, id=104, nsfw=True)
 HIDDEN = replace(WELCOME, id=105, hidden=True)
-NO_MUTED = Place(106, "calm", PlaceKind.TEXT, overwrites=(Overwrite(MUTED, False, 0, VIEW_CHANNEL),))
+NO_MUTED = ChannelInfo(106, "calm", ChannelType.TEXT, overwrites=(Overwrite(MUTED, False, 0, VIEW_CHANNEL),))
 NO_ADA = replace(GAMES, id=107, overwrites=(*only(VERIFIED), Overwrite(ADA, True, 0, READ_HISTORY)))
-SERVER = Layout(
+SERVER = GuildPermissions(
     GUILD,
     [
         Role(GUILD, "@everyone", READ),
@@ -164,11 +164,11 @@ SERVER = Layout(
 )
 
 
-def thread(parent, number=0, kind=PlaceKind.THREAD):
-    return Place(parent.id * 10 + number, "thread", kind, parent.id)
+def thread(parent, number=0, kind=ChannelType.THREAD):
+    return ChannelInfo(parent.id * 10 + number, "thread", kind, parent.id)
 
 
-TICKET = thread(MODS, 9, PlaceKind.PRIVATE_THREAD)
+TICKET = thread(MODS, 9, ChannelType.PRIVATE_THREAD)
 
 
 @pytest.mark.parametrize(
@@ -189,14 +189,14 @@ TICKET = thread(MODS, 9, PlaceKind.PRIVATE_THREAD)
         (MODS, TICKET, None),
         (TICKET, TICKET, None),
         (TICKET, MODS, Obstacle(Reason.PRIVATE_THREAD)),
-        (TICKET, thread(MODS, 8, PlaceKind.PRIVATE_THREAD), Obstacle(Reason.PRIVATE_THREAD)),
+        (TICKET, thread(MODS, 8, ChannelType.PRIVATE_THREAD), Obstacle(Reason.PRIVATE_THREAD)),
         (GENERAL, ADULT, None),
         (ADULT, thread(ADULT), None),
         (thread(ADULT), GENERAL, Obstacle(Reason.AGE_RESTRICTED)),
         (thread(HIDDEN), GENERAL, Obstacle(Reason.UNKNOWN)),
         (HIDDEN, HIDDEN, Obstacle(Reason.UNKNOWN)),
         (WELCOME, HIDDEN, Obstacle(Reason.UNKNOWN)),
-        (Place(7, "orphan", PlaceKind.THREAD, 8), GENERAL, Obstacle(Reason.UNKNOWN)),
+        (ChannelInfo(7, "orphan", ChannelType.THREAD, 8), GENERAL, Obstacle(Reason.UNKNOWN)),
     ],
 )
 def test_a_server_behind_a_verified_role(source, destination, expected):

@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from bot import timing
-from bot.commands import blocking, dispatch, odds, options, places, preferences, scheduling, voices
+from bot.commands.admin import block, schedule, settings
 from bot.commands.catalogue import COMMANDS
-from bot.commands.manual import reference
+from bot.commands.help import reference
+from bot.commands.play import odds
+from bot.framework import dispatch
+from bot.framework.arguments import channels, options, subjects
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 MARKER = "<!-- The rest is generated from the commands' declarations by `make docs`. -->\n"
@@ -26,15 +29,15 @@ def test_the_table_of_limits_agrees_with_the_code():
     for row in (
         f"| A command's text | {dispatch.MAX_COMMAND_CHARS:,} characters |",
         f"an option's value | {options.MAX_PHRASE_CHARS} characters |",
-        f"| People in one command | {voices.MAX_VOICES} |",
-        f"| Channels named at once | {places.MAX_PLACES} |",
+        f"| People in one command | {subjects.MAX_VOICES} |",
+        f"| Channels named at once | {channels.MAX_PLACES} |",
         f"| {odds.MAX_CONTEXT_TOKENS} words or marks, and `steps:{odds.MAX_ODDS_STEPS}` |",
-        f"| {blocking.MAX_BLOCKED:,} entries of {blocking.MAX_BLOCKED_CHARS} characters |",
-        f"| A prefix | {preferences.MAX_PREFIX_CHARS} characters |",
-        f"| Schedules per server | {scheduling.MAX_SCHEDULES} |",
+        f"| {block.MAX_BLOCKED:,} entries of {block.MAX_BLOCKED_CHARS} characters |",
+        f"| A prefix | {settings.MAX_PREFIX_CHARS} characters |",
+        f"| Schedules per server | {schedule.MAX_SCHEDULES} |",
         f"| A cron line | {timing.MAX_CRON_LENGTH} characters |",
         f"| 1 second to {timing.MAX_SECONDS // timing.DAY} days |",
-        f"| Requests in flight per server | {dispatch.MAX_IN_FLIGHT} |",
+        f"| Requests in flight | {dispatch.MAX_IN_FLIGHT} a server",
     ):
         assert row in page
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.commands.reply import Attachment, Reply
 from bot.demo.tour import demo_terminal, tour
 from bot.errors import RamblebotError
+from bot.framework.reply import Attachment, Reply
 from bot.terminal import Terminal, as_json, as_text
 
 

@@ -13,7 +13,7 @@ from benchmarks.scale.command_lines import BUSIEST_USER, CHANGES, COMMONEST_WORD
 from benchmarks.scale.large_server import TIMEOUT_SECONDS, LargeServer, TimedReply, start_bot
 from benchmarks.support.report import format_ms, print_progress, print_table
 from benchmarks.support.workspace import make_temporary_folder
-from tests.loopback import Discord
+from tests.support.loopback import Discord
 
 NARROW = (COMMONEST_WORD, BUSIEST_USER, "!ramble", "!status")
 _OPENING_CHARACTERS = 40

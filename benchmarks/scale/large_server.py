@@ -18,7 +18,7 @@ from benchmarks.support import corpus
 from benchmarks.support.errors import BenchmarkError
 from benchmarks.support.report import print_progress
 from benchmarks.support.terminal import run_bot
-from tests.loopback import BotProcess, Channel, Discord, Message, User, until
+from tests.support.loopback import BotProcess, Channel, Discord, Message, User, until
 
 ROLES = 250
 TIMEOUT_SECONDS = 120

@@ -13,7 +13,7 @@ from benchmarks.scale.traffic import COMMANDS_A_SECOND, HEADER, Traffic, Traffic
 from benchmarks.support.report import print_progress, print_table
 from benchmarks.support.subjects import CountRange, MessageCounts
 from benchmarks.support.workspace import make_temporary_folder
-from tests.loopback import Channel, Discord
+from tests.support.loopback import Channel, Discord
 
 BACKFILL_MESSAGES = 3_000_000
 SMALL_SERVER_MESSAGES = 150

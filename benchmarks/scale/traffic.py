@@ -13,7 +13,7 @@ from benchmarks.scale.large_server import ask
 from benchmarks.scale.stalls import parse_stalls
 from benchmarks.support import memory
 from benchmarks.support.report import ABSENT, format_median_and_p95, format_megabytes, format_ms
-from tests.loopback import BotProcess, Channel, Discord, User
+from tests.support.loopback import BotProcess, Channel, Discord, User
 
 MESSAGES_A_SECOND = 1000
 COMMANDS_A_SECOND = 5

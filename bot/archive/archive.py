@@ -7,11 +7,12 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.archive import changes, erasure, meta
-from bot.archive.connection import Db, Mode, Worker, connect, explained, transaction
+from bot.archive.db.connection import Db, Mode, Worker, connect, explained, transaction
+from bot.archive.db.migrate import open_current
+from bot.archive.db.replacing import remove_abandoned
 from bot.archive.folder import archive_path, stored_guilds
-from bot.archive.migrate import open_current
-from bot.archive.replacing import remove_abandoned
+from bot.archive.tables import meta
+from bot.archive.write import changes, erasure
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 from bot.settings import Settings

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from bot.cli import chat, copies, critic, demo, doctor, export, importing, poems, run
+from bot.cli import backup, chat, critic, demo, doctor, export, importing, poems, run
 from bot.cli.common import app
 from bot.errors import RamblebotError, SetupError
 
@@ -17,9 +17,9 @@ _SUBCOMMANDS = (
     importing.import_,
     importing.imports,
     export.export,
-    copies.backup,
-    copies.restore,
-    copies.encrypt,
+    backup.backup,
+    backup.restore,
+    backup.encrypt,
     doctor.doctor,
 )
 for _subcommand in _SUBCOMMANDS:

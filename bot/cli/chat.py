@@ -28,7 +28,7 @@ def chat(
 ) -> None:
     """Give the bot's commands in the terminal."""
     from bot.commands.catalogue import COMMANDS
-    from bot.commands.request import Server
+    from bot.framework.request import Server
     from bot.terminal import Terminal
 
     async def session(archive: "Archive") -> bool:
@@ -45,7 +45,7 @@ def chat(
 
 async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = False) -> bool:
     """Answer each line. False if one met a fault, or was confirmed and yet not carried out."""
-    from bot.commands.confirming import split_confirm
+    from bot.framework.confirmation import split_confirm
     from bot.terminal import as_json, as_text
 
     succeeded = True

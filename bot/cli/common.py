@@ -74,12 +74,12 @@ def with_archive(
 
     from msgspec.structs import replace
 
-    from bot.archive import keys
     from bot.archive.archive import Archives
-    from bot.archive.copies import discard_if_blank
+    from bot.archive.backup import discard_if_blank
+    from bot.archive.db import keys
+    from bot.archive.db.replacing import remove_abandoned
     from bot.archive.folder import archive_path, stored_guilds
-    from bot.archive.importing import discard_killed_imports
-    from bot.archive.replacing import remove_abandoned
+    from bot.archive.write.importing import discard_killed_imports
 
     remove_abandoned(config.folder)
     stored = stored_guilds(config.folder)

@@ -9,8 +9,8 @@ from pathlib import Path
 import typer
 
 from bot.cli.common import ConfigFile, settings
-from bot.commands.wording import counted
 from bot.errors import RamblebotError, SetupError
+from bot.framework.formatting import counted
 
 _REVIEW_AT_USERS = 10_000
 _NEAR_REVIEW_USERS = 8_000
@@ -20,10 +20,10 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     """Check the set-up, and say how to mend each fault."""
     import asyncio
 
-    from bot.archive.copies import check, check_sqlite
+    from bot.archive.backup import check, check_sqlite
+    from bot.archive.db.keys import require_for_folder
     from bot.archive.folder import stored_paths
-    from bot.archive.keys import require_for_folder
-    from bot.client.connecting import check_application
+    from bot.client.login import check_application
     from bot.config import discord_token
     from bot.critic import get_critic
 

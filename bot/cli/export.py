@@ -13,7 +13,7 @@ from bot.errors import RamblebotError
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
-    from bot.archive.connection import Db
+    from bot.archive.db.connection import Db
     from bot.records import Message
 
 
@@ -22,8 +22,8 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
     from rich.console import Console
     from rich.progress import track
 
-    from bot.archive.channels import all_channels
-    from bot.archive.export import messages
+    from bot.archive.read.export import messages
+    from bot.archive.tables.channels import all_channels
     from bot.importers.jsonl import to_line
 
     ended = threading.Event()

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
-from bot.commands.wording import counted
 from bot.errors import RamblebotError
+from bot.framework.formatting import counted
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
-    from bot.archive.importing import Imported
+    from bot.archive.write.importing import Imported
     from bot.importers import Reading
 
 _MOST_LISTED = 10
@@ -43,7 +43,7 @@ def import_(
     config: ConfigFile = None,
 ) -> None:
     """Add chat exports and documents to a server's archive."""
-    from bot.archive.importing import import_messages
+    from bot.archive.write.importing import import_messages
     from bot.importers import Reading, ReadOptions
     from bot.records import well_formed
 
@@ -92,7 +92,7 @@ def import_(
 
 def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
     """List the imports that can be undone."""
-    from bot.archive.importing import all_imports
+    from bot.archive.write.importing import all_imports
     from bot.text.display import printable
 
     for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
@@ -102,8 +102,8 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
 
 
 async def _undo(archive: "Archive", number: int) -> int:
-    from bot.archive.erasure import erase_import
-    from bot.archive.importing import all_imports
+    from bot.archive.write.erasure import erase_import
+    from bot.archive.write.importing import all_imports
 
     if all(one.number != number for one in await archive.read(all_imports)):
         raise RamblebotError(f"There is no import {number}: `ramblebot imports` lists them.")

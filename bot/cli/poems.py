@@ -31,7 +31,7 @@ def poems(
     import asyncio
 
     from bot.commands.catalogue import COMMANDS
-    from bot.commands.request import Server
+    from bot.framework.request import Server
     from bot.terminal import Terminal, as_text
 
     if speak and not shutil.which("espeak-ng"):

@@ -42,8 +42,8 @@ def run(
     try:
         loaded, token = settings(context, config), discord_token()
         from bot.app import serve
-        from bot.archive.keys import require_for_folder
-        from bot.archive.replacing import remove_abandoned
+        from bot.archive.db.keys import require_for_folder
+        from bot.archive.db.replacing import remove_abandoned
 
         remove_abandoned(loaded.folder)
         require_for_folder(loaded.folder, loaded.encryption_key)

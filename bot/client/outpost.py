@@ -2,16 +2,16 @@
 
 import discord
 
-from bot.client.history import History
-from bot.client.scene import ChannelScene
-from bot.client.station import Station
-from bot.client.translate import AnyChannel
+from bot.client.context import ChannelContext
+from bot.client.convert import AnyChannel
+from bot.client.history.sync import HistorySync
+from bot.client.session import Station
 
 
 class Outpost:
     """One server, for as long as its events are known to be complete."""
 
-    def __init__(self, station: Station, history: History) -> None:
+    def __init__(self, station: Station, history: HistorySync) -> None:
         self.station, self.history = station, history
         self.guild = station.client.get_guild(station.id)
 
@@ -19,9 +19,9 @@ class Outpost:
         known = message.channel
         return known if isinstance(known, AnyChannel) else await self.station.channel(known.id)
 
-    def scene(self, channel: AnyChannel, message: discord.Message | None = None) -> ChannelScene:
+    def scene(self, channel: AnyChannel, message: discord.Message | None = None) -> ChannelContext:
         named = (message.author, *message.mentions) if message else ()
         members = [user for user in named if isinstance(user, discord.Member)]
         for member in members:
             self.station.saw(member)
-        return ChannelScene(self.station, channel, self.history, frozenset(member.id for member in members))
+        return ChannelContext(self.station, channel, self.history, frozenset(member.id for member in members))

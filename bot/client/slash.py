@@ -6,8 +6,8 @@ from typing import Any
 
 import discord
 
-from bot.commands.declaration import Access, Command, Slot
-from bot.commands.options import OPTIONS, Option
+from bot.framework.arguments.options import OPTIONS, Option
+from bot.framework.declaration import Access, Command, Slot
 
 MIMIC_MENU = "Mimic"
 # In servers that the bot has joined: by default, people could also take the commands elsewhere with them.

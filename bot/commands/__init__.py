@@ -1,1 +1,1 @@
-"""Commands: a `Request` in, a `Reply` out, and no Discord objects. `catalogue` lists them."""
+"""What users type. `catalogue` lists it all, and no command imports another."""

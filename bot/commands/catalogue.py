@@ -1,44 +1,28 @@
 """Every command, by name."""
 
-from bot.commands import (
-    blocking,
-    consent,
-    convo,
-    learning,
-    manual,
-    names,
-    odds,
-    poems,
-    preferences,
-    quiz,
-    remixes,
-    scheduling,
-    sharing,
-    sources,
-    status,
-    unprompted,
-    whonext,
-    writeups,
-)
+from bot.commands import help, privacy, status
+from bot.commands.admin import block, chatter, learn, schedule, settings, share
+from bot.commands.play import names, odds, quiz, whonext
+from bot.commands.remix import convo, poem, process, remixes, sources
 
 _FAMILIES = (
     remixes,
-    writeups,
+    process,
     convo,
-    poems,
+    poem,
     names,
     quiz,
     odds,
     whonext,
     sources,
-    consent,
+    privacy,
     status,
-    manual,
-    learning,
-    sharing,
-    scheduling,
-    unprompted,
-    blocking,
-    preferences,
+    help,
+    learn,
+    share,
+    schedule,
+    chatter,
+    block,
+    settings,
 )
 COMMANDS = {command.name: command for family in _FAMILIES for command in family.COMMANDS}

@@ -3,15 +3,15 @@
 from collections import Counter
 from collections.abc import Hashable
 
-from bot.archive.channels import Channel, all_channels, identify, is_writeup
-from bot.archive.view import View
+from bot.archive.read.view import View
+from bot.archive.tables.channels import Channel, all_channels, identify, is_writeup
 from bot.audience import Obstacle, Reason
-from bot.commands.declaration import Access, Command
-from bot.commands.places import may_read
-from bot.commands.reply import Reply
-from bot.commands.request import Request
-from bot.commands.scene import DiscordScene
-from bot.commands.wording import counted, series
+from bot.framework.arguments.channels import may_read
+from bot.framework.context import DiscordContext
+from bot.framework.declaration import Access, Command
+from bot.framework.formatting import counted, series
+from bot.framework.reply import Reply
+from bot.framework.request import Request
 from bot.text.display import escaped, shown_name
 
 _MOST_LISTED = 25
@@ -27,7 +27,7 @@ _REASONS = {
 async def status(request: Request) -> Reply:
     scene = request.scene
     lines = [await request.read(_usable)]
-    if not isinstance(scene, DiscordScene):
+    if not isinstance(scene, DiscordContext):
         return Reply(lines[0])
     settings = request.archive.settings
     if not settings.logs(scene.place, scene.layout):
@@ -61,7 +61,7 @@ def _usable(view: View) -> str:
     return f"I can remix {counted(total, 'message')} here, from {series(named)}."
 
 
-def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> str:
+def _withheld(request: Request, scene: DiscordContext, stored: list[Channel]) -> str:
     settings = request.archive.settings
     usable = scene.audience(settings)
     lines: dict[int, str] = {}
@@ -86,7 +86,7 @@ def _withheld(request: Request, scene: DiscordScene, stored: list[Channel]) -> s
     return "\n".join([f"Not usable in <#{scene.place.id}>:", *shown_lines, f"See {request.typed('help share')}."])
 
 
-def _explained(scene: DiscordScene, obstacle: Obstacle) -> str:
+def _explained(scene: DiscordContext, obstacle: Obstacle) -> str:
     if obstacle.reason in _REASONS:
         return _REASONS[obstacle.reason]
     roles = " and ".join(f"**{escaped(scene.layout.roles[role].name)}**" for role in obstacle.roles)

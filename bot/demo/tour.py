@@ -12,14 +12,14 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bot.archive.archive import Archive, Archives
-from bot.archive.importing import import_messages
+from bot.archive.write.importing import import_messages
 from bot.commands.catalogue import COMMANDS
-from bot.commands.reply import Reply
-from bot.commands.request import Server
-from bot.commands.scene import Scene
 from bot.config import Config
+from bot.framework.context import Context
+from bot.framework.reply import Reply
+from bot.framework.request import Server
 from bot.importers import Reading, ReadOptions
-from bot.schedule import Scheduler
+from bot.jobs.scheduler import Scheduler
 from bot.terminal import Terminal, as_text
 
 _HERE = Path(__file__).parent
@@ -98,10 +98,10 @@ class _TerminalStage:
         self._terminal = terminal
         self.posted = asyncio.Event()
 
-    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Scene]:
+    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Context]:
         return self._terminal.server, self._terminal.scene
 
-    async def post(self, scene: Scene, reply: Reply, number: int, creator_id: int) -> None:
+    async def post(self, scene: Context, reply: Reply, number: int, creator_id: int) -> None:
         _print("A second later, the scheduled ramble fires:", reply)
         self.posted.set()
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.archive.view import View
+from bot.archive.read.view import View
 from bot.remix.generate.builder import RemixBuilder
 from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.refusals import TooLittleText, UnknownTopic

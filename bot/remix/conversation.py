@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from bot.archive.view import View
+from bot.archive.read.view import View
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.compose import compose, prepare

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
-from bot.archive.selection import Selection
+from bot.archive.read.selection import Selection
 from bot.records import Person
 
 # A million words, with their punctuation and boundaries. Larger selections are sampled.

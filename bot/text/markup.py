@@ -2,7 +2,7 @@
 
 import re
 
-from bot.text.secrets import GAP, cut_phone_numbers, cut_phrased_secrets
+from bot.text.filters.secrets import GAP, cut_phone_numbers, cut_phrased_secrets
 
 LINE_BREAK = "\x01"
 

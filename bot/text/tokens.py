@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import regex
 
+from bot.text.filters.secrets import GAP, is_secret
 from bot.text.kinds import KIND_MASK, Kind, word_kind
 from bot.text.markup import LINE_BREAK
-from bot.text.secrets import GAP, is_secret
 
 
 class Token(NamedTuple):

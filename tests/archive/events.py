@@ -1,6 +1,6 @@
 """Messages as Discord would deliver them."""
 
-from bot.archive.changes import Delete, Save
+from bot.archive.write.changes import Delete, Save
 from bot.records import Message
 
 CHANNEL = 1 << 50

@@ -4,14 +4,14 @@ import threading
 
 import pytest
 
-from bot.archive import meta
 from bot.archive.archive import MAX_OPEN, Archives
-from bot.archive.connection import scalar
+from bot.archive.db.connection import scalar
+from bot.archive.tables import meta
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError
 from tests.archive.events import apply, delete, save
 from tests.archive.on_disk import assert_whole, locked, query, texts
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 def count(db):
@@ -96,7 +96,7 @@ async def test_an_unusable_file_is_explained_and_left_untouched(archive, damage,
 
 
 async def test_changes_wait_out_a_lock(archive, monkeypatch):
-    monkeypatch.setattr("bot.archive.connection._LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 0.05)
     await apply(archive, save(1, "before"))
     await archive.close_file()
     with locked(archive.path), pytest.raises(ArchiveBusy, match="locked by another program"):

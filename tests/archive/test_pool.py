@@ -6,11 +6,11 @@ import threading
 import pytest
 
 from bot.archive.archive import MAX_OPEN, Archives
-from bot.archive.connection import column
+from bot.archive.db.connection import column
 from bot.config import Config
 from tests.archive.events import save
 from tests.archive.on_disk import texts
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 @pytest.fixture

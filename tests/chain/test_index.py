@@ -11,7 +11,7 @@ from bot.chain.odds import compute_odds
 from bot.chain.walk import Anchors, Shape, walk
 from bot.text.kinds import MARGIN, Kind
 from tests.chain.splicing import chain_of, codes
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.shared_data import DATA, needs_shared_data
 
 sentences = st.lists(
     st.lists(st.sampled_from(["ant", "bee", "cow", "dog"]), min_size=1, max_size=12), min_size=1, max_size=8

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.loopback import Discord
+from tests.support.loopback import Discord
 
 
 @pytest.fixture

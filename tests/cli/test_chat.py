@@ -12,7 +12,7 @@ import pytest
 
 import bot.demo
 from tests.cli.command import attempt, bytes_in, exported, imported, jsonl, refused, row, run
-from tests.loopback.process import ROOT
+from tests.support.loopback.process import ROOT
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_the_demo_leaves_the_users_data_alone(tmp_path):
 
 
 def test_an_erasure_that_did_not_happen_is_a_failure_and_a_mere_refusal_is_not(monkeypatch):
-    monkeypatch.setattr("bot.archive.connection._LOCK_WAIT_SECONDS", 0.05)
+    monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 0.05)
     imported(jsonl("a.jsonl", row(1, "mine", author_id="5"), row(2, "a namesake's")))
     run("chat", "!tellme about nothing")
     assert attempt("chat", "!forget ada confirm").code == 1

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.changes import Save
-from bot.archive.channels import all_channels
+from bot.archive.tables.channels import all_channels
+from bot.archive.write.changes import Save
 from bot.records import Message
 from tests.cli.command import (
     ADA,
@@ -22,7 +22,7 @@ from tests.cli.command import (
     row,
     run,
 )
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.shared_data import DATA, needs_shared_data
 
 
 def broken_after(count):

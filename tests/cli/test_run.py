@@ -5,7 +5,7 @@ import signal
 from asyncio import to_thread
 
 from tests.cli.command import imported, jsonl, refused, row
-from tests.loopback import BotProcess, until
+from tests.support.loopback import BotProcess, until
 
 WAITING = ("-m", "bot", "run", "--wait-on-fault")
 

@@ -8,11 +8,11 @@ import discord
 import numpy as np
 import pytest
 
-from bot.client.connecting import point_at
-from bot.client.events import Ramblebot
+from bot.client.bot import Ramblebot
+from bot.client.login import point_at
 from bot.config import Config
 from tests.client.simulated import Server, sentences
-from tests.loopback import Discord, until
+from tests.support.loopback import Discord, until
 
 
 @pytest.fixture(autouse=True)
@@ -44,7 +44,7 @@ async def env(simcord_env, caplog):
     env = simcord_env
     env.settle_timeout = 30
     yield env
-    await env.bot.fleet.close()
+    await env.bot.registry.close()
     for request in env.http_requests:
         body = request.json.get("data") or request.json if isinstance(request.json, dict) else {}
         if body.get("content"):

@@ -9,7 +9,7 @@ from simcord.builders import ChannelHandle, RoleHandle
 from simcord.enums import ChannelType, OverwriteType
 from simcord.results import to_discord_message
 
-from bot.archive import export
+from bot.archive.read import export
 
 _OPENINGS = ("Yesterday", "I think", "Honestly", "Last winter", "My aunt says", "For once")
 _MIDDLES = ("was left in the old shed", "is better in the morning", "fell off the back of the van", "was on the list")
@@ -57,7 +57,7 @@ class Server:
 
     @property
     def archive(self):
-        return self.env.bot.fleet.archives[self.guild.id]
+        return self.env.bot.registry.archives[self.guild.id]
 
     async def stored(self):
         return await self.archive.read(lambda db: [message.content for message in export.messages(db)])

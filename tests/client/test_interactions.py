@@ -7,9 +7,9 @@ import pytest
 
 from bot.client.slash import MIMIC_MENU
 from bot.commands.catalogue import COMMANDS
-from bot.commands.declaration import Access
+from bot.framework.declaration import Access
 from tests.client.simulated import sentences
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 def syncs(env):
@@ -18,7 +18,7 @@ def syncs(env):
 
 async def test_slash_commands_are_synced_only_when_they_change(env, new_bot, monkeypatch):
     async def restart():
-        await env.bot.fleet.close()
+        await env.bot.registry.close()
         await env.restart_bot(new_bot())
 
     await restart()
@@ -78,7 +78,7 @@ async def test_the_context_menu_mimics_a_member(server):
 
 @pytest.fixture
 def slow(monkeypatch):
-    monkeypatch.setattr("bot.client.responder.DEFER_AFTER_SECONDS", 0)
+    monkeypatch.setattr("bot.client.output.responder.DEFER_AFTER_SECONDS", 0)
 
 
 @pytest.mark.parametrize(
@@ -100,8 +100,8 @@ async def test_a_slow_command_is_deferred_and_keeps_its_privacy(server, slow, co
 
 async def test_a_slow_plot_is_deferred_too(stage, monkeypatch):
     may_finish = threading.Event()
-    monkeypatch.setattr("bot.client.responder.DEFER_AFTER_SECONDS", 0.2)
-    monkeypatch.setattr("bot.commands.whonext.heat_map", lambda *_: b"%d" % may_finish.wait(5))
+    monkeypatch.setattr("bot.client.output.responder.DEFER_AFTER_SECONDS", 0.2)
+    monkeypatch.setattr("bot.commands.play.whonext.heat_map", lambda *_: b"%d" % may_finish.wait(5))
     interaction = await stage.world.slash(stage.general, stage.subject, "whonext")
     await until(lambda: interaction.callback)
     may_finish.set()
@@ -125,7 +125,7 @@ async def test_sources_does_not_repeat_a_removed_remix(server):
 
 async def test_after_a_restart_remove_works_and_other_buttons_say_they_have_expired(server, new_bot):
     remix, question = await server.say(server.ada, "!ramble"), await server.say(server.ada, "!forget me")
-    await server.env.bot.fleet.close()
+    await server.env.bot.registry.close()
     await server.env.restart_bot(new_bot())
     await server.press(server.ada, remix, "Remove")
     assert not server.is_showing(remix)

@@ -7,10 +7,10 @@ word has. So even an invented name or half a word gives a leak away.
 import pytest
 from simcord.backend import serializers
 
-from bot.archive.importing import import_messages
+from bot.archive.write.importing import import_messages
 from bot.commands.catalogue import COMMANDS
-from bot.commands.declaration import Access
-from bot.commands.parsing import parse
+from bot.framework.arguments.parsing import parse
+from bot.framework.declaration import Access
 from bot.records import ChannelKind, Message
 from tests.client.simulated import Server, sentences
 
@@ -20,7 +20,7 @@ TELLTALE = "zq"
 @pytest.fixture(autouse=True)
 def _legible_plots(monkeypatch):
     """A plot becomes the names that would be drawn in it."""
-    monkeypatch.setattr("bot.commands.whonext.heat_map", lambda names, *_: " ".join(names).encode())
+    monkeypatch.setattr("bot.commands.play.whonext.heat_map", lambda names, *_: " ".join(names).encode())
 
 
 def secret_lines(topic):

@@ -73,7 +73,7 @@ async def test_an_opt_out_holds_against_new_messages_edits_and_backfill(server, 
     await server.say(server.bob, "!forget me confirm")
     await server.say(server.bob, "a new ladder")
     await server.bob.edit(old, "an edited ladder")
-    await server.env.bot.fleet.close()
+    await server.env.bot.registry.close()
     await server.env.restart_bot(new_bot())
     await server.manage("!learn here")
     assert not any("ladder" in text for text in await server.stored())

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.client.simulated import sentences
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 async def learn(stage, channel, topic):
@@ -60,7 +60,7 @@ async def test_a_private_thread_is_learned_only_while_the_bot_is_in_it(stage):
     await until(lambda: stage.client.get_channel(joined.id) and not stage.client.get_channel(left.id))
     for thread, answer in ((never, "mention me"), (left, "mention me"), (joined, "I now log")):
         assert answer in (await (await world.slash(thread, owner, "learn", channels="here")).next_reply()).content
-    assert stage.client.fleet.archives[stage.guild.id].settings.learned == {stage.general.id, joined.id}
+    assert stage.client.registry.archives[stage.guild.id].settings.learned == {stage.general.id, joined.id}
 
 
 async def test_commands_installed_without_the_bot_answer_with_the_invite(stage):
@@ -70,12 +70,12 @@ async def test_commands_installed_without_the_bot_answer_with_the_invite(stage):
     assert reply.ephemeral
     assert stage.client.invite_url in reply.content
     assert await world.autocomplete(stage.general, owner, "mimic", user="d") == []
-    assert stage.client.fleet.guild_ids() == []
+    assert stage.client.registry.guild_ids() == []
 
 
 @pytest.fixture
 def slow(monkeypatch):
-    monkeypatch.setattr("bot.client.responder.DEFER_AFTER_SECONDS", 0)
+    monkeypatch.setattr("bot.client.output.responder.DEFER_AFTER_SECONDS", 0)
 
 
 async def test_a_deferred_command_is_answered_by_an_edit(stage, slow):
@@ -96,7 +96,7 @@ async def test_a_deferred_remix_is_still_read_aloud(stage, slow):
 
 async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monkeypatch):
     world, rng = stage.world, random.Random(1)
-    monkeypatch.setattr("bot.archive.export._PART_BYTES", 300_000)
+    monkeypatch.setattr("bot.archive.read.export._PART_BYTES", 300_000)
     world.upload_limit = 300_000
     for number in range(300):  # the second half packs to nearly nothing
         await world.say(stage.general, stage.subject, rng.randbytes(1900).hex() if number < 150 else "ha " * 1300)
@@ -107,7 +107,7 @@ async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monke
 
 
 async def test_mydata_that_packs_well_is_not_sent_unpacked(stage, monkeypatch):
-    monkeypatch.setattr("bot.archive.export._PART_BYTES", 100_000)
+    monkeypatch.setattr("bot.archive.read.export._PART_BYTES", 100_000)
     stage.world.upload_limit = 100_000
     for _ in range(30):
         await stage.world.say(stage.general, stage.subject, "ha " * 1300)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.changes import Save
-from bot.archive.erasure import erase_deleted_channel
+from bot.archive.write.changes import Save
+from bot.archive.write.erasure import erase_deleted_channel
 from bot.records import Message
 from tests.cli.command import ADA, SNOWFLAKE, jsonl, refused, row, run
 from tests.client.simulated import sentences

@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from bot.client.answering import Answering
+from bot.client.handlers import Answering
 
 
 async def test_a_mention_or_a_reply_is_answered_around_its_telling_word(server):
@@ -55,7 +55,7 @@ def fire(server):
 
     async def fire(number=1, channel=None):
         now = datetime.now(UTC) + timedelta(days=next(days))
-        return await server.posted(server.env.bot.fleet.scheduler.fire(server.archive, number, now), channel)
+        return await server.posted(server.env.bot.registry.scheduler.fire(server.archive, number, now), channel)
 
     return fire
 

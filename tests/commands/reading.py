@@ -2,8 +2,8 @@
 
 import re
 
-from bot.archive import export
-from bot.archive.view import View
+from bot.archive.read import export
+from bot.archive.read.view import View
 
 
 def words(text):

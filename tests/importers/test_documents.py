@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bot.importers.paragraphs import MAX_PIECE_CHARS, from_lines, pieces
 from bot.records import ChannelKind
+from bot.text.filters.secrets import GAP
 from bot.text.markup import prose
-from bot.text.secrets import GAP
 
 
 def texts(messages):

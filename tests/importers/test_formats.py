@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bot.errors import UnreadableFile
 from bot.importers import source
 from tests.importers.samples import ONE_OF_EACH, read_all
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.shared_data import DATA, needs_shared_data
 
 SAVED_AS = {
     "utf-8": str.encode,

@@ -3,8 +3,8 @@ import asyncio
 import discord as dpy
 import pytest
 
-from tests.loopback import Discord
 from tests.process.rig import Rig
+from tests.support.loopback import Discord
 
 
 @pytest.fixture
@@ -14,8 +14,8 @@ async def discord(monkeypatch):
         monkeypatch.setattr(dpy.http.Route, "BASE", discord.api_url)
         monkeypatch.setattr(dpy.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", discord.gateway_url)
         monkeypatch.setattr(dpy.Client, "before_identify_hook", lambda *_, **__: asyncio.sleep(0))
-        monkeypatch.setattr("bot.client.history._FIRST_RETRY_SECONDS", 0.05)
-        monkeypatch.setattr("bot.archive.connection._LOCK_WAIT_SECONDS", 0.2)
+        monkeypatch.setattr("bot.client.history.sync._FIRST_RETRY_SECONDS", 0.05)
+        monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 0.2)
         yield discord
 
 

@@ -3,11 +3,11 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from bot.client.connecting import point_at
-from bot.client.events import Ramblebot
+from bot.client.bot import Ramblebot
+from bot.client.login import point_at
 from bot.config import Config
 from tests.archive import on_disk
-from tests.loopback import BotProcess, until
+from tests.support.loopback import BotProcess, until
 
 
 class Rig:
@@ -85,21 +85,21 @@ class Rig:
             await until(self._has_every_event)
             if settled:
                 await self.settle()
-            yield self.client.fleet
+            yield self.client.registry
         await running
 
     async def settle(self):
         """Wait until that client has dealt with every event, finished reading and written it all."""
-        fleet = self.client.fleet
+        registry = self.client.registry
         await until(self._has_every_event)
         await until(lambda: not any(task.get_name().startswith("discord.py: on_") for task in asyncio.all_tasks()))
-        histories = [(await fleet.enter(guild_id)).history for guild_id in fleet.guild_ids()]
+        histories = [(await registry.enter(guild_id)).history for guild_id in registry.guild_ids()]
         await until(lambda: not any(history.is_reading for history in histories))
-        await fleet.archives[self.guild.id].flush()
+        await registry.archives[self.guild.id].flush()
 
     def _has_every_event(self):
         sessions, shard = self.discord.gateway.live, self.client.get_shard(0)
         available = {guild.id for guild in self.discord.guilds.values() if guild.available}
         socket = shard and shard._parent.ws
         current = any(socket and (socket.session_id, socket.sequence) == (s.id, s.sequence) for s in sessions)
-        return current and available == set(self.client.fleet.guild_ids())
+        return current and available == set(self.client.registry.guild_ids())

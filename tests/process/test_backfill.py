@@ -3,7 +3,7 @@
 import pytest
 
 from tests.archive.on_disk import all_bytes
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 async def test_threads_archived_threads_and_forum_posts_are_read_but_private_places_are_not(rig, discord):

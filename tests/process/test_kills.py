@@ -10,7 +10,7 @@ import signal
 import pytest
 
 from tests.archive.on_disk import assert_whole, query
-from tests.loopback import until
+from tests.support.loopback import until
 
 POINTS = range(int(os.environ.get("KILL_POINTS", "4")) // 4)
 DYING = "tests.process.dying"
@@ -45,8 +45,8 @@ async def test_during_logging(rig, discord, seed):
             if number == fatal:
                 await bot.stop(signal.SIGKILL)
     assert_whole(rig.path)
-    async with rig.bot() as fleet:
-        while await (await fleet.enter(rig.guild.id)).history.sweep():
+    async with rig.bot() as registry:
+        while await (await registry.enter(rig.guild.id)).history.sweep():
             pass
     assert rig.stored() == rig.said()
 
@@ -81,8 +81,8 @@ async def test_during_an_import(rig, export):
         assert code == -signal.SIGKILL
         assert_whole(rig.path)
         if point % 2:  # the bot takes the half out, or else the next import does
-            async with rig.bot() as fleet:
-                await fleet.tend()
+            async with rig.bot() as registry:
+                await registry.tend()
             assert rig.stored() == []
         assert (await rig.cli("import", export))[0] == 0
         assert rig.stored() == whole

@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from tests.loopback import until
+from tests.support.loopback import until
 
 EXIT_SETUP = 78
 

@@ -5,10 +5,10 @@ import json
 import re
 
 from tests.archive.on_disk import query
-from tests.loopback import until
-from tests.loopback.process import ROOT
 from tests.process.rig import Rig
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.loopback import until
+from tests.support.loopback.process import ROOT
+from tests.support.shared_data import DATA, needs_shared_data
 
 DEMO = [json.loads(line) for line in (ROOT / "bot/demo/server.jsonl").read_text(encoding="utf-8").splitlines()]
 

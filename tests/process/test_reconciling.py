@@ -4,12 +4,12 @@ import time
 
 import pytest
 
-from bot.archive import people
-from bot.archive.importing import import_messages
+from bot.archive.tables import people
+from bot.archive.write.importing import import_messages
 from bot.records import Message, Person
 from tests.archive.on_disk import all_bytes
-from tests.loopback import until
-from tests.loopback.model import FOUNDED, snowflake
+from tests.support.loopback import until
+from tests.support.loopback.model import FOUNDED, snowflake
 
 
 @pytest.fixture
@@ -20,9 +20,9 @@ async def learned(rig):
     return rig.said()
 
 
-async def import_into(rig, fleet, **fields):
+async def import_into(rig, registry, **fields):
     message = Message(channel="general", author="ada", content="imported", **fields)
-    await import_messages(fleet.archives[rig.guild.id], [message], "export")
+    await import_messages(registry.archives[rig.guild.id], [message], "export")
 
 
 async def test_the_latest_thousand_are_reconciled_at_start_and_the_rest_by_the_sweep(rig, discord):
@@ -33,22 +33,22 @@ async def test_the_latest_thousand_are_reconciled_at_start_and_the_rest_by_the_s
     for index in (0, 900, 1100, 1248):
         await discord.edit(messages[index], f"edited {index}" if index else "")
         await discord.delete(messages[index + 1])
-    async with rig.bot() as fleet:
+    async with rig.bot() as registry:
         stored = rig.stored()
         assert [text for text in stored if "edited" in text] == ["edited 900"]
         assert len(stored) == 1248
         assert "old message 1249 in general" not in stored
         for _ in range(14):  # thirteen pages, and an empty one
-            await fleet.sweep()
+            await registry.sweep()
         await rig.is_level()
         discord.traffic.log.clear()
-        await fleet.sweep()
+        await registry.sweep()
         assert not discord.traffic.calls(rig.pages)
 
 
 async def test_a_channel_emptied_meanwhile_keeps_only_its_imported_text(rig, discord, learned):
-    async with rig.bot() as fleet:
-        await import_into(rig, fleet, id=str(snowflake(FOUNDED)), channel_id=rig.general.id)
+    async with rig.bot() as registry:
+        await import_into(rig, registry, id=str(snowflake(FOUNDED)), channel_id=rig.general.id)
     await discord.delete(*rig.general.history.page())
     async with rig.bot():
         assert rig.stored() == ["imported"]
@@ -66,8 +66,8 @@ async def test_a_channel_that_cannot_be_read_loses_nothing(rig, discord, learned
         discord.traffic.canned[rig.pages] = []
     else:
         discord.traffic.fail("GET /channels", 503, times=1000)
-    async with rig.bot(removal_grace_days=0) as fleet:
-        await fleet.tend()
+    async with rig.bot(removal_grace_days=0) as registry:
+        await registry.tend()
     assert rig.stored() == learned
 
 
@@ -125,8 +125,8 @@ async def test_bans_and_pardons_made_meanwhile_are_found(rig, discord, learned, 
     discord.edit_role(rig.guild, rig.guild.bot_role, **{permission: True})
     for change, banned in ((discord.ban, True), (discord.unban, False)):
         change(rig.guild, rig.ada)
-        async with rig.bot() as fleet:
-            consent = await fleet.archives[rig.guild.id].read(people.consent, Person("ada", rig.ada.id))
+        async with rig.bot() as registry:
+            consent = await registry.archives[rig.guild.id].read(people.consent, Person("ada", rig.ada.id))
         assert consent.banned == banned
 
 
@@ -134,20 +134,20 @@ async def test_bans_and_pardons_made_meanwhile_are_found(rig, discord, learned, 
 async def test_removal_erases_what_was_logged_after_the_grace_period(rig, discord, learned, monkeypatch, when):
     if when == "offline":
         discord.kick_bot(rig.guild)
-    async with rig.bot() as fleet:
-        await import_into(rig, fleet)
+    async with rig.bot() as registry:
+        await import_into(rig, registry)
         if when == "between sessions":
             discord.gateway.invalidate()
         if when != "offline":
             discord.kick_bot(rig.guild)
         await rig.settle()
-        await fleet.tend()
+        await registry.tend()
         now = time.time()
         monkeypatch.setattr(time, "time", lambda: now + 6.9 * 86_400)
-        await fleet.tend()
+        await registry.tend()
         assert rig.stored() == ["imported", *learned]
         monkeypatch.setattr(time, "time", lambda: now + 7.1 * 86_400)
-        await fleet.tend()
+        await registry.tend()
         assert b"old message" not in all_bytes(rig.path)
         discord.invite_bot(rig.guild)
         await rig.say("not logged until a manager says so again")
@@ -156,13 +156,13 @@ async def test_removal_erases_what_was_logged_after_the_grace_period(rig, discor
 
 
 async def test_a_return_within_the_grace_period_loses_nothing(rig, discord, learned, monkeypatch):
-    async with rig.bot() as fleet:
+    async with rig.bot() as registry:
         discord.kick_bot(rig.guild)
-        await until(lambda: fleet.archives[rig.guild.id].settings.removed_at)
+        await until(lambda: registry.archives[rig.guild.id].settings.removed_at)
         await rig.say("said in its absence")
         discord.invite_bot(rig.guild)
         await rig.settle()
         later = time.time() + 30 * 86_400
         monkeypatch.setattr(time, "time", lambda: later)
-        await fleet.tend()
+        await registry.tend()
     assert rig.stored() == rig.said()

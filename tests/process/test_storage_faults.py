@@ -7,8 +7,8 @@ import resource
 import pytest
 
 from tests.archive.on_disk import assert_whole, locked, query
-from tests.loopback import until
 from tests.process.rig import Rig
+from tests.support.loopback import until
 
 
 async def test_after_a_lock_at_start_up_the_server_has_its_settings_and_misses_nothing(rig, discord, caplog):
@@ -20,13 +20,13 @@ async def test_after_a_lock_at_start_up_the_server_has_its_settings_and_misses_n
     await discord.delete(*(m for m in rig.general.history.page() if m.author is rig.guild.owner))
     lock = locked(rig.path)
     lock.__enter__()
-    async with rig.bot(settled=False) as fleet:
+    async with rig.bot(settled=False) as registry:
         await rig.say("said during the lock")
         await discord.delete(deleted)
         await until(lambda: "locked by another program" in caplog.text)
         lock.__exit__(None, None, None)
         await rig.is_level()
-        assert len(fleet.scheduler.jobs.get_jobs()) == 1
+        assert len(registry.scheduler.jobs.get_jobs()) == 1
         assert "6" in await rig.command("$schedules")
 
 
@@ -41,11 +41,11 @@ async def test_one_unusable_archive_leaves_the_other_servers_alone(rig, discord,
     else:
         query(rig.path, "PRAGMA user_version = 999")
     before = rig.path.read_bytes()
-    async with rig.bot() as fleet:
+    async with rig.bot() as registry:
         await rig.say("lost on it")
         await other.say("still logged")
         assert advice in await rig.command("!status")
-        await fleet.tend()
+        await registry.tend()
         await other.is_level()
     assert rig.path.read_bytes() == before
 
@@ -67,16 +67,16 @@ async def test_a_full_disk_is_reported_and_nothing_is_lost(rig):
 
 
 async def test_an_import_beside_a_running_bot(rig, tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr("bot.archive.connection._LOCK_WAIT_SECONDS", 5)
+    monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 5)
     imported = [f"the heron number {n} stood in pond {n % 50} all day" for n in range(17_000)]
     file = tmp_path / "old.jsonl"
     file.write_text("\n".join(json.dumps({"channel": "old", "author": "bo", "content": text}) for text in imported))
-    async with rig.bot() as fleet:
+    async with rig.bot() as registry:
         await rig.learn()
         importing = asyncio.create_task(rig.cli("import", file, "--public"))
         while not importing.done():
             await rig.say("said during the import")
-            await fleet.tend()  # which must not take a running import for a killed one
+            await registry.tend()  # which must not take a running import for a killed one
             await asyncio.sleep(0.05)
         assert importing.result()[0] == 0, importing.result()
         assert "heron" in await rig.command("!tellme about heron")

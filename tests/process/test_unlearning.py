@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.loopback import until
+from tests.support.loopback import until
 
 
 @pytest.mark.parametrize("target", ["thread", "parent"])

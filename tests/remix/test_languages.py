@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from bot.remix.select import chain_set
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.shared_data import DATA, needs_shared_data
 
 SAMPLES = {
     "кошка": [

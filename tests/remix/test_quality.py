@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.quality.balance import is_balanced
 from bot.terminal import Terminal
-from tests.shared_data import DATA, needs_shared_data
+from tests.support.shared_data import DATA, needs_shared_data
 
 HISTORY = [json.loads(line) for line in files("bot.demo").joinpath("server.jsonl").read_text("utf-8").splitlines()]
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.text.blocklist import Blocklist
 from bot.text.display import defused, shown_name, split_text
+from bot.text.filters.blocklist import Blocklist
 from bot.text.spelling import Inflections, near_spellings
 
 

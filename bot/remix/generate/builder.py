@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from bot.archive.people import key_of
+from bot.archive.tables.people import key_of
 from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.records import Person

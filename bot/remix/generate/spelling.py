@@ -11,11 +11,11 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import Passage
 from bot.remix.spec import RemixSpec
 from bot.text.balance import is_balanced
-from bot.text.blocklist import Blocklist
+from bot.text.filters.blocklist import Blocklist
+from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS
 from bot.text.quotations import cuts_into, quoted_span
-from bot.text.secrets import contains_secret
 from bot.text.tokens import Token, fold, join, word_parts
 
 _LOOP_WORDS, _LOOP_GLYPHS = 3, 6

@@ -19,9 +19,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.archive.people import key_of
-from bot.archive.selection import Selection
-from bot.archive.view import View
+from bot.archive.read.selection import Selection
+from bot.archive.read.view import View
+from bot.archive.tables.people import key_of
 from bot.remix.select.anchors import Topic
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.topics import find_key_words, interpret_topic, narrow_to_words, tokenise_topic

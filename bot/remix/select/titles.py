@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from bot.archive.channels import Channel, is_writeup
-from bot.archive.view import View
+from bot.archive.read.view import View
+from bot.archive.tables.channels import Channel, is_writeup
 from bot.text.tokens import fold, word_parts
 
 _TITLED = re.compile(r"\[(.+?)\](?: about (.+))?", re.IGNORECASE)

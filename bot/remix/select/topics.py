@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from bot.archive.selection import Selection
-from bot.archive.view import View
+from bot.archive.read.selection import Selection
+from bot.archive.read.view import View
 from bot.remix.select.anchors import Topic
 from bot.remix.select.sourced_chain import list_rows
 from bot.text.kinds import CONTENT_WORDS, FUNCTION_WORDS, TERMS, UNSPACED, Kind

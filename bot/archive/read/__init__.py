@@ -1,0 +1,1 @@
+"""Reading messages. Replies may read them only through `view`, which needs an audience."""

@@ -1,0 +1,210 @@
+"""Turns a choice of messages into SQL that starts from its smallest side, and samples it if it is large."""
+
+import io
+import json
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bot.archive.db.connection import Db, listed, scalar
+from bot.archive.tables.channels import Channel
+from bot.text.kinds import PADDING
+
+# Reading a row through a lookup costs about as much as this many rows read in order.
+_LOOKUP_COST = 6
+_BY_AUTHOR = "messages m INDEXED BY messages_by_author"
+_CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
+_WINDOWS = 64
+_SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
+_ROWS_AT_ONCE = 8000
+_MOST_COUNTED = 400_000
+_PILOT_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Narrows what an audience may read. An unset field does not narrow it."""
+
+    channels: frozenset[int] | None = None  # rows
+    people: tuple[int, ...] = ()  # keys
+    terms: tuple[tuple[str, ...], ...] = ()  # a message must hold one term of each group
+    codes: tuple[int, ...] = ()  # tokens that imply `terms`, to test for where the search index is too slow
+    after: int | None = None
+    before: int | None = None
+    min_tokens: int = 0
+
+
+class Sample(NamedTuple):
+    tokens: bytes
+    whole: bool
+
+
+class _Source(NamedTuple):
+    cost: float
+    rows: int  # at most
+    tables: str
+    condition: str = "1"
+    row_id: str = "m.id"  # empty where the index cannot seek by it
+
+
+class Query:
+    """A selection's FROM and WHERE, within the channels that may be used and any test of `authors`."""
+
+    def __init__(
+        self,
+        db: Db,
+        selection: Selection,
+        usable: Sequence[Channel],
+        stored: Collection[Channel],
+        authors: str,
+    ) -> None:
+        self._db = db
+        self._selection = selection
+        self._channels = [c for c in usable if selection.channels is None or c.row in selection.channels]
+        self._rows = sum(channel.messages for channel in stored)
+        self._row_tokens = sum(channel.tokens for channel in stored) / max(self._rows, 1)
+        self._match = " AND ".join(f"({' OR '.join(map(_phrase, group))})" for group in selection.terms)
+        self._period = "".join(
+            f" AND m.sent_at {test} {moment:d}"
+            for test, moment in ((">=", selection.after), ("<", selection.before))
+            if moment is not None
+        )
+        self._filters = (authors or "1") + self._period
+        self._filters += f" AND {only_in(self._channels, stored)}"
+        if selection.min_tokens:
+            self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
+        self._most_tokens = sum(channel.tokens for channel in self._channels)
+        # Totals are kept for each channel and for each author, but for nothing finer.
+        crossed = selection.people and len(self._channels) < len(stored)
+        self._totals_are_exact = not (crossed or selection.terms or self._period or selection.min_tokens or authors)
+        self._by_author: _Source | None = None
+        self._authors = "1"
+        if selection.people:
+            self._narrow_to_authors()
+
+    def sample(self, budget: int, rng: np.random.Generator) -> Sample:
+        """Every matching message's tokens or, past the budget, those of a sample spread over all of them."""
+        if not self._most_tokens:
+            return Sample(b"", whole=True)
+        source = self._cheapest(int(budget / self._row_tokens) + 1)
+        share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
+        if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
+            size = self._most_tokens if self._totals_are_exact else self._estimated_tokens(source, phase)
+            share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
+        # Gathered in pieces, since SQLite would hold several copies of one large result.
+        packed = io.BytesIO()
+        packed.write(PADDING)
+        packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, phase)))
+        packed.write(PADDING)
+        return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", whole=share == 1)
+
+    def first_tokens(self, limit: int) -> bytes:
+        """Of whichever messages are found first, which is quicker than a sample."""
+        source = self._cheapest()
+        rows = f"SELECT m.tokens FROM {source.tables} WHERE {source.condition} AND {self._filters} LIMIT {limit:d}"
+        return self._db.execute(f"SELECT {_CONCATENATED} FROM ({rows}) m", {"match": self._match}).fetchone()[0] or b""
+
+    def count(self, limit: int) -> int:
+        source = self._cheapest()
+        rows = f"{source.tables} WHERE {source.condition} AND {self._filters}"
+        return self._count(rows, limit - 1) if self._most_tokens else 0
+
+    def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
+        """The latest messages, oldest first, each as its time, its row and these columns."""
+        if not self._most_tokens:
+            return []
+        until = "" if latest_time is None else f" AND m.sent_at <= {latest_time:d}"
+        # Ranking the channels by their last message spares reading the quiet ones.
+        channels = self._db.execute(
+            f"""SELECT id, (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until})
+            FROM channels c WHERE id IN {listed(c.row for c in self._channels)} ORDER BY 2 DESC"""
+        ).fetchall()
+        found: list[tuple[Any, ...]] = []
+        for channel, last in channels:
+            if last is None or (len(found) == limit and last < found[0][0]):
+                break
+            since = f" AND m.sent_at >= {found[0][0]:d}" if len(found) == limit else ""
+            found += self._db.execute(
+                f"""SELECT m.sent_at, m.id, {columns} FROM messages m INDEXED BY messages_by_channel
+                WHERE m.channel = ? AND +{self._authors} AND {self._filters} {until} {since}
+                ORDER BY m.sent_at DESC, m.id DESC LIMIT ?""",
+                (channel, limit),
+            ).fetchall()
+            found = sorted(found)[-limit:]
+        return found
+
+    def _estimated_tokens(self, source: _Source, phase: float) -> float:
+        share = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
+        return float(sum(self._by_window("total(length(m.tokens)) / 4", source, share, phase)) / share)
+
+    def _narrow_to_authors(self) -> None:
+        rows, messages, tokens = self._db.execute(
+            "SELECT json_group_array(id), total(messages), total(tokens) FROM authors "
+            f"WHERE person IN {listed(self._selection.people)}"
+        ).fetchone()
+        self._most_tokens = min(self._most_tokens, int(tokens))
+        authors = listed(json.loads(rows))
+        self._authors = f"m.author IN {authors}"
+        self._by_author = _Source(messages, int(messages), _BY_AUTHOR, self._authors)
+
+    def _cheapest(self, enough_rows: int = 0) -> _Source:
+        """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
+        best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
+        in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
+        rows = sum(channel.messages for channel in self._channels)
+        if self._period:
+            most = min(best.cost / _LOOKUP_COST, _MOST_COUNTED)
+            in_period = self._count(f"messages m WHERE {in_channels} {self._period}", most)
+            rows = in_period if in_period <= most else rows
+        if rows * _LOOKUP_COST < best.cost:
+            tables = "messages m INDEXED BY messages_by_channel"
+            best = _Source(rows * _LOOKUP_COST, rows, tables, f"{in_channels} AND +{self._authors}", "")
+        if not self._match:
+            return best
+        narrow = best.cost < self._rows and bool(self._selection.codes)
+        limit = best.cost / _LOOKUP_COST if narrow else enough_rows
+        rows = self._count("search WHERE search MATCH :match", limit) if limit else self._rows
+        if narrow and rows > limit:
+            tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
+            return best._replace(condition=" AND ".join([best.condition, *tests]))
+        return _Source(
+            cost=0,
+            rows=rows if rows <= limit else self._rows,
+            tables="search CROSS JOIN messages m ON m.id = search.rowid",  # CROSS fixes which side goes first
+            condition=f"search MATCH :match AND +{self._authors}",
+            row_id="search.rowid",
+        )
+
+    def _count(self, rows: str, limit: float) -> int:
+        query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
+        return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
+
+    def _by_window(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
+        """An aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
+        last = scalar(self._db, "SELECT max(id) FROM messages")
+        windows = _WINDOWS if share < 1 else source.rows // _ROWS_AT_ONCE + 1
+        # The search index seeks each term anew in each window.
+        windows = min(windows, _WINDOWS // max(sum(map(len, self._selection.terms)), 1) + 1)
+        stride = max(last // windows, int(1 / share)) + 1
+        width, offset = max(1, round(stride * share)), int(phase * stride) if share < 1 else 0
+        starts = list(range(-offset, last + 1, stride))
+        window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
+        if not source.row_id:
+            starts, window = [0], f"(m.id + {offset}) % {stride} < {width}"
+        rows = f"{source.tables} WHERE {source.condition} AND {window} AND {self._filters}"
+        query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
+        return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
+
+
+def only_in(channels: Collection[Channel], stored: Collection[Channel]) -> str:
+    """A test of a message's channel, by whichever list is shorter. `stored` is every channel with messages."""
+    rows = {channel.row for channel in channels}
+    if 2 * len(rows) < len(stored):
+        return f"+m.channel IN {listed(rows)}"
+    return f"+m.channel NOT IN {listed(channel.row for channel in stored if channel.row not in rows)}"
+
+
+def _phrase(term: str) -> str:
+    return '"' + term.replace('"', '""') + '"'

@@ -1,0 +1,166 @@
+"""The one way to read messages for a reply. It cannot be had without an audience."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from bot.archive.db.connection import Db, column, listed
+from bot.archive.read import export
+from bot.archive.read.read_set import Quoted, ReadSet
+from bot.archive.read.selection import Query, Sample, Selection, only_in
+from bot.archive.tables import meta, people
+from bot.archive.tables.channels import Channel, all_channels
+from bot.records import Message, Person
+from bot.settings import Settings
+from bot.text.tokens import fold
+
+Audience = Callable[[Channel], bool]  # may this channel's text be shown to those who will see the reply?
+
+_LAST_CHARACTER = "\U0010ffff"
+_MOST_TERMS = 2000
+_NO_LIMIT = -1
+
+
+class Speaker(NamedTuple):
+    person: Person
+    key: int
+
+
+class View:
+    """What one audience may read, in one snapshot, less the text of those who are banned or have not agreed."""
+
+    def __init__(self, db: Db, audience_under: Callable[[Settings], Audience], read_set: ReadSet | None = None) -> None:
+        """What is read through the view is noted in `grounds`."""
+        self._db = db
+        self._stored = all_channels(db)
+        self.settings = meta.settings(db)
+        self.channels = list(filter(audience_under(self.settings), self._stored))
+        self.blocklist = self.settings.blocklist
+        self._exceptions = self._excepted_authors()
+        self._usable_authors = self._test_of_authors()
+        self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
+        self.read_set = read_set or ReadSet()
+        self.read_set.settings = self.read_set.settings or self.settings
+        self.read_set.channels.update(channel.row for channel in self.channels)
+
+    def still_holds(self, read_set: ReadSet) -> bool:
+        """Whether all that an earlier view gave out may still be shown, and is as it was."""
+        lost = read_set.channels.difference(channel.row for channel in self.channels)
+        if read_set.exact:  # an emptied channel then matters only if it was quoted
+            lost.intersection_update(channel.row for channel in self._stored)
+        if lost or _choices(read_set.settings or self.settings) != _choices(self.settings):
+            return False
+        consents = people.consents(self._db, read_set.consents)
+        return (
+            all(consents.get(key, people.Consent()) == consent for key, consent in read_set.consents.items())
+            and len(self._people(f"person IN {listed(read_set.people)}", limit=_NO_LIMIT)) == len(read_set.people)
+            and _quoted(self.messages(read_set.messages)) == read_set.messages
+        )
+
+    def narrow_read_set(self, rows: Iterable[int]) -> None:
+        """Note that the reply's words come from these messages alone, so that deleting another spoils nothing."""
+        self.read_set.messages, self.read_set.exact = _quoted(self.messages(rows)), True
+
+    def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
+        return self.sample(selection, budget, rng).tokens
+
+    def sample(self, selection: Selection, budget: int, rng: np.random.Generator) -> Sample:
+        return self._query(selection).sample(budget, rng)
+
+    def first_tokens(self, selection: Selection, messages: int) -> bytes:
+        return self._query(selection).first_tokens(messages)
+
+    def count(self, selection: Selection, limit: int) -> int:
+        return self._query(selection).count(limit)
+
+    def count_by_channel(self) -> dict[int, int]:
+        """Count the usable messages in each usable channel, by its row."""
+        query = f"""SELECT channel, count(*) FROM messages INDEXED BY messages_by_author
+            WHERE author IN {listed(self._exceptions)} GROUP BY channel"""
+        theirs = Counter(dict(self._db.execute(query).fetchall()))
+        if self.settings.opt_in:
+            return {channel.row: theirs[channel.row] for channel in self.channels}
+        return {channel.row: channel.messages - theirs[channel.row] for channel in self.channels}
+
+    def recent_tokens(self, selection: Selection, messages: int) -> bytes:
+        """Of the latest messages, whatever their terms."""
+        return b"".join(tokens for _, _, tokens in self._query(selection).newest("m.tokens", messages))
+
+    def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
+        """Who wrote each of the latest messages, oldest first, under the name they used last."""
+        authors = [author for _, _, author in self._query(selection).newest("m.author", messages)]
+        found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
+        details = {row: (key, name) for row, key, name in found.fetchall()}
+        names = dict(details[author] for author in authors)
+        speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
+        self.read_set.people.update(speakers)
+        return [speakers[details[author][0]] for author in authors]
+
+    def latest_time(self, selection: Selection, up_to: int) -> int | None:
+        newest = self._query(selection).newest("0", 1, up_to)
+        return newest[0][0] if newest else None
+
+    def messages(self, rows: Iterable[int]) -> dict[int, Message]:
+        found = dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
+        self.read_set.messages |= _quoted(found)
+        return found
+
+    def people_named(self, name: str) -> list[Person]:
+        return people.find_by_name(name, self._people)
+
+    def people_starting(self, start: str, limit: int) -> list[Person]:
+        return self._people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)
+
+    def person(self, user_id: int) -> Person | None:
+        return next(iter(self._people("person = ?", user_id)), None)
+
+    def has_text_by(self, person: Person) -> bool:
+        return bool(self._people("person = ?", people.key_of(person), limit=1))
+
+    def consent(self, person: Person) -> people.Consent:
+        consent = people.consent(self._db, person)
+        self.read_set.consents.setdefault(people.key_of(person), consent)
+        return consent
+
+    def terms_starting(self, prefix: str) -> list[str]:
+        """From the whole index: fit only for building a selection, never for showing."""
+        query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
+        return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
+
+    def _excepted_authors(self) -> list[int]:
+        """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
+        query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
+        return column(
+            self._db, query + ("opted_in AND NOT banned" if self.settings.opt_in else "banned OR NOT opted_in")
+        )
+
+    def _test_of_authors(self) -> str:
+        """Empty where everyone's text may be used."""
+        if self.settings.opt_in:
+            return f"+m.author IN {listed(self._exceptions)}"
+        return f"+m.author NOT IN {listed(self._exceptions)}" if self._exceptions else ""
+
+    def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
+        found = self._db.execute(
+            f"""SELECT person, name FROM authors a WHERE {condition} AND EXISTS (
+                SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
+            ) ORDER BY id DESC LIMIT {limit:d}""",
+            parameters,
+        ).fetchall()
+        self.read_set.people.update(key for key, _ in found)
+        return [people.person_of(key, name) for key, name in dict(reversed(found)).items()]
+
+    def _query(self, selection: Selection) -> Query:
+        return Query(self._db, selection, self.channels, self._stored, self._usable_authors)
+
+
+def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:
+    return {row: Quoted(hash(message.content), message.author_id) for row, message in messages.items()}
+
+
+def _choices(settings: Settings) -> Settings:
+    """Without the bot's own notes, which change by themselves."""
+    return replace(settings, greeted=False, progress=None, removed_at=0)

@@ -1,0 +1,27 @@
+"""An archive's single values, the server's settings among them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from bot.archive.db.connection import Db, scalar
+from bot.settings import Settings
+
+
+def get(db: Db, name: str) -> Any:
+    return scalar(db, "SELECT value FROM meta WHERE name = ?", name)
+
+
+def put(db: Db, name: str, value: object) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
+
+
+def settings(db: Db) -> Settings:
+    return msgspec.json.decode(get(db, "settings") or "{}", type=Settings)
+
+
+def change_settings(db: Db, change: Callable[[Settings], Settings]) -> Settings:
+    changed = change(settings(db))
+    put(db, "settings", msgspec.json.encode(changed).decode())
+    return changed

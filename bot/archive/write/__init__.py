@@ -1,0 +1,1 @@
+"""Storing and erasing messages, from Discord and from imports."""

@@ -1,0 +1,90 @@
+"""Applies to a restored backup all that has been erased, deleted or refused since it was made.
+
+The archive that it replaces may have been started afresh, so its silence never cancels what the backup knows.
+"""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bot.archive.db.connection import Db, column, scalar
+from bot.archive.db.migrate import checked_version, run_migrations
+from bot.archive.db.replacing import alone_with
+from bot.archive.tables import meta, rows
+from bot.archive.write import duplicates, erasure
+from bot.errors import ArchiveBusy, ArchiveError
+from bot.settings import Settings
+
+_MERGED = {
+    "consents": """INSERT INTO consents VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        opted_in = coalesce(excluded.opted_in, opted_in), erased_at = coalesce(excluded.erased_at, erased_at),
+        mimic_off = max(excluded.mimic_off, mimic_off), banned = excluded.banned""",
+    "aliases": "INSERT OR REPLACE INTO aliases VALUES (?, ?)",
+    "member_names": "INSERT OR IGNORE INTO member_names VALUES (?, ?)",
+    "erased_ahead": "INSERT OR IGNORE INTO erased_ahead VALUES (?, ?)",
+    "tombstones": "INSERT OR IGNORE INTO tombstones VALUES (?, ?)",
+    "withdrawn_texts": "INSERT OR IGNORE INTO withdrawn_texts VALUES (?, ?, ?, ?, ?)",
+    "undone_imports": "INSERT OR IGNORE INTO undone_imports VALUES (?)",
+}
+_TABLES = (*_MERGED, "deleted_channels", "meta")
+
+
+def carry_over(current: Path, key: str | None, restored: Db) -> tuple[int, bool]:
+    """Return how many restored messages were erased again, and whether all of the current archive's records were read.
+
+    `key` is None if none opens the current archive.
+    """
+    if key is None:
+        return 0, False
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as records:
+        read_all = _read_records(current, key, records)
+        for table, statement in _MERGED.items():
+            restored.executemany(statement, records.execute(f"SELECT * FROM {table}"))
+        if meta.get(records, "settings"):
+            meta.change_settings(restored, lambda settings: _stricter(settings, meta.settings(records)))
+        return _erase_again(restored, records), read_all
+
+
+def _read_records(current: Path, key: str, records: Db) -> bool:
+    """Fill an empty database with the small tables, in today's format. They often survive damage to the rest."""
+    version, read_all = 0, True
+    for table in _TABLES:
+        try:
+            with alone_with(current, key) as db:
+                if not version:
+                    run_migrations(records, 0, version := checked_version(db, current))
+                if columns := scalar(records, "SELECT count(*) FROM pragma_table_info(?)", table):
+                    insert = f"INSERT INTO {table} VALUES ({', '.join('?' * columns)})"
+                    records.executemany(insert, db.execute(f"SELECT * FROM {table}"))
+        except ArchiveBusy:
+            raise
+        except ArchiveError:
+            read_all = False
+    run_migrations(records, version)
+    return read_all
+
+
+def _stricter(restored: Settings, current: Settings) -> Settings:
+    """Keep the restored settings, except where they would show what the current ones keep back."""
+    return replace(
+        restored,
+        shares=restored.shares & current.shares,
+        blocked=restored.blocked | current.blocked,
+        opt_in=restored.opt_in or current.opt_in,
+    )
+
+
+def _erase_again(db: Db, records: Db) -> int:
+    db.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
+    erased = erasure.erase_refused(db)
+    deleted = "SELECT id AS value FROM tombstones CROSS JOIN originals ON position = snowflake WHERE fingerprint > 0"
+    erased += rows.remove(db, deleted) + duplicates.remove_all_copies(db)
+    for number in column(db, "SELECT id AS value FROM imports WHERE started_at IN undone_imports"):
+        erased += erasure.erase_import(db, number)
+    for channel_id, with_imports in records.execute("SELECT * FROM deleted_channels"):
+        # What the backup holds of a channel that it knew to be deleted was imported afterwards, on purpose.
+        if not erasure.deleted_channels(db, [channel_id]):
+            erased += erasure.erase_deleted_channel(db, channel_id, keep_imported=not with_imports)
+    return erased

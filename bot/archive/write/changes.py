@@ -1,0 +1,143 @@
+"""What happens on Discord, as records that an archive applies in the order they arrived."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
+from bot.archive.tables import cursors, rows
+from bot.archive.tables.cursors import Cursor
+from bot.archive.write import duplicates, erasure, store
+from bot.errors import log_fault
+from bot.records import Message, well_formed
+from bot.settings import Settings
+from bot.text.lexer import derive
+
+
+class Save(Struct, frozen=True, gc=False):
+    """A new or edited message. An older edit never replaces a newer one."""
+
+    message: Message
+    advance: bool = False  # its channel is caught up, so everything before it is stored too
+    only_if_stored: bool = False
+
+
+class Delete(Struct, frozen=True):
+    channel_id: int
+    message_ids: tuple[int, ...]
+
+
+Change = Save | Delete | Cursor
+
+
+def without_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:
+    """Log no more from the channels that another process has stopped since the believed settings were read."""
+    all_stopped = not (stored.learned or stored.learn_all_for) and bool(believed.learned or believed.learn_all_for)
+    stopped = stored.stopped - believed.stopped | believed.learned - stored.learned
+    if not (all_stopped or stopped):
+        return changes
+
+    def restrict(change: Change) -> Change:
+        """A message now counts only as an edit, and a cursor becomes a change of nothing."""
+        where = change.message if isinstance(change, Save) else change
+        if isinstance(where, Delete) or not (all_stopped or stopped & {where.channel_id, where.parent_id}):
+            return change
+        return Save(where, only_if_stored=True) if isinstance(where, Message) else Delete(where.channel_id, ())
+
+    return [*map(restrict, changes)]
+
+
+def apply(db: Db, changes: Sequence[Change], retention_days: float, may_advance: bool) -> None:
+    """Apply changes in order. One that cannot be stored is logged and left out, so that it costs no other."""
+    db.execute("SAVEPOINT changes")
+    try:
+        _apply_together(db, changes, retention_days, may_advance)
+    except Exception as error:
+        if is_fault_of_the_file(error):
+            raise
+        db.execute("ROLLBACK TO changes")
+        if len(changes) == 1:
+            log_fault("storing a change", error)
+        else:
+            for half in (changes[: len(changes) // 2], changes[len(changes) // 2 :]):
+                apply(db, half, retention_days, may_advance)
+    db.execute("RELEASE changes")
+
+
+def _apply_together(db: Db, changes: Sequence[Change], retention_days: float, may_advance: bool) -> None:
+    for _, group in groupby(changes, type):
+        saves = []
+        for change in group:
+            if isinstance(change, Save):
+                saves.append(change)
+            elif isinstance(change, Delete):
+                _delete(db, change)
+            elif may_advance:
+                cursors.save(db, change)
+        if saves:
+            _save(db, saves, retention_days)
+        newest = {save.message.channel_id: save.message.id for save in saves if save.advance and may_advance}
+        for channel_id, message_id in newest.items():
+            cursors.advance(db, channel_id or 0, int(message_id or 0))
+
+
+def _save(db: Db, saves: list[Save], retention_days: float) -> None:
+    places = {place for save in saves for place in (save.message.channel_id, save.message.parent_id) if place}
+    deleted = erasure.deleted_channels(db, places)
+    entries = []
+    for save in saves:
+        message = _storable(save.message)
+        entry = store.prepare(message, message.id or "", *derive(message.content))
+        wanted = not save.only_if_stored or store.stored_rows(db, [entry])
+        if wanted and deleted.isdisjoint((save.message.channel_id, save.message.parent_id)):
+            entries.append(entry)
+    outcome = store.add(db, entries, retention_days)
+    for entry in outcome.known:
+        _refresh(db, entry)
+    if outcome.refused:  # an edit that may not be stored still withdraws the earlier text
+        query = "SELECT id AS value FROM originals WHERE position = ? AND fingerprint = ? AND edited_at < ?"
+        for entry in entries:
+            if entry.message.edited_at:
+                _withdraw(db, column(db, query, entry.position, entry.fingerprint, entry.message.edited_at))
+
+
+def _storable(message: Message) -> Message:
+    texts = {name: getattr(message, name) for name in ("channel", "author", "content", "handle")}
+    return replace(message, **{name: well_formed(text) for name, text in texts.items() if text})
+
+
+def _refresh(db: Db, entry: store.Entry) -> None:
+    identity = (entry.position, entry.fingerprint)
+    row, content, edited_at, import_id, live = db.execute(
+        "SELECT id, content, edited_at, import, live FROM originals WHERE position = ? AND fingerprint = ?",
+        identity,
+    ).fetchone()
+    if entry.message.edited_at < edited_at:
+        return
+    if live and content == entry.message.content:
+        if entry.message.edited_at > edited_at:
+            db.execute("UPDATE originals SET edited_at = ? WHERE id = ?", (entry.message.edited_at, row))
+        return
+    if content == entry.message.content:
+        rows.remove(db, "SELECT ? AS value", row)
+    else:
+        _withdraw(db, [row])
+    store.add(db, [entry], retention_days=0)
+    if import_id:
+        db.execute("UPDATE originals SET import = ? WHERE position = ? AND fingerprint = ?", (import_id, *identity))
+
+
+def _delete(db: Db, delete: Delete) -> None:
+    tombstones = [(snowflake, delete.channel_id) for snowflake in delete.message_ids]
+    insert_many(db, "INSERT OR IGNORE INTO tombstones", tombstones)
+    query = f"SELECT id AS value FROM originals WHERE position IN {listed(delete.message_ids)} AND fingerprint = ?"
+    _withdraw(db, column(db, query, delete.channel_id))
+    duplicates.remove_copies(db, delete.message_ids)  # also of a message that only an export held
+
+
+def _withdraw(db: Db, message_rows: list[int]) -> None:
+    """Remove stored messages whose text has gone from Discord, so that no export can bring it back."""
+    duplicates.note_withdrawn(db, message_rows)
+    rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {listed(message_rows)}")

@@ -1,0 +1,164 @@
+"""Tells which imported messages are copies of messages on Discord, where the export gave no message IDs.
+
+Such an export, like DiscordChatExporter's CSV, gives the author's ID, but it may cut times to the minute, name
+no time zone, and rewrite tags such as `<@123>` as `@Ada`. A copy has its original's author and channel, its time
+in some zone, and its words.
+
+Words are compared as a mask in which each sets one of 63 bits. That is too coarse to read a text from, so it can
+be kept for a deleted message, whose copies must not come back.
+"""
+
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from bot.archive.db.connection import Db, insert_many, listed
+from bot.archive.tables import rows
+from bot.records import Message, first_snowflake_at, time_of
+
+_SECOND_MS, _MINUTE_MS, _DAY_MS = 1000, 60_000, 86_400_000
+_ZONE_STEP_MS, _WIDEST_ZONE_MS = 900_000, 15 * 3_600_000  # zones differ from UTC by whole quarters of an hour
+_WORD_BITS = 63
+_COPIES_AT_ONCE = 8000
+_WORD = re.compile(r"\w+|\S")
+# What every rewriting keeps of a tag: the sign of a mention, and an emoji's name.
+_TAG = re.compile(r"<(?:([@#])[!&]?\d+|a?(:\w+:)\d+|t:-?\d+(?::\w)?)>")
+_STORED = """originals o CROSS JOIN messages m USING (id)
+    CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author"""
+
+
+class Original(NamedTuple):
+    """A message that is or was on Discord."""
+
+    snowflake: int
+    channel_id: int
+    person: int | None = None  # None, as are its words, if it was deleted without ever being stored
+    word_bits: int | None = None
+    has_tags: bool = False
+    edited: bool = False  # so a copy may hold an earlier text
+    row: int | None = None  # None if this text has been deleted or edited away
+
+
+class _Copy(NamedTuple):
+    key: int  # the caller's
+    sent_at: int
+    channel_id: int | None
+    person: int
+    content: str
+
+
+def find_originals(db: Db, messages: dict[int, Message]) -> dict[int, Original]:
+    """Find the original of each message that is a copy, under that message's key."""
+    copies = [
+        _Copy(key, message.sent_at, message.channel_id, message.author_id, message.content)
+        for key, message in messages.items()
+        if message.author_id
+    ]
+    return _match(db, copies)
+
+
+def remove_copies(db: Db, snowflakes: Iterable[int]) -> None:
+    """Remove the stored copies of these messages, which have just been stored, edited or deleted."""
+    for start, stop in _periods_around(map(time_of, snowflakes)):
+        _remove_copies_between(db, start, stop)
+
+
+def remove_all_copies(db: Db) -> int:
+    """Remove every stored copy, and count those whose original had been withdrawn."""
+    return _remove_copies_between(db, time_of(0), time_of((1 << 63) - 1))
+
+
+def note_withdrawn(db: Db, message_rows: Iterable[int]) -> None:
+    """Remember the texts of stored messages from Discord that are about to be deleted or replaced."""
+    originals = _stored_originals(db, f"o.id IN {listed(message_rows)}")
+    withdrawn = [(one.snowflake, one.channel_id, one.person, one.word_bits, one.has_tags) for one in originals]
+    insert_many(db, "INSERT OR IGNORE INTO withdrawn_texts", withdrawn)
+
+
+def _remove_copies_between(db: Db, start: int, stop: int) -> int:
+    withdrawn = 0
+    after = (start, -(1 << 63))
+    while found := db.execute(
+        f"""SELECT o.id, position, c.discord_id, a.person, content, fingerprint FROM {_STORED}
+        WHERE (position, fingerprint) > (?, ?) AND position <= ? AND fingerprint < 0 AND a.person > 0
+        ORDER BY position, fingerprint LIMIT {_COPIES_AT_ONCE}""",
+        (*after, stop),
+    ).fetchall():
+        after = (found[-1][1], found[-1][5])
+        originals = _match(db, [_Copy(*copy) for *copy, _ in found])
+        # The original takes the copy's place in its import, and so outlasts what the copy would have outlasted.
+        db.executemany(
+            "UPDATE originals SET import = (SELECT import FROM originals WHERE id = ?) WHERE id = ?",
+            [(copy_row, original.row) for copy_row, original in originals.items() if original.row],
+        )
+        if originals:
+            rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {listed(originals)}")
+        withdrawn += sum(original.row is None for original in originals.values())
+    return withdrawn
+
+
+def _match(db: Db, copies: Sequence[_Copy]) -> dict[int, Original]:
+    # Filed under what a change of zone keeps of a time, so that each copy is compared with few.
+    candidates: dict[tuple[int | None, int, int], list[Original]] = defaultdict(list)
+    for original in _originals_around(db, copies):
+        sent_at = time_of(original.snowflake)
+        for day in range((sent_at - _WIDEST_ZONE_MS) // _DAY_MS, (sent_at + _WIDEST_ZONE_MS) // _DAY_MS + 1):
+            candidates[original.person, day, sent_at % _ZONE_STEP_MS // _MINUTE_MS].append(original)
+    matched = {}
+    for copy in copies if candidates else ():
+        when = (copy.sent_at // _DAY_MS, copy.sent_at % _ZONE_STEP_MS // _MINUTE_MS)
+        nearby = [*candidates.get((copy.person, *when), ()), *candidates.get((None, *when), ())]
+        bits = _word_bits(copy.content) if nearby else 0
+        if fitting := [original for original in nearby if _is_copy_of(copy, bits, original)]:
+            matched[copy.key] = min(fitting, key=lambda original: abs(time_of(original.snowflake) - copy.sent_at))
+    return matched
+
+
+def _is_copy_of(copy: _Copy, bits: int, original: Original) -> bool:
+    precision = _SECOND_MS if copy.sent_at % _MINUTE_MS else _MINUTE_MS
+    shift = (copy.sent_at // precision - time_of(original.snowflake) // precision) * precision
+    if shift % _ZONE_STEP_MS or abs(shift) > _WIDEST_ZONE_MS or copy.channel_id not in (None, original.channel_id):
+        return False
+    if original.word_bits is not None:
+        added_by_tags = bits & ~original.word_bits if original.has_tags else 0
+        if bits == original.word_bits | added_by_tags:
+            return True
+    # Where the words cannot tell, the very time and channel have to.
+    return (original.edited or original.word_bits is None) and not shift and copy.channel_id is not None
+
+
+def _originals_around(db: Db, copies: Sequence[_Copy]) -> Iterator[Original]:
+    people = listed({copy.person for copy in copies})
+    for start, stop in _periods_around(copy.sent_at for copy in copies):
+        period = f"BETWEEN {first_snowflake_at(start)} AND {first_snowflake_at(stop)}"
+        yield from _stored_originals(db, f"position {period} AND a.person IN {people}")
+        withdrawn = f"SELECT * FROM withdrawn_texts WHERE snowflake {period}"
+        never_stored = f"""SELECT snowflake, channel_id FROM tombstones t WHERE snowflake {period}
+            AND channel_id AND NOT EXISTS (SELECT 1 FROM withdrawn_texts WHERE snowflake = t.snowflake)"""
+        yield from (Original(*found) for query in (withdrawn, never_stored) for found in db.execute(query).fetchall())
+
+
+def _stored_originals(db: Db, condition: str) -> Iterator[Original]:
+    query = f"""SELECT position, fingerprint, a.person, content, edited_at, o.id FROM {_STORED}
+        WHERE fingerprint > 0 AND {condition}"""
+    for snowflake, channel_id, person, content, edited_at, row in db.execute(query).fetchall():
+        has_tags = _TAG.search(content) is not None
+        yield Original(snowflake, channel_id, person, _word_bits(content), has_tags, bool(edited_at), row)
+
+
+def _word_bits(text: str) -> int:
+    words = _WORD.findall(_TAG.sub(r" \1\2 ", text))
+    return sum({1 << zlib.crc32(word.encode()) % _WORD_BITS for word in words})
+
+
+def _periods_around(times: Iterable[int]) -> list[tuple[int, int]]:
+    """The fewest periods that hold each of these times in every zone."""
+    periods: list[tuple[int, int]] = []
+    for time in sorted(times):
+        start, stop = time - _WIDEST_ZONE_MS - _MINUTE_MS, time + _WIDEST_ZONE_MS + _MINUTE_MS
+        if periods and start <= periods[-1][1]:
+            start = periods.pop()[0]
+        periods.append((start, stop))
+    return periods

@@ -1,0 +1,243 @@
+"""The Discord client: what the bot does on each gateway event."""
+
+import logging
+import random
+import sys
+from typing import Any
+
+import aiohttp
+import discord
+from msgspec.structs import replace
+
+from bot.archive.archive import Archives
+from bot.archive.tables import channels, people
+from bot.archive.write.changes import Delete, Save
+from bot.client.convert import AnyChannel, is_from_a_person, place_of, record_of
+from bot.client.handlers import Answering, turn_away
+from bot.client.output.guard import checking_each_attempt
+from bot.client.registry import GuildRegistry
+from bot.client.slash import sync
+from bot.commands.catalogue import COMMANDS
+from bot.config import Config
+from bot.errors import RamblebotError, Refusal, log_fault
+from bot.framework.arguments.parsing import after_prefix
+from bot.jobs import maintenance
+
+INVITE_PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    read_message_history=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    attach_files=True,
+    view_audit_log=True,  # without it Discord does not say who is banned
+)
+
+log = logging.getLogger(__name__)
+
+
+class Ramblebot(discord.AutoShardedClient):
+    def __init__(self, config: Config, rng: random.Random | None = None) -> None:
+        super().__init__(
+            intents=discord.Intents(guilds=True, guild_messages=True, message_content=True, moderation=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,  # no text in discord.py's cache
+            http_trace=checking_each_attempt(),
+            guild_ready_timeout=0.5,
+            shard_count=config.shard_count,
+            shard_ids=config.shards,
+        )
+        self.config = config
+        self.answering = Answering(config.cooldown_seconds, rng or random.Random())
+        self.registry = GuildRegistry(self, Archives(config), self.answering.delivery)
+
+    @property
+    def invite_url(self) -> str:
+        return discord.utils.oauth_url(self.application_id or 0, permissions=INVITE_PERMISSIONS)
+
+    async def setup_hook(self) -> None:
+        self.registry.scheduler.jobs.start()
+        if self.config.owns(0):
+            await sync(self, COMMANDS.values())
+
+    async def close(self) -> None:
+        try:
+            await super().close()
+        finally:
+            await self.registry.close()
+
+    async def on_error(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        error = sys.exception()
+        if isinstance(error, discord.HTTPException):
+            log.warning("Discord answered HTTP %d (code %d) in %s.", error.status, error.code, event)
+        elif isinstance(error, aiohttp.ClientError | OSError):
+            log.warning("The connection to Discord failed in %s.", event)
+        elif isinstance(error, RamblebotError):
+            log.log(logging.DEBUG if isinstance(error, Refusal) else logging.ERROR, "%s", error)
+        elif error:
+            log_fault(event, error)
+
+    # Servers
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """A new session, not a resumed one: events have been missed."""
+        await self.registry.leave(
+            [guild_id for guild_id in self.registry.guild_ids() if self.config.shard_of(guild_id) == shard_id]
+        )
+
+    async def on_shard_ready(self, shard_id: int) -> None:
+        log.info("Shard %d is ready.", shard_id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        await self.registry.enter(guild.id)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        await self.registry.leave([guild.id])
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        station = (await self.registry.enter(guild.id)).station
+        open_to_post = [
+            c for c in (guild.system_channel, *guild.text_channels) if c and not place_of(c).bot_cannot_post
+        ]
+        if open_to_post and not station.archive.settings.greeted:
+            await station.archive.change_settings(lambda settings: replace(settings, greeted=True))
+            prefix = station.server.prefix or "/"
+            await open_to_post[0].send(
+                f"Hello! I remix what a server has said. I log nothing until a manager says `{prefix}learn here` "
+                f"or `{prefix}learn all`. `{prefix}help` lists my commands, and `{prefix}privacy` what I keep."
+            )
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self.registry.leave([guild.id])
+        if archive := self.registry.stored_archive(guild.id):
+            await maintenance.tend(archive, present=False)
+
+    async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        await self._note_ban(guild, user, banned=True)
+
+    async def on_member_unban(self, guild: discord.Guild, user: discord.abc.User) -> None:
+        await self._note_ban(guild, user, banned=False)
+
+    # Who may read what
+
+    async def on_guild_update(self, before: discord.Guild, after: discord.Guild) -> None:
+        self.registry.layout_changed(after.id)
+
+    async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
+        """Without the members intent, this comes for the bot alone."""
+        self.registry.layout_changed(after.guild.id)
+
+    async def on_guild_role_create(self, role: discord.Role) -> None:
+        self.registry.layout_changed(role.guild.id)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        self.registry.layout_changed(role.guild.id)
+
+    async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
+        # Not for a change of position: dragging one role moves hundreds.
+        if (before.permissions, before.name) != (after.permissions, after.name):
+            self.registry.layout_changed(after.guild.id)
+
+    async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
+        self.registry.layout_changed(channel.guild.id)
+
+    async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
+        place = place_of(after)
+        if place != place_of(before):
+            self.registry.layout_changed(after.guild.id)
+        if before.name != after.name and not place.hidden:
+            await self._rename(after.guild.id, after.id, after.name)
+
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        await self._rename(event.guild_id, event.thread_id, event.data["name"])
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        """The bot has been taken out of a thread. discord.py would go on listing it as readable."""
+        if thread.is_private() and not thread.permissions_for(thread.guild.me).manage_threads:
+            thread.guild._remove_thread(thread)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        self.registry.layout_changed(channel.guild.id)
+        await self.registry.erase_channel(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self.registry.erase_channel(event.guild_id, event.thread_id)
+
+    # Messages
+
+    async def on_message(self, message: discord.Message) -> None:
+        if message.guild is None or not is_from_a_person(message):
+            return
+        outpost = await self.registry.enter(message.guild.id)
+        station = outpost.station
+        channel = await outpost.channel_of(message)
+        place = station.place_of(channel)
+        if station.is_history(message):
+            if station.logs(place):
+                station.archive.submit(Save(record_of(message, place), outpost.history.is_level(place.id)))
+        elif parsed := station.command_in(message.content):
+            await self.answering.command(outpost.scene(channel, message), message, parsed)
+            return
+        if after_prefix(message.content, station.server.prefix) is not None:
+            return  # another bot's command
+        settings = station.archive.settings
+        if self._is_for_me(message) or station.addressed(message.content) is not None:
+            await self.answering.talk(outpost.scene(channel, message), message)
+        elif self.answering.feels_like_chiming_in(settings.chatter.get(place.id, 0), settings.quiet_until):
+            await self.answering.chime_in(outpost.scene(channel, message), message)
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        message = event.message
+        # Link previews and pins also cause this event, without an edit time.
+        if event.guild_id is None or not is_from_a_person(message) or not message.edited_at:
+            return
+        outpost = await self.registry.enter(event.guild_id)
+        station = outpost.station
+        if station.archive.path.exists():
+            place = station.place_of(await outpost.channel_of(message))
+            stored_only = not (station.logs(place) and station.is_history(message))
+            station.archive.submit(Save(record_of(message, place), only_if_stored=stored_only))
+
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, Delete(event.channel_id, (event.message_id,)))
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._delete(event.guild_id, Delete(event.channel_id, tuple(event.message_ids)))
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        guild, channel = interaction.guild, interaction.channel
+        if guild is None:
+            return
+        if not self.registry.is_in(guild.id):  # the commands can be installed without the bot
+            invitation = f"Only my commands are on this server, not I. A manager can invite me: <{self.invite_url}>"
+            await turn_away(interaction, invitation)
+        elif guild.unavailable:
+            await turn_away(interaction, "Discord has not shown me this server yet. Try again shortly.")
+        elif isinstance(channel, AnyChannel):
+            outpost = await self.registry.enter(guild.id)
+            outpost.station.saw(interaction.user)
+            scene = outpost.scene(channel)
+            is_command = interaction.type is discord.InteractionType.application_command
+            if is_command and await outpost.station.is_shut_out_of(channel):
+                scene.shut_out()
+            await self.answering.interaction(scene, interaction)
+
+    def _is_for_me(self, message: discord.Message) -> bool:
+        replied_to = message.reference.resolved if message.reference else None
+        if isinstance(replied_to, discord.Message):
+            # An imitation posted by webhook has another author, but is still this application's.
+            return (
+                self.user in (replied_to.author, *message.mentions) or replied_to.application_id == self.application_id
+            )
+        return self.user in message.mentions
+
+    def _delete(self, guild_id: int | None, delete: Delete) -> None:
+        if archive := self.registry.stored_archive(guild_id):
+            archive.submit(delete)
+
+    async def _rename(self, guild_id: int, channel_id: int, name: str) -> None:
+        if archive := self.registry.stored_archive(guild_id):
+            await archive.write(channels.rename, channel_id, name)
+
+    async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
+        if archive := self.registry.stored_archive(guild.id):
+            await archive.write(people.set_banned, {user.id: banned})

@@ -1,0 +1,1 @@
+"""Backfills a server's history, and reconciles the archive with it after a gap."""

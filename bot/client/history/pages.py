@@ -1,0 +1,73 @@
+"""Reads one page of a channel's history and makes the archive agree with it."""
+
+import asyncio
+from typing import NamedTuple
+
+import discord
+
+from bot.archive.tables import cursors
+from bot.archive.write.changes import Delete, Save
+from bot.client.convert import AnyChannel, is_from_a_person, record_of
+from bot.client.session import Station
+
+PAGE = 100
+_KNOWN_AT_ONCE = 1000
+_UNKNOWN_MESSAGE = 10008
+
+
+class Unreadable(Exception):
+    """Nothing can be concluded about this channel for now."""
+
+
+class Page(NamedTuple):
+    ids: list[int]  # newest first
+    is_last: bool
+
+
+async def read_page(station: Station, channel: AnyChannel, before: int | None, turn: asyncio.Semaphore) -> Page:
+    """Stores what is new or edited, and deletes what Discord once showed us and now leaves out."""
+    if not isinstance(channel, discord.abc.Messageable):
+        return Page([], is_last=True)
+    archive = station.archive
+    while True:
+        # Noted first, so that a message which arrives during the request cannot look deleted.
+        known = await archive.read(cursors.logged_ids, channel.id, before, _KNOWN_AT_ONCE)
+        latest = None if before else getattr(channel, "last_message_id", None)
+        async with turn:
+            cursor = discord.Object(before) if before else None
+            messages = [message async for message in channel.history(limit=PAGE, before=cursor)]
+            if not messages:
+                await _confirm_empty(channel, before, {*known[:1], *known[-1:], *filter(None, [latest])})
+        place = station.place_of(channel)
+        if place.bot_lacks:
+            raise Unreadable
+        logged = station.logs(place)
+        for message in reversed(messages):
+            is_history = station.is_history(message)
+            if is_history or (message.edited_at and is_from_a_person(message)):
+                archive.submit(Save(record_of(message, place), only_if_stored=not (logged and is_history)))
+        ids = sorted((message.id for message in messages), reverse=True)
+        covered = [snowflake for snowflake in known if not ids or snowflake >= ids[-1]]
+        if gone := set(covered) - set(ids):
+            archive.submit(Delete(channel.id, tuple(gone)))
+        if len(covered) < _KNOWN_AT_ONCE:
+            return Page(ids, is_last=len(ids) < PAGE and len(covered) == len(known))
+
+
+async def _confirm_empty(channel: discord.abc.Messageable, before: int | None, expected: set[int]) -> None:
+    """Without permission Discord sends an empty page too. Asked for one message, it tells the truth."""
+    for snowflake in expected:
+        if await _exists(channel, snowflake):
+            raise Unreadable
+    if before and not expected:
+        await _exists(channel, before)
+
+
+async def _exists(channel: discord.abc.Messageable, snowflake: int) -> bool:
+    try:
+        await channel.fetch_message(snowflake)
+    except discord.HTTPException as error:
+        if error.code != _UNKNOWN_MESSAGE:
+            raise
+        return False
+    return True

@@ -1,0 +1,37 @@
+"""One pass over a channel's history, newest first, which a restart can take up where it stopped."""
+
+from collections.abc import Awaitable, Callable
+
+from bot.archive.archive import Archive
+from bot.archive.tables.cursors import Cursor
+from bot.client.history.pages import Page
+
+RECONCILED_AT_START = 1000
+
+
+async def make_pass(
+    archive: Archive, cursor: Cursor, logged: bool, page_before: Callable[[int | None], Awaitable[Page]]
+) -> bool:
+    """Read what is new, the latest thousand in any case, then what an earlier pass left.
+
+    Of a channel that is not logged, only the thousand. True if stored messages may have gone unchecked.
+    Cursors queue behind their pages' messages, so none is ever ahead of what is stored.
+    """
+    floor, resume = cursor.pass_top or cursor.complete_to, cursor.pass_before
+    page = await page_before(None)
+    top, read = max([floor, *page.ids]), len(page.ids)
+    skipped = False
+    while not page.is_last:
+        before = page.ids[-1]
+        if read >= RECONCILED_AT_START and (before <= floor or not logged):
+            skipped = True
+            if not (resume and logged):
+                break
+            before, floor, resume = min(before, resume), cursor.complete_to, None
+        if logged and not resume and before > floor:
+            archive.submit(cursor._replace(pass_top=top, pass_before=before))
+        page = await page_before(before)
+        read += len(page.ids)
+    if logged:
+        archive.submit(cursor._replace(complete_to=top, pass_top=None, pass_before=None))
+    return skipped

@@ -1,0 +1,1 @@
+"""Turns a reply into Discord messages, and sends them."""

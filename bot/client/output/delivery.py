@@ -1,0 +1,189 @@
+"""Gets a reply to the right eyes: in the channel, by DM, or as the answer to an interaction."""
+
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import replace
+from http import HTTPStatus
+
+import discord
+
+from bot.client.context import ChannelContext
+from bot.client.output.guard import Guard, Outdated
+from bot.client.output.persona import Personas
+from bot.client.output.posts import Composer, Post
+from bot.client.output.responder import Responder
+from bot.errors import Refusal
+from bot.framework.reply import Reply, Visibility, refusal
+from bot.text.display import shown_name
+
+_AUTOMOD_BLOCKED = (200000, 200001)
+_MOST_TRIES = 3
+_CHANGED = "Something that my answer drew on has just changed, so I have held it back. Ask again."
+
+_Deliver = Callable[[ChannelContext, Reply, Guard], Awaitable[None]]
+
+log = logging.getLogger(__name__)
+
+
+class Delivery:
+    def __init__(self) -> None:
+        self.composer = Composer()
+        self._personas = Personas()
+
+    async def answer_message(self, scene: ChannelContext, message: discord.Message, reply: Reply, command: str) -> None:
+        author = message.author
+
+        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
+            if reply.aside:
+                sent = await self._dm(author, Reply(reply.aside), guard)
+                reply = replace(
+                    reply,
+                    note="I have sent you more by DM." if sent else f"Use `/{command}` for more, privately.",
+                )
+            if reply.visibility is Visibility.PRIVATE:
+                sent = await self._dm(author, reply, guard)
+                failed = (
+                    f"I can't DM you{' all of it' if guard.has_sent else ''}. Use `/{command}` to get it privately."
+                )
+                reply = Reply("I have sent it to you by DM." if sent else failed)
+            await self._post(scene, reply, guard, author.id, _asked_by(scene, author), message)
+
+        try:
+            await _deliver_or_explain(scene, reply, deliver)
+        except Refusal as problem:
+            log.warning("Could not reply in channel %d: %s", scene.place.id, problem)
+            explanation = Reply(f"I could not answer you in <#{scene.place.id}>. {problem}")
+            await self._dm(author, explanation, Guard(scene, None))
+
+    async def answer_interaction(self, scene: ChannelContext, responder: Responder, reply: Reply) -> None:
+        user = responder.user
+
+        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
+            posts = await self.composer.posts(_audible(scene, reply), user.id, _asked_by(scene, user))
+            if await self._as_persona(scene, reply, guard, posts):
+                await responder.dismiss()
+                return
+            private = reply.visibility is not Visibility.PUBLIC
+            for post in posts:
+                async with guard.sending():
+                    _remember(scene, reply, await responder.send(post, private))
+                guard.has_sent = True
+            for post in await self.composer.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
+                async with guard.sending():
+                    await responder.send(post, private=True)
+
+        try:
+            await _deliver_or_explain(scene, reply, deliver)
+        except discord.HTTPException as error:
+            log.warning("Could not answer a command in channel %d: %s", scene.place.id, _why_refused(error))
+            await responder.send(Post(f"I could not send all of my answer. {_why_refused(error)}"), private=True)
+
+    async def post(
+        self,
+        scene: ChannelContext,
+        reply: Reply,
+        asker_id: int,
+        credit: str,
+        replying_to: discord.Message | None = None,
+    ) -> None:
+        """In the channel, unprompted. A Refusal says why that was not possible."""
+
+        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
+            if scene.station.archive.settings.quiet_until > time.time():
+                raise Refusal("I had been told to be quiet.")
+            if not reply.ok:
+                raise Outdated
+            await self._post(scene, reply, guard, asker_id, credit, replying_to)
+
+        if not await _deliver_while_allowed(scene, reply, deliver):
+            raise Refusal("What it drew on changed while it was being posted.")
+
+    async def _post(
+        self,
+        scene: ChannelContext,
+        reply: Reply,
+        guard: Guard,
+        asker_id: int,
+        credit: str,
+        replying_to: discord.Message | None,
+    ) -> None:
+        channel = scene.channel
+        if scene.place.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
+            raise Refusal(f"I need {' and '.join(scene.place.bot_cannot_post) or 'a text channel'} there.")
+        posts = await self.composer.posts(_audible(scene, reply), asker_id, credit, scene.bot_may.attach_files)
+        if await self._as_persona(scene, reply, guard, posts):
+            return
+        # Replying needs Read Message History, and the command may have been deleted by now.
+        reference = (
+            replying_to.to_reference(fail_if_not_exists=False) if replying_to and not scene.place.bot_lacks else None
+        )
+        try:
+            for post in posts:
+                async with guard.sending():
+                    sent = await channel.send(reference=reference, **post.arguments())  # type: ignore[arg-type]
+                _remember(scene, reply, sent.id)
+                guard.has_sent, reference = True, None
+        except discord.HTTPException as error:
+            raise Refusal(_why_refused(error)) from None
+
+    async def _as_persona(self, scene: ChannelContext, reply: Reply, guard: Guard, posts: list[Post]) -> bool:
+        if not reply.persona or len(posts) > 1:
+            return False
+        async with guard.sending():
+            message_id = await self._personas.post(scene, reply.subjects[0], posts[0])
+        _remember(scene, reply, message_id)
+        return message_id is not None
+
+    async def _dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
+        with suppress(discord.HTTPException):
+            for post in await self.composer.posts(reply, user.id, ""):
+                async with guard.sending():
+                    await user.send(**post.arguments())
+                guard.has_sent = True
+            return True
+        return False
+
+
+async def _deliver_while_allowed(scene: ChannelContext, reply: Reply, deliver: _Deliver) -> bool:
+    """Whether a whole reply went out. One that is outdated before its first message is made afresh, if it can be."""
+    for tries_left in reversed(range(_MOST_TRIES)):
+        guard = Guard(scene, reply.read_set)
+        with suppress(Outdated):
+            await deliver(scene, reply, guard)
+            return True
+        if guard.has_sent or not (reply.again and tries_left and scene.station.is_current):
+            break
+        scene = scene.refreshed()
+        reply = await reply.again(scene)
+    return False
+
+
+async def _deliver_or_explain(scene: ChannelContext, reply: Reply, deliver: _Deliver) -> None:
+    if not await _deliver_while_allowed(scene, reply, deliver):
+        await deliver(scene, refusal(_CHANGED), Guard(scene, None))
+
+
+def _why_refused(error: discord.HTTPException) -> str:
+    if error.code in _AUTOMOD_BLOCKED:
+        return "The server's AutoMod blocked my message."
+    if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
+        return "Discord refused a file as too large. Tell the bot's operator."
+    return f"Discord refused my message (HTTP {error.status}, code {error.code})."
+
+
+def _audible(scene: ChannelContext, reply: Reply) -> Reply:
+    """Discord ignores `tts` from a bot that lacks the permission, without saying so."""
+    if not reply.tts or scene.bot_may.send_tts_messages:
+        return reply
+    return replace(reply, tts=False, note=f"{reply.note} To read it aloud I need Send Text-to-Speech Messages.".strip())
+
+
+def _asked_by(scene: ChannelContext, user: discord.abc.User) -> str:
+    return f"asked by {shown_name(user.name, scene.station.archive.settings.blocklist)}"
+
+
+def _remember(scene: ChannelContext, reply: Reply, message_id: int | None) -> None:
+    if message_id and reply.trace:
+        scene.station.server.memory.posted_traces[message_id] = reply.trace

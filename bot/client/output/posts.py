@@ -1,0 +1,104 @@
+"""Lays a reply out as messages that fit Discord."""
+
+import asyncio
+import io
+import secrets
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import discord
+
+from bot.client.output.openings import with_plain_openings
+from bot.client.output.removers import remove_button_id
+from bot.framework.memory import Latest
+from bot.framework.reply import Button, Reply
+from bot.text.display import defused, split_text
+
+MESSAGE_CHARS = 2000
+_MOST_MESSAGES = 3
+_LONGEST_LABEL = 80
+
+
+class Pressable(NamedTuple):
+    command: str
+    only_for: int | None
+
+
+@dataclass
+class Post:
+    content: str
+    files: dict[str, bytes] = field(default_factory=dict)
+    buttons: list[discord.ui.Button[Any]] = field(default_factory=list)
+    tts: bool = False
+
+    def arguments(self) -> dict[str, Any]:
+        """For any of discord.py's ways to send. None of them can ping or unfurl a link."""
+        arguments: dict[str, Any] = {
+            "content": self.content,
+            "tts": self.tts,
+            "allowed_mentions": discord.AllowedMentions.none(),
+            "suppress_embeds": True,
+        }
+        if self.files:
+            arguments["files"] = [discord.File(io.BytesIO(data), name) for name, data in self.files.items()]
+        if self.buttons:
+            view = arguments["view"] = discord.ui.View(timeout=None)
+            for button in self.buttons:
+                view.add_item(button)
+            view.stop()  # presses are routed by their ID, so discord.py need not keep the view
+        return arguments
+
+
+class Composer:
+    def __init__(self) -> None:
+        self.pressable: Latest[str, Pressable] = Latest(5000)
+
+    async def posts(self, reply: Reply, asker_id: int, credit: str, may_attach: bool = True) -> list[Post]:
+        """`credit` says who asked, and is shown under a remix."""
+        small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
+        room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
+        pieces = _pieces(reply, room)
+        files = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
+        if len(pieces) > _MOST_MESSAGES and may_attach:
+            pieces, files = pieces[:1], files | {"in-full.txt": reply.text.encode()}
+        if reply.files and not may_attach:
+            pieces.append("I need Attach Files here to add the picture.")
+        # Each message has the label and the button, since each can be seen or linked to alone.
+        posts = [
+            Post(
+                "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
+                buttons=[_remove_button(reply, asker_id)] if reply.remixed else [],
+                tts=reply.tts,
+            )
+            for piece in pieces
+        ]
+        posts[-1].buttons[:0] = [self._button(button, asker_id) for button in reply.buttons]
+        # The size limit is for a whole request, so further files go on their own.
+        first, *rest = [{name: data} for name, data in files.items()] or [{}]
+        posts[-1].files = first
+        return posts + [Post("", one) for one in rest]
+
+    def _button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
+        custom_id = secrets.token_urlsafe(12)
+        self.pressable[custom_id] = Pressable(button.command, asker_id if button.asker_only else None)
+        style = discord.ButtonStyle.danger if button.asker_only else discord.ButtonStyle.primary
+        return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
+
+
+def _pieces(reply: Reply, room: int) -> list[str]:
+    if not reply.remixed:
+        return split_text(defused(reply.text), room)
+    # A cut makes a new opening, and plain openings are a little longer, so the pieces are made to fit afterwards.
+    margin = 0
+    while True:
+        pieces = [with_plain_openings(piece) for piece in split_text(defused(reply.text), room - margin)]
+        if (excess := max(map(len, pieces)) - room) <= 0:
+            return pieces
+        margin += max(excess // 2, 1)
+
+
+def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
+    """For the asker, the subjects and everyone whose words are used."""
+    authors = reply.read_set.author_ids if reply.read_set else []
+    ids = dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id), *authors])
+    return discord.ui.Button(label="Remove", custom_id=remove_button_id(ids))

@@ -1,0 +1,127 @@
+"""A server's settings."""
+
+import asyncio
+import re
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from bot.commands.admin.block import AUTOMOD_NOTE
+from bot.errors import Refusal
+from bot.framework.arguments.channels import find_places, find_roles
+from bot.framework.arguments.parsing import without_question_mark
+from bot.framework.arguments.splitting import split_names
+from bot.framework.declaration import Access, Command, Slot
+from bot.framework.formatting import series
+from bot.framework.reply import Reply
+from bot.framework.request import Request
+from bot.text.display import escaped
+from bot.timing import find_zone
+
+_NO_RESTRICTION = ("all", "any", "everyone")
+MAX_PREFIX_CHARS = 10
+
+
+class Setting(NamedTuple):
+    field: str
+    values: str
+    meaning: str
+    parse: Callable[[Request, str], Any]
+    show: Callable[[Any], str]
+
+
+def _prefix(request: Request, text: str) -> str:
+    if text.lower() == "none":
+        return ""
+    if len(text) > MAX_PREFIX_CHARS or not text.isprintable() or re.search("[ `/<]", text):
+        raise Refusal(
+            f"A prefix has 1 to {MAX_PREFIX_CHARS} characters, without spaces, backticks, `/` or `<`; or say `none`."
+        )
+    return text
+
+
+def _switch(field: str, off: str, on: str, meaning: str) -> Setting:
+    def parse(request: Request, text: str) -> bool:
+        word = text.lower().replace(" ", "-")
+        word = {"yes": "on", "no": "off", "optin": "opt-in", "optout": "opt-out"}.get(word, word)
+        if word not in (off, on):
+            raise Refusal(f"That setting is `{off}` or `{on}`.")
+        return word == on
+
+    return Setting(field, f"{off}|{on}", meaning, parse, lambda value: on if value else off)
+
+
+def _restriction(
+    field: str, values: str, meaning: str, find: Callable[[Request, str], Collection[Any]], form: str
+) -> Setting:
+    return Setting(
+        field,
+        f"{values}|all",
+        meaning,
+        lambda request, text: frozenset(() if text.lower() in _NO_RESTRICTION else find(request, text)),
+        lambda chosen: ", ".join(map(form.format, sorted(chosen))) or "all",
+    )
+
+
+def _command_names(request: Request, text: str) -> list[str]:
+    names = [request.unprefixed(name.lower()) for name in split_names(text)]
+    known = [
+        name for name, command in request.server.commands.items() if command.access in (Access.REMIX, Access.MEMBER)
+    ]
+    if not names or not set(names) <= set(known):
+        raise Refusal(f"Choose from {series(known)}, or say `all`. The others are always available.")
+    return names
+
+
+SETTINGS = {
+    "prefix": Setting("prefix", "TEXT|none", "What commands start with", _prefix, lambda text: escaped(text) or "none"),
+    "timezone": Setting(
+        "timezone", "Europe/Berlin", "For schedules and dates", lambda _, text: find_zone(text).key, escaped
+    ),
+    "consent": _switch("opt_in", "opt-out", "opt-in", "With opt-in, only people who say `optin` are logged and used"),
+    "persona": _switch("persona", "off", "on", "Post imitations under the member's avatar; needs Manage Webhooks"),
+    "departed": _switch("mimic_departed", "off", "on", "Imitate people who have left the server"),
+    "slurs": _switch("allow_slurs", "block", "allow", "Whether slurs are left out; swearing is not affected"),
+    "channels": _restriction(
+        "channels",
+        "#channel…",
+        "Where the bot remixes",
+        lambda request, text: [p.id for p in find_places(request, text)],
+        "<#{}>",
+    ),
+    "roles": _restriction("roles", "@role…", "Who, besides managers, may ask for remixes", find_roles, "<@&{}>"),
+    "commands": _restriction("commands", "NAME…", "Which remix commands are served", _command_names, "{}"),
+}
+
+
+async def set_(request: Request) -> Reply:
+    name, _, text = re.sub(r"(?i)^time[ _-]zone", "timezone", request.text).partition(" ")
+    name = without_question_mark(name).lower()
+    if name and name not in SETTINGS:
+        raise Refusal(f"The settings are {series(f'`{known}`' for known in SETTINGS)}.")
+    # `?` is a common prefix.
+    if name and (text := text if name == "prefix" else without_question_mark(text)):
+        setting = SETTINGS[name]
+        change = {setting.field: await asyncio.to_thread(setting.parse, request, text)}
+        await request.archive.change_settings(lambda settings: replace(settings, **change))
+    current = replace(request.archive.settings, prefix=request.server.prefix)
+    shown = {name: SETTINGS[name]} if name else SETTINGS
+    lines = (f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items())
+    notes = [AUTOMOD_NOTE] if name == "slurs" else []
+    if not text:
+        notes.append(f"{request.typed('help set')} shows how to change a setting.")
+    return Reply("\n".join(lines), note=" ".join(notes))
+
+
+COMMANDS = (
+    Command(
+        "set",
+        "Show or change this server's settings",
+        {"set": "Show them all"} | {f"set {name} {one.values}": one.meaning for name, one in SETTINGS.items()},
+        set_,
+        Access.MANAGER,
+        slots=(Slot("name", "The setting", suggest=tuple(SETTINGS)), Slot("value", "Its new value")),
+        literal=True,
+    ),
+)

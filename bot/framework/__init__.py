@@ -1,0 +1,1 @@
+"""What all commands share: a `Request` in, a `Reply` out, and no Discord objects."""

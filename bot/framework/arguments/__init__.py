@@ -1,0 +1,1 @@
+"""Parses what was typed, and resolves the people and channels that it names."""

@@ -1,0 +1,42 @@
+"""Autocomplete for slash commands. It offers only what the channel's audience may see."""
+
+from bot.archive.read.view import View
+from bot.archive.tables.channels import is_writeup
+from bot.framework.arguments.subjects import why_not_imitate
+from bot.framework.declaration import Slot, Suggest
+from bot.framework.request import Request
+from bot.text.filters.secrets import is_secret_name
+from bot.text.tokens import fold
+
+_MOST = 25
+_LONGEST = 100
+
+
+async def suggest(request: Request, slot: Slot, typed: str) -> dict[str, str]:
+    """Values by their labels."""
+    if isinstance(slot.suggest, tuple) or slot.suggest is Suggest.COMMANDS:
+        known = slot.suggest if isinstance(slot.suggest, tuple) else request.server.commands
+        return dict([(word, word) for word in known if word.startswith(typed.lower())][:_MOST])
+
+    def from_history(view: View) -> dict[str, str]:
+        found = _people(request, view, typed) if slot.suggest is Suggest.PEOPLE else _titles(view, typed)
+        safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
+        return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
+
+    return await request.read(from_history)
+
+
+def _people(request: Request, view: View, typed: str) -> dict[str, str]:
+    people = view.people_starting(typed.removeprefix("@"), _MOST)
+    found = {p.name: f"<@{p.id}>" if p.id else p.name for p in people if not why_not_imitate(request, view, p)}
+    return {"me": "me"} | found if "me".startswith(typed.lower()) else found
+
+
+def _titles(view: View, typed: str) -> dict[str, str]:
+    wanted = fold(typed).strip("[] ")
+    titles = sorted(
+        f"[{channel.name}]" for channel in view.channels if is_writeup(channel) and wanted in fold(channel.name)
+    )
+    # What was typed comes first, so that Enter does not swap a plain topic for a title.
+    plain = [typed] if titles and not typed.startswith("[") else []
+    return {text: text for text in plain + titles[: 2 * _MOST]}

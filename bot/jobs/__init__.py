@@ -1,0 +1,1 @@
+"""Work that runs by the clock: scheduled posts, and the archives' maintenance."""

@@ -1,0 +1,43 @@
+"""Routine care of an archive: retention, removal, killed imports, and wiping deleted text from the disk."""
+
+import logging
+import time
+
+from msgspec.structs import replace
+
+from bot.archive.archive import Archive
+from bot.archive.write import erasure, importing
+from bot.errors import RamblebotError, log_fault
+
+EVERY_SECONDS = 600
+
+log = logging.getLogger(__name__)
+
+
+async def tend(archive: Archive, present: bool) -> None:
+    config = archive.config
+    try:
+        await note_presence(archive, present)
+        await importing.discard_killed_imports(archive)
+        if config.retention_days:
+            await archive.write(erasure.erase_expired, config.retention_days)
+        removed_by = time.time() - config.removal_grace_days * 86_400
+        if archive.settings.removed_at and (erased := await archive.write(erasure.erase_logged, removed_by)):
+            log.info("Erased %d messages logged in server %d, which the bot has left.", erased, archive.guild_id)
+        if await archive.read(erasure.scrub_is_due):
+            await archive.scrub()
+    except RamblebotError as error:
+        log.error("%s", error)
+    except Exception as error:  # one damaged archive must not end the round of the others
+        log_fault("upkeep", error)
+
+
+async def note_presence(archive: Archive, present: bool) -> None:
+    """Start or end the grace period. An archive that only imports have filled has none."""
+    settings = await archive.load_settings()
+    if present and settings.removed_at:
+        await archive.change_settings(lambda s: replace(s, removed_at=0))
+    elif not present and not 0 < settings.removed_at <= time.time():  # a later time is from a wrong clock
+        was_there = bool(settings.greeted or settings.learned or settings.learn_all_for)
+        if was_there or await archive.read(erasure.has_logged):
+            await archive.change_settings(lambda s: replace(s, removed_at=int(time.time())))

@@ -1,0 +1,113 @@
+"""Fires the schedules that the archives hold."""
+
+import logging
+import time
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Protocol
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from apscheduler.triggers.base import BaseTrigger
+
+from bot.archive.archive import Archive
+from bot.archive.read.selection import Selection
+from bot.archive.tables import people, schedules
+from bot.archive.tables.schedules import Schedule
+from bot.errors import ArchiveError, Refusal
+from bot.framework.arguments.options import take_options
+from bot.framework.arguments.parsing import parse
+from bot.framework.context import Context
+from bot.framework.dispatch import dispatch
+from bot.framework.remixing import selection_for
+from bot.framework.reply import Reply
+from bot.framework.request import Asker, Request, Server
+from bot.timing import Timing
+
+_LATE_BY_AT_MOST_SECONDS = 300
+_CLOCK_SKEW_MS = 86_400_000  # a message dated later than this cannot count as having been spoken
+
+log = logging.getLogger(__name__)
+
+
+class Stage(Protocol):
+    """Where scheduled posts go. Both methods raise a Refusal that says why they cannot."""
+
+    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Context]: ...
+
+    async def post(self, scene: Context, reply: Reply, number: int, creator_id: int) -> None: ...
+
+
+class _Trigger(BaseTrigger):  # type: ignore[misc]
+    """APScheduler's own cron trigger differs from crontab in weekdays and at clock changes."""
+
+    def __init__(self, timing: Timing) -> None:
+        self._timing = timing
+
+    def get_next_fire_time(self, previous_fire_time: datetime | None, now: datetime) -> datetime:
+        return self._timing.next_after(previous_fire_time or now)
+
+
+class Scheduler:
+    """Jobs live in memory and start from now, so what was missed while the bot was off is never sent."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._loaded: dict[int, set[int]] = {}
+        self.jobs = AsyncIOScheduler(
+            timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": _LATE_BY_AT_MOST_SECONDS}
+        )
+
+    async def load(self, archive: Archive) -> None:
+        stored = await archive.read(schedules.all_schedules)
+        loaded = self._loaded.get(archive.guild_id, set())
+        for number in loaded - stored.keys():
+            self.jobs.remove_job(f"{archive.guild_id}/{number}")
+        for number in stored.keys() - loaded:
+            self.jobs.add_job(
+                self.fire,
+                _Trigger(stored[number].timing),
+                (archive, number),
+                id=f"{archive.guild_id}/{number}",
+            )
+        for number in stored.keys() & loaded:
+            job = self.jobs.get_job(f"{archive.guild_id}/{number}")
+            coming = stored[number].timing.next_after(datetime.now(UTC))
+            if getattr(job, "next_run_time", coming) > coming:  # the clock has been put back
+                job.modify(next_run_time=coming)
+        self._loaded[archive.guild_id] = set(stored)
+
+    async def fire(self, archive: Archive, number: int, now: datetime | None = None) -> None:
+        try:
+            if schedule := await archive.write(schedules.claim, number, now or datetime.now(UTC)):
+                try:
+                    heard = await self._post(archive, number, schedule)
+                    await archive.write(schedules.update, number, heard_up_to=heard, skipped="")
+                except Refusal as reason:
+                    await archive.write(schedules.update, number, skipped=str(reason))
+        except ArchiveError as error:
+            log.error("%s", error)
+
+    async def _post(self, archive: Archive, number: int, schedule: Schedule) -> int:
+        server, scene = await self._stage.scene_for(archive.guild_id, schedule.channel_id)
+        if (await archive.load_settings()).quiet_until > time.time():
+            raise Refusal("I had been told to be quiet.")
+        parsed = parse(schedule.command, server.commands)
+        if parsed is None:
+            raise Refusal("Its command no longer exists.")
+        now = int(time.time() * 1000)
+        options = take_options(parsed.text, parsed.command.options)[1]
+        creator = Asker(people.person_of(schedule.creator, ""), manager=True, present=False)
+        request = Request(server, scene, creator, now, options=options)
+        if named := await request.read(lambda view: view.person(schedule.creator)):
+            request = replace(request, asker=creator._replace(person=named))
+        heard = await request.read(
+            lambda view: view.latest_time(Selection(selection_for(request, view).channels), now + _CLOCK_SKEW_MS)
+        )
+        if heard is None or heard <= schedule.heard_up_to <= now + _CLOCK_SKEW_MS:
+            raise Refusal("Nobody had spoken, since its last post, in a channel that it draws on.")
+        reply = await dispatch(request, parsed)
+        if not reply.ok:
+            # Only the first sentence: the rest may suggest words from a channel that `!schedules` is not in.
+            raise Refusal(reply.text.partition(". ")[0].rstrip(".") + ".")
+        await self._stage.post(scene, reply, number, creator.person.id or 0)
+        return heard

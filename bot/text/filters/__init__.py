@@ -1,0 +1,1 @@
+"""What the bot never says: secrets, slurs and blocked words."""

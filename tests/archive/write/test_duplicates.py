@@ -1,0 +1,93 @@
+"""An export without message IDs, beside what the bot logs."""
+
+import csv
+from asyncio import to_thread
+from datetime import UTC, datetime, timedelta
+from itertools import permutations
+from pathlib import Path
+
+import pytest
+
+from bot.archive.write import erasure
+from bot.archive.write.changes import Delete
+from bot.settings import Settings
+from tests.archive.events import START, apply, save, snowflake
+from tests.archive.on_disk import all_bytes, assert_whole, texts
+from tests.cli.command import ADA, GENERAL, imported, run
+
+TYPED = "<@700000000000000009> zebrafish in <#800000000000000002> <:fish:900000000000000003> at <t:1700000000:t>"
+REWRITTEN = "@Bob Smith zebrafish in #the-pond :fish: at 10:13 PM"
+MINUTES, EXACT = "%d-%b-%y %I:%M %p", "%Y-%m-%dT%H:%M:%S.%f0+00:00"
+
+
+def logged(number=1, text=TYPED, **fields):
+    return save(number, text, ADA, channel_id=GENERAL, **fields)
+
+
+def deleted(number=1):
+    return Delete(GENERAL, (snowflake(number),))
+
+
+async def import_csv(*rows, name=f"general [{GENERAL}].csv", style=MINUTES, hours=0):
+    """Each row is the number of a second, a text, and optionally another author's ID."""
+    with Path(name).open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["AuthorID", "Author", "Date", "Content"])
+        for number, text, *author in rows or [(1, REWRITTEN)]:
+            moment = datetime.fromtimestamp(START / 1000 + number, UTC) + timedelta(hours=hours)
+            table.writerow([*(author or [ADA]), "ada#0001", moment.strftime(style), text])
+    return await to_thread(imported, name, "--guild", 1)
+
+
+@pytest.mark.parametrize("export_first", [True, False])
+@pytest.mark.parametrize("how", [{}, {"hours": 5.5}, {"hours": -8}, {"style": EXACT}, {"name": "renamed.csv"}])
+async def test_a_message_is_stored_once_and_as_typed(archive, export_first, how):
+    if export_first:
+        await import_csv(**how)
+    await apply(archive, logged())
+    assert (await import_csv(**how))["reasons"] == {"already in the archive": 1}
+    assert texts(archive.path) == [TYPED]
+    assert_whole(archive.path)
+
+
+@pytest.mark.parametrize(
+    "order", [*permutations(["log", "delete", "import"]), ("import", "delete"), ("delete", "import")]
+)
+async def test_deleted_means_deleted_in_any_order(archive, order):
+    for step in order:
+        await (import_csv() if step == "import" else apply(archive, logged() if step == "log" else deleted()))
+    assert (await import_csv())["reasons"] == {"deleted on Discord": 1}
+    await archive.scrub()
+    assert b"zebrafish" not in all_bytes(archive.path)
+
+
+@pytest.mark.parametrize("saw_the_first_text", [True, False])
+async def test_an_export_does_not_bring_back_what_was_edited_away(archive, saw_the_first_text):
+    await apply(archive, *([logged()] if saw_the_first_text else []), logged(text="reworded", edited_at=5))
+    await import_csv(hours=2 * saw_the_first_text)
+    assert texts(archive.path) == ["reworded"]
+
+
+async def test_a_restore_does_not_bring_back_the_copy_of_a_message_deleted_since(archive):
+    await import_csv(hours=2)
+    await to_thread(run, "backup", "backup")
+    await apply(archive, logged(), deleted())
+    await archive.close_file()
+    assert "less 1 message " in await to_thread(run, "restore", "backup")
+    assert b"zebrafish" not in all_bytes(archive.path)
+
+
+async def test_what_only_resembles_a_logged_or_deleted_message_is_kept(archive):
+    await apply(archive, logged(1, "good morning"), logged(2), deleted(2))
+    others = [(1, "good morning", ADA + 1), (1, "good morning all"), (1, "@Bob hello"), (120, "good morning")]
+    assert (await import_csv(*others))["added"] == len(others)
+
+
+async def test_the_logged_message_stands_in_for_its_copy(archive):
+    await import_csv()
+    await apply(archive, logged(), logged(2, "logged alone"))
+    await archive.change_settings(lambda _: Settings(removed_at=1))
+    await archive.write(erasure.erase_logged, 2)
+    assert texts(archive.path) == [TYPED]
+    await to_thread(run, "import", "--undo", 1)
+    assert texts(archive.path) == []
