@@ -9,7 +9,7 @@ import msgspec
 from yarl import URL
 
 from bot.errors import Refusal, SetupError
-from bot.importers.paragraphs import pieces
+from bot.importers.documents.paragraphs import split_paragraphs
 from bot.records import well_formed
 
 TIMEOUT_SECONDS = 10.0
@@ -134,7 +134,7 @@ def _decode(body: bytes) -> _Reply:
 
 
 def _page(endpoint: URL, parsed: _Parsed) -> WikiPage:
-    from bot.importers.html_text import TooDeep, read_html
+    from bot.importers.documents.html_text import TooDeep, read_html
 
     html = parsed.text if isinstance(parsed.text, str) else parsed.text.get("*", "")
     link = endpoint.with_user(None).with_name("index.php").with_query(title=parsed.title.replace(" ", "_"))
@@ -142,6 +142,6 @@ def _page(endpoint: URL, parsed: _Parsed) -> WikiPage:
         prose = read_html(html).paragraphs
     except TooDeep as error:
         raise Refusal(f"That wiki page cannot be read: {error}.") from error
-    found = (piece for paragraph in prose for piece in pieces(paragraph))
+    found = split_paragraphs(prose)
     # A bare bracket would end a Markdown link early.
     return WikiPage(parsed.title, str(link).replace("(", "%28").replace(")", "%29"), tuple(found))

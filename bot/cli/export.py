@@ -24,7 +24,7 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
 
     from bot.archive.read.export import messages
     from bot.archive.tables.channels import all_channels
-    from bot.importers.jsonl import to_line
+    from bot.importers.chat.jsonl import to_line
 
     ended = threading.Event()
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from bot.importers.dates import Clock, NotADate
+from bot.importers.files.source import Source
 from bot.importers.options import ReadOptions
-from bot.importers.source import Source
 
 NOTICE = "system notice"
 MEDIA = "media or placeholder"

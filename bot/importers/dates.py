@@ -8,7 +8,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from bot.importers.day_periods import PERIOD, hour_of_day
-from bot.importers.source import Source
+from bot.importers.files.source import Source
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)

@@ -4,22 +4,21 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from bot.importers import (
+from bot.importers.chat import (
     chat_exporter,
     discord_package,
-    documents,
     irc,
-    json_stream,
     jsonl,
     markov_discord,
     plain_csv,
     slack,
-    tables,
     telegram,
     whatsapp,
 )
 from bot.importers.context import Context
-from bot.importers.source import HEAD_CHARS, Source
+from bot.importers.documents import writeups
+from bot.importers.files import json_stream, tables
+from bot.importers.files.source import HEAD_CHARS, Source
 from bot.records import Message
 
 
@@ -43,9 +42,9 @@ _SLACK = Format("Slack", slack.read)
 _TELEGRAM = Format("Telegram", telegram.read)
 _IRC = Format("IRC log", irc.read)
 _PACKAGE = "Discord data package"
-_HTML = Format("HTML document", documents.read_page, is_document=True)
-_MARKDOWN = Format("Markdown document", documents.read_markdown, is_document=True)
-_TEXT = Format("text document", documents.read_text, is_document=True)
+_HTML = Format("HTML document", writeups.read_page, is_document=True)
+_MARKDOWN = Format("Markdown document", writeups.read_markdown, is_document=True)
+_TEXT = Format("text document", writeups.read_text, is_document=True)
 
 _JSON_SHAPES = (
     ({"guild", "channel.id"}, _CHAT_EXPORTER),

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.importers import containers, formats
-from bot.importers.containers import Entry
+from bot.importers import formats
 from bot.importers.context import BLANK, OVERSIZED, Context
+from bot.importers.files import containers
+from bot.importers.files.containers import Entry
+from bot.importers.files.source import unreadable
 from bot.importers.options import ReadOptions
-from bot.importers.source import unreadable
 from bot.records import MAX_MESSAGE_CHARS, Message
 
 _DAMAGE = (EOFError, UnicodeError, NotImplementedError, zipfile.BadZipFile, zlib.error)

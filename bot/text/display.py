@@ -1,4 +1,4 @@
-"""Makes users' text safe to show inside our own, and long text fit Discord."""
+"""Makes users' text safe to show inside our own."""
 
 import re
 
@@ -9,7 +9,6 @@ _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud80
 _MARKDOWN = re.compile(r"[\\*_~`|<>\[\]]")
 _MASS_MENTION = re.compile(r"@(?=everyone|here)")
 _LONGEST_NAME = 40
-_CUT_POINTS = (r"\n\n", r"\n", r"(?<=[.!?…])\s|(?<=[。！？])", r"\s")
 
 
 def printable(text: str) -> str:
@@ -29,14 +28,3 @@ def shown_name(name: str, blocklist: Blocklist) -> str:
 def defused(text: str) -> str:
     """Mentions are switched off on every message as well; this also covers being quoted by another bot."""
     return _MASS_MENTION.sub("@\u200b", text)
-
-
-def split_text(text: str, limit: int) -> list[str]:
-    """Pieces of at most `limit` characters, cut between paragraphs, lines or sentences where possible."""
-    pieces = []
-    while len(text) > limit:
-        cuts = ([match.start() for match in re.finditer(point, text[: limit + 1])] for point in _CUT_POINTS)
-        cut = next((found[-1] for found in cuts if found and limit // 3 < found[-1] <= limit), limit)
-        pieces.append(text[:cut])
-        text = text[cut:].lstrip()
-    return [*pieces, text]

@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import regex
 
-from bot.text.kinds import KIND_BITS, Kind
+from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
 from bot.text.markup import prose
 from bot.text.tokens import Token, code_of, fold, split_chunk, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
 _RULES_VERSION = 2
-_FIRST_WORD, _EMOJI = Kind.NUMBER, Kind.EMOJI  # looking a member up on its enum is slow
+_EMOJI = Kind.EMOJI  # looking a member up on its enum is slow
 _DERIVED_CHUNKS, _SPELT_CHUNKS = 70_000, 20_000
 _LONGEST_CACHED_CHUNK = 48
 
@@ -24,8 +24,11 @@ Value = TypeVar("Value")
 
 @cache
 def rules_stamp() -> str:
-    """Changes whenever tokens might, which includes new Unicode tables."""
-    return f"{_RULES_VERSION}/{unicodedata.unidata_version}/{regex.__version__}"
+    """Return a value that changes with the rules or with Unicode's tables, and with nothing else."""
+    # `regex` has tables of its own and does not name their version, but every version assigns more characters.
+    two_planes = "".join(map(chr, range(0x20000)))
+    unassigned = sum(map(len, regex.findall(r"\p{Unassigned}+", two_planes)))
+    return f"{_RULES_VERSION}/{unicodedata.unidata_version}/{unassigned}"
 
 
 class _Memo(dict[str, Value]):
@@ -81,7 +84,7 @@ def is_named_emoji(text: str) -> bool:
 
 
 def _terms(folded: str, kind: Kind) -> list[str]:
-    if kind < _FIRST_WORD and kind is not _EMOJI:
+    if kind not in WORDLIKE and kind is not _EMOJI:
         return []
     if (kind is _EMOJI and not is_named_emoji(folded)) or folded.endswith(("+", "#")):
         return [f"x{code_of(folded, kind):x}"]  # the index would drop the punctuation that tells these apart

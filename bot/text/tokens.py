@@ -12,8 +12,9 @@ from typing import NamedTuple
 import regex
 
 from bot.text.filters.secrets import GAP, is_secret
-from bot.text.kinds import KIND_MASK, Kind, word_kind
+from bot.text.kinds import KIND_MASK, WORDLIKE, Kind, word_kind
 from bot.text.markup import LINE_BREAK
+from bot.text.mentions import MENTION_PATTERN
 
 
 class Token(NamedTuple):
@@ -34,7 +35,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanm
 _LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}\ufe0f]]*+"
 _TOKEN = regex.compile(
     rf"""
-    (?P<mention><(?:@[!&]?|\#)\d{{1,20}}>)
+    (?P<mention>{MENTION_PATTERN})
     | (?P<timestamp><t:-?\d{{1,13}}(?::[a-zA-Z])?>)
     | (?P<emoji>
         <a?:\w{{1,32}}:\d{{1,20}}> | (?<!\w):[a-z][a-z0-9_]{{1,31}}:(?!\w)
@@ -169,7 +170,7 @@ def _opens_or_closes(mark: str, previous: Token | None, following: str) -> Kind:
     if previous is None or previous.kind is Kind.OPEN:
         return Kind.OPEN if following else Kind.SYMBOL
     if following.isalnum():
-        return Kind.OPEN if previous.kind < Kind.NUMBER else Kind.SYMBOL
+        return Kind.SYMBOL if previous.kind in WORDLIKE else Kind.OPEN
     if mark in "'’" and previous.text.endswith(("s", "in")):
         return Kind.SYMBOL  # the dogs' dinner, goin'
     return Kind.CLOSE

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.errors import UnreadableFile
-from bot.importers import source
+from bot.importers.files import source
 from tests.importers.samples import ONE_OF_EACH, read_all
 from tests.support.shared_data import DATA, needs_shared_data
 

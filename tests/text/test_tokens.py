@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from bot.text import tokens as tokens_module
 from bot.text.balance import is_balanced
-from bot.text.kinds import Kind
+from bot.text.kinds import VISIBLE, Kind
 from bot.text.lexer import WORDS, derive
 from bot.text.tokens import join, split_chunk
 from bot.text.units import letter_lexer, subword_lexer
@@ -24,7 +24,7 @@ any_text = st.text() | st.lists(st.sampled_from(AWKWARD), max_size=40).map("".jo
 
 
 def texts_of(message):
-    return [token.text for token in WORDS.tokens(message) if token.kind > Kind.GAP]
+    return [token.text for token in WORDS.tokens(message) if token.kind in VISIBLE]
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 """Blocking, other spellings, and showing text."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from bot.text.display import defused, shown_name, split_text
+from bot.text.display import defused, shown_name
 from bot.text.filters.blocklist import Blocklist
 from bot.text.spelling import Inflections, near_spellings
 
@@ -71,14 +69,3 @@ def test_a_numbered_name_is_shown(name):
 def test_names_and_mass_mentions_stay_text():
     assert shown_name("*a*_\x1b<@1>", Blocklist([])) == r"\*a\*\_\<@1\>"
     assert "@everyone" not in defused("hi @everyone")
-
-
-def test_long_text_is_cut_between_sentences():
-    assert split_text("One two three. Four five six seven.", 25) == ["One two three.", "Four five six seven."]
-
-
-@given(st.text("ab. \n。", max_size=200), st.integers(1, 40))
-def test_pieces_fit_and_lose_nothing(text, limit):
-    pieces = split_text(text, limit)
-    assert max(map(len, pieces)) <= limit
-    assert "".join("".join(pieces).split()) == "".join(text.split())

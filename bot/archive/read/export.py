@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from bot.archive.db.connection import Db, listed
 from bot.archive.tables import people
-from bot.importers.jsonl import to_line
+from bot.importers.chat.jsonl import to_line
 from bot.records import ChannelKind, Message, Person
 
 _PART_BYTES = 8_000_000  # at most; safely under Discord's upload limit

@@ -12,7 +12,8 @@ from bot.client.output.openings import with_plain_openings
 from bot.client.output.removers import remove_button_id
 from bot.framework.memory import Latest
 from bot.framework.reply import Button, Reply
-from bot.text.display import defused, split_text
+from bot.text.display import defused
+from bot.text.splitting import split_text
 
 MESSAGE_CHARS = 2000
 _MOST_MESSAGES = 3
@@ -87,14 +88,19 @@ class Composer:
 
 def _pieces(reply: Reply, room: int) -> list[str]:
     if not reply.remixed:
-        return split_text(defused(reply.text), room)
+        return _split(reply.text, room)
     # A cut makes a new opening, and plain openings are a little longer, so the pieces are made to fit afterwards.
     margin = 0
     while True:
-        pieces = [with_plain_openings(piece) for piece in split_text(defused(reply.text), room - margin)]
+        pieces = [with_plain_openings(piece) for piece in _split(reply.text, room - margin)]
         if (excess := max(map(len, pieces)) - room) <= 0:
             return pieces
         margin += max(excess // 2, 1)
+
+
+def _split(text: str, room: int) -> list[str]:
+    text = defused(text)
+    return [text] if len(text) <= room else split_text(text, room, whole_lines=True) or [""]
 
 
 def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.text.filters.disguises import plain, readings
 from bot.text.filters.slurs import has_slur
-from bot.text.kinds import Kind
+from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import word_parts
 
@@ -16,7 +16,7 @@ _SURROUNDING = ".,:;!?\"'“”()[]"
 _DISGUISED = re.compile(r"^(?!<).*?(?:[$@%&^=|]|\w[!#]\w)")
 _SINGLE_LETTERS = re.compile(r" [a-zа-я](?: [a-zа-я]){2,}(?= )")
 _SHORTEST_SPELT, _LONGEST_SPELT = 3, 16
-_UNSPACED = 0  # as a count of words: the pattern may match anywhere in the text
+_ANYWHERE = 0  # as a count of words: the pattern may match anywhere in the text
 
 
 class _Rules(NamedTuple):
@@ -49,7 +49,7 @@ class Blocklist:
 
     def _matches(self, words: list[str]) -> bool:
         def runs(length: int) -> list[str]:
-            if length == _UNSPACED:
+            if length == _ANYWHERE:
                 return ["".join(words)]
             return [" ".join(words[start : start + length]) for start in range(len(words) - length + 1)]
 
@@ -68,8 +68,8 @@ def _compiled(entries: frozenset[str]) -> _Rules:
             continue  # nothing visible, which would match everything
         if "*" in entry:
             glob = entry.replace("[", "[[]").replace("?", "[?]").split()
-            if any(token.kind in (Kind.GLYPH, Kind.KANA) for token in tokens):
-                patterns.setdefault(_UNSPACED, []).append(translate(f"*{''.join(glob)}*"))
+            if any(token.kind in UNSPACED for token in tokens):
+                patterns.setdefault(_ANYWHERE, []).append(translate(f"*{''.join(glob)}*"))
             else:
                 patterns.setdefault(len(glob), []).append(translate(" ".join(glob)))
         else:
@@ -89,7 +89,7 @@ def _words(text: str) -> list[str]:
             words.append(chunk)
             continue
         for token in WORDS.phrase(chunk):
-            if token.kind >= Kind.EMOJI:
+            if token.kind in SPOKEN or token.kind is Kind.EMOJI:
                 whole = token.text.endswith(("+", "#")) or (token.kind is Kind.EMOJI and len(token.text) < 4)
                 words += [token.text] if whole else word_parts(token.text) or [token.text]
     return words

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 
-from bot.importers import paragraphs
 from bot.importers.context import Context
-from bot.importers.source import MAX_RECORD_CHARS, TOO_LONG, Source
+from bot.importers.documents import paragraphs
+from bot.importers.files.source import MAX_RECORD_CHARS, TOO_LONG, Source
 from bot.records import ChannelKind, Message
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)\n(\w[\w-]* ?[:=].*?)\n\1\n", re.DOTALL)
@@ -41,7 +41,7 @@ def read_page(source: Source, context: Context) -> Iterator[Message]:
 
 
 def _from_html(source: Source, context: Context, html: str, title: str | None, line_lists: bool) -> Iterator[Message]:
-    from bot.importers.html_text import TooDeep, read_html
+    from bot.importers.documents.html_text import TooDeep, read_html
 
     try:
         page = read_html(html, line_lists=line_lists)
@@ -60,7 +60,7 @@ def _whole(source: Source) -> str:
 
 def _messages(source: Source, context: Context, title: str | None, found: Iterable[str]) -> Iterator[Message]:
     title = title or source.path.stem
-    for index, piece in enumerate(chain.from_iterable(map(paragraphs.pieces, found)), 1):
+    for index, piece in enumerate(paragraphs.split_paragraphs(found), 1):
         yield Message(
             id=f"{title}#{index}",
             channel=title,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePath
 
-from bot.importers.source import MAX_UNPACKED_BYTES, TOO_BIG, Source, unreadable
+from bot.importers.files.source import MAX_UNPACKED_BYTES, TOO_BIG, Source, unreadable
 
 # These files mark the root of a chat export, whose other texts are attachments and not writeups.
 _EXPORT_MARKS = {"result.json": 0, "_chat.txt": 0, "channels.json": 0, "user.json": 1}

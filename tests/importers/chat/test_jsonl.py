@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import UnreadableFile
-from bot.importers.jsonl import to_line
+from bot.importers.chat.jsonl import to_line
 from bot.records import MAX_MESSAGE_CHARS, ChannelKind, Message
 from tests.importers.samples import at, read_all
 from tests.importers.test_formats import fuzz

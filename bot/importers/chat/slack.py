@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from bot.importers import json_stream, markup
+from bot.importers import markup
 from bot.importers.context import BOT, MEDIA, NOTICE, Context
-from bot.importers.source import Source
+from bot.importers.files import json_stream
+from bot.importers.files.source import Source
 from bot.records import Message
 
 _TYPED = {None, "thread_broadcast", "me_message"}

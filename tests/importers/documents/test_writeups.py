@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.importers.paragraphs import MAX_PIECE_CHARS, from_lines, pieces
+from bot.importers.documents.paragraphs import MAX_PIECE_CHARS, from_lines, split_paragraphs
 from bot.records import ChannelKind
 from bot.text.filters.secrets import GAP
 from bot.text.markup import prose
@@ -74,17 +74,11 @@ def test_long_text_is_cut_at_sentence_or_line_ends(read, unit, gap):
     assert all(len(piece) <= MAX_PIECE_CHARS and piece.endswith(unit) for piece in found)
 
 
-def test_a_spoiler_stays_hidden_across_a_cut():
-    found = list(pieces("||" + "He dies. " * 600 + "Yes.||"))
-    assert len(found) == 3
-    assert all(piece[:2] == piece[-2:] == "||" and len(piece) <= MAX_PIECE_CHARS for piece in found)
-
-
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.text("ab.。 \n\t", max_size=8), st.integers(1, 600)), max_size=6))
 def test_no_character_is_lost_and_no_piece_is_too_long(runs):
     text = "".join(run * times for run, times in runs)
-    found = [piece for paragraph in from_lines(text.split("\n")) for piece in pieces(paragraph)]
+    found = list(split_paragraphs(from_lines(text.split("\n"))))
     assert "".join("".join(found).split()) == "".join(text.split())
     assert all(0 < len(piece) <= MAX_PIECE_CHARS for piece in found)
 

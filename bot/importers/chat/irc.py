@@ -9,7 +9,7 @@ from pathlib import PurePath
 from bot.importers import markup
 from bot.importers.context import ACTION, NOTICE, Context, without_copy_mark
 from bot.importers.dates import NUMERIC_DATE, settle_order
-from bot.importers.source import Source
+from bot.importers.files.source import Source
 from bot.records import Message
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from bot.text.splitting import SENTENCE_END, split_text
+
 MAX_PIECE_CHARS = 2000
 
-_STOP = r"""[.!?…।؟。！？]["'”’»)」』]*"""
-_ENDS_SENTENCE = re.compile(_STOP + "$")
-_BREAKS = (re.compile(rf"(?s:.*)(?:\n|{_STOP}\s|[。！？][」』]?)"), re.compile(r"(?s:.*)\s"))
+_ENDS_SENTENCE = re.compile(SENTENCE_END + "$")
 _BULLET = re.compile(r"(?:[-*•]|\d{1,3}[.)]) ")
 _RULE = re.compile(r"[-=*_~# ]{3,}")
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -96,18 +96,6 @@ def rejoin(lines: Sequence[str]) -> str:
     return "".join(parts)
 
 
-def pieces(paragraph: str) -> Iterator[str]:
-    """Cuts at the last sentence or line end that fits, failing that at a space."""
-    start, hidden = 0, False
-    while start < len(paragraph):
-        end = len(paragraph)
-        room = MAX_PIECE_CHARS - (4 if hidden or "||" in paragraph[start : start + MAX_PIECE_CHARS] else 0)
-        if end - start > room:
-            cuts = (pattern.match(paragraph, start, start + room) for pattern in _BREAKS)
-            end = next((cut.end() for cut in cuts if cut), start + room)
-        piece = "||" * hidden + paragraph[start:end].strip()
-        # A spoiler that is cut in two stays hidden on both sides.
-        hidden = piece.count("||") % 2 == 1 and paragraph.find("||", end) >= 0
-        if piece:
-            yield piece + "||" * hidden
-        start = end
+def split_paragraphs(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Cut each paragraph into pieces that fit a message."""
+    return (piece for paragraph in paragraphs for piece in split_text(paragraph, MAX_PIECE_CHARS))

@@ -6,9 +6,10 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from bot.importers import json_stream, markup
+from bot.importers import markup
 from bot.importers.context import NOTICE, Context
-from bot.importers.source import Source
+from bot.importers.files import json_stream
+from bot.importers.files.source import Source
 from bot.records import Message
 
 _STYLES: dict[str, Callable[[str], str]] = {

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from bot.importers.source import MAX_RECORD_CHARS, TOO_LONG, Source
+from bot.importers.files.source import MAX_RECORD_CHARS, TOO_LONG, Source
 
 T = TypeVar("T")
 _Events = Iterator[tuple[str, Any]]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.importers import json_stream
 from bot.importers.context import Context
-from bot.importers.source import Source
+from bot.importers.files import json_stream
+from bot.importers.files.source import Source
 from bot.records import Message
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from bot.importers import markup
+from bot.importers.chat.whatsapp_wording import EDITED, PLACEHOLDER, STANDS_FOR_FILE
 from bot.importers.context import MEDIA, NOTICE, Context, without_copy_mark
 from bot.importers.dates import DATE_TIME_GAP, NUMERIC_DATE, TIME, settle_order
-from bot.importers.source import Source
-from bot.importers.whatsapp_wording import EDITED, PLACEHOLDER, STANDS_FOR_FILE
+from bot.importers.files.source import Source
 from bot.records import MAX_MESSAGE_CHARS, Message
 
 _DIRECTION_MARKS = "\u200e\u200f"

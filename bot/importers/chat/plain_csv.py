@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from bot.importers import tables
 from bot.importers.context import Context
-from bot.importers.source import Source
+from bot.importers.files import tables
+from bot.importers.files.source import Source
 from bot.records import Message
 
 _MOMENT_COLUMNS = ("timestamp", "datetime", "createdat", "sentat", "senton", "created", "sent", "ts")

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.importers import json_stream, tables
 from bot.importers.context import BOT, NOTICE, Context, discord_id
-from bot.importers.source import Source
+from bot.importers.files import json_stream, tables
+from bot.importers.files.source import Source
 from bot.records import ChannelKind, Message
 
 CSV_COLUMNS = {"authorid", "author", "date", "content"}

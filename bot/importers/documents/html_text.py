@@ -7,7 +7,8 @@ from itertools import accumulate
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from bot.importers import markup, paragraphs
+from bot.importers import markup
+from bot.importers.documents import paragraphs
 
 MAX_DEPTH = 10_000
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, field
 
-from bot.importers import json_stream, tables
 from bot.importers.context import Context, discord_id
-from bot.importers.source import Source
+from bot.importers.files import json_stream, tables
+from bot.importers.files.source import Source
 from bot.records import ChannelKind, Message
 
 CSV_COLUMNS = {"id", "timestamp", "contents"}

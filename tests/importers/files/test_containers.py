@@ -6,7 +6,8 @@ import zipfile
 import pytest
 
 from bot.errors import UnreadableFile
-from bot.importers import Reading, ReadOptions, containers, source
+from bot.importers import Reading, ReadOptions
+from bot.importers.files import containers, source
 from tests.importers.samples import ONE_OF_EACH, read_all, said
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(40)

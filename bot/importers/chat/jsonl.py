@@ -9,8 +9,8 @@ import msgspec
 
 from bot.importers.context import Context, discord_id
 from bot.importers.dates import EPOCH, MILLISECOND
-from bot.importers.json_stream import mend_surrogates
-from bot.importers.source import Source
+from bot.importers.files.json_stream import mend_surrogates
+from bot.importers.files.source import Source
 from bot.records import ChannelKind, Message
 
 

@@ -9,7 +9,7 @@ from itertools import islice
 
 from bot.importers.context import Context, discord_id
 from bot.importers.dates import settle_order
-from bot.importers.source import MAX_RECORD_CHARS, Source
+from bot.importers.files.source import MAX_RECORD_CHARS, Source
 
 AUTHOR_COLUMNS = (
     "author",

@@ -1,0 +1,1 @@
+"""Readers of chat exports, a module for each platform."""

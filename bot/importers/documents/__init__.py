@@ -1,0 +1,1 @@
+"""Readers of prose, which is stored a paragraph a message."""
