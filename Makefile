@@ -50,6 +50,6 @@ $(BIN)/python:
 
 # cobe pins an old PyStemmer, and works with the current one.
 .venv/.installed-bench: .venv/.installed
-	$(BIN)/python -m pip install --quiet markovify==0.9.4
+	$(BIN)/python -m pip install --quiet markovify==0.9.4 scikit-learn
 	$(BIN)/python -m pip install --quiet --no-deps cobe==3.0.1
 	@touch $@

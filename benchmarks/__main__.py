@@ -8,11 +8,19 @@ from pathlib import Path
 
 from benchmarks.support.errors import BenchmarkError
 from benchmarks.support.paths import DATA, ROOT
+from bot.config import load_config
+from bot.critic.folder import MODEL_FOLDER
+from bot.errors import RamblebotError
 
 MODULES = {
     "quality": "quality.usable",
+    "sheet": "quality.sheet",
+    "grades": "quality.grades",
+    "voices": "quality.voices",
+    "repeats": "quality.repeats",
     "languages": "quality.languages",
     "speed": "speed.requests",
+    "critic": "speed.critic_cost",
     "grow": "scale.grow",
     "scale": "scale.commands",
     "gateway": "scale.gateway",
@@ -48,8 +56,24 @@ def build_parser() -> argparse.ArgumentParser:
             command.add_argument("--scratch", type=Path, default=ROOT / ".bench", help="for archives (default: .bench)")
         return command
 
-    quality = add("quality", "usable and varied replies", requests=100)
+    quality = add("quality", "usable replies", requests=50)
     quality.add_argument("--replies", type=Path, metavar="FILE", help="save every reply as JSON Lines")
+
+    sheet = add("sheet", "write a sheet for blind grading; a row is one system on one history", requests=24)
+    sheet.add_argument("--sheet", type=Path, required=True, metavar="FILE", help="for the grader")
+    sheet.add_argument("--key", type=Path, required=True, metavar="FILE", help="for `grades`")
+    sheet.add_argument("--talk", action="store_true", help="grade answers to everyday lines, not remixes")
+
+    grades = subcommands.add_parser("grades", help="score a graded sheet")
+    grades.add_argument("key", type=Path, metavar="KEY", help="written by `sheet`")
+    grades.add_argument("grades", type=Path, metavar="GRADES", help='a line such as "17 2f" for each item')
+
+    voices = add("voices", "how often imitations are recognised, and are short", requests=128)
+
+    repeats = add("repeats", "rambles that repeat an earlier one", scratch=True)
+    repeats.add_argument("--cuts", type=parse_positive, default=3, help="of each size (default: %(default)s)")
+
+    critic = add("critic", "the time and memory that the critic adds", requests=30)
 
     speed = add("speed", "cold requests, import rate, memory and start-up", requests=20)
 
@@ -76,7 +100,18 @@ def build_parser() -> argparse.ArgumentParser:
     languages = add("languages", "Malayalam, Finnish and Japanese", requests=50)
     languages.add_argument("--texts", type=Path, default=DATA / "text", help="folder of LANGUAGE.txt.gz")
 
-    for command in (quality, speed, grow, scale, gateway, load):
+    on_histories = (quality, sheet, voices, repeats, critic)
+    for command in on_histories:
+        command.add_argument(
+            "--casual",
+            type=lambda text: text.split(","),
+            default="talk-general,talk-trading,talk-other-topics",
+            metavar="CHANNELS",
+            help="where cuts of 300 and 1,500 messages come from (default: %(default)s)",
+        )
+    for command in (*on_histories, languages):
+        command.add_argument("--no-critic", action="store_true", help="leave out the bot that has the critic")
+    for command in (*on_histories, speed, grow, scale, gateway, load):
         command.add_argument(
             "corpora",
             type=Path,
@@ -84,11 +119,20 @@ def build_parser() -> argparse.ArgumentParser:
             default=sorted((DATA / "chat").glob("*.jsonl*")),
             metavar="CORPUS.jsonl[.gz]",
         )
-    for command in (quality, speed):
+    for command in (quality, voices, speed):
         command.add_argument("--only-ours", action="store_true", help="leave out markovify and cobe")
-    for command in (quality, speed, languages):
+    for command in (speed, languages):
         command.add_argument("--fresh", action="store_true", help="rebuild the cached archives and brains")
     return parser
+
+
+def find_critic_dir() -> Path | None:
+    """Return the folder of the critic that ramblebot would use here, if one is installed."""
+    critic_dir = load_config().critic_folder
+    if critic_dir and (critic_dir / MODEL_FOLDER).is_dir():
+        return critic_dir
+    print("The critic is off or not installed, so these figures are all without it.\n")
+    return None
 
 
 def main() -> None:
@@ -101,9 +145,11 @@ def main() -> None:
         options.seed = random.randrange(1_000_000) if options.seed is None else abs(options.seed)
         print(f"Seed: {options.seed}\n", flush=True)
     try:
+        if "no_critic" in options:
+            options.critic_dir = None if options.no_critic else find_critic_dir()
         # Imported late, so that a subcommand needs only its own libraries.
         importlib.import_module(f"benchmarks.{MODULES[options.subcommand]}").run(options)
-    except (BenchmarkError, OSError) as error:
+    except (BenchmarkError, RamblebotError, OSError) as error:
         sys.exit(f"error: {error}")
 
 

@@ -9,14 +9,16 @@ import regex
 
 from benchmarks.quality.rules import RuleChecker
 from benchmarks.speed.subword_walk import measure_subword_rates
+from benchmarks.support.bots import WITH_CRITIC, WITHOUT_CRITIC, open_bots
 from benchmarks.support.corpus import Message, make_messages, open_bytes, read_messages
+from benchmarks.support.histories import History
 from benchmarks.support.report import format_median_and_p95, format_ms, format_share, print_progress, print_table
 from benchmarks.support.subjects import CountRange, MessageCounts
 from benchmarks.support.terminal import Answer, open_chat
 from benchmarks.support.workspace import Workspace
 
 TOPICS = CountRange("topic", 5, 200)
-# The judge's usual pattern would cut a Malayalam word at every vowel sign and joiner.
+# The usual pattern would cut a Malayalam word at every vowel sign and joiner.
 _WHOLE_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
 _KANJI = regex.compile(r"\p{Unified_Ideograph}")
 
@@ -49,6 +51,12 @@ def run(options: Namespace) -> None:
         ["Topic", "Requests", "Found", "Median / p95 in ms"],
         _measure_japanese(options),
     )
+    if options.critic_dir:
+        print_table(
+            "The same request and `seed:`, without the critic and with it (median / p95 in ms)",
+            ["Language", "Requests", "Answered", "Identical", WITHOUT_CRITIC, WITH_CRITIC],
+            [_compare_with_critic(language, options) for language in ("malayalam", "finnish", "japanese")],
+        )
 
 
 def _open_workspace(language: str, options: Namespace) -> Workspace:
@@ -73,6 +81,24 @@ def _measure_sparse_language(language: str, options: Namespace) -> Iterator[list
                 answers = [ours.ask(line + option) for line in lines]
             if answers:
                 yield [language.title(), f"`{label}{option}`", *_summarise(answers, checker)]
+
+
+def _compare_with_critic(language: str, options: Namespace) -> list[object]:
+    """Show whether the critic stands aside: a reply that is identical with it is no worse."""
+    history = History(language, list(read_lines_as_messages(options.texts / f"{language}.txt.gz")))
+    counts = MessageCounts(history.messages, _KANJI.findall if language == "japanese" else split_whole_words)
+    topics = counts.draw(TOPICS, options.requests, random.Random(options.seed))
+    lines = ["!ramble"] * options.requests + [request.line for request in topics]
+    with open_bots(history, options) as bots:
+        plain, judged = (
+            [bots[name].ask(f"{line} seed:{seed}") for seed, line in enumerate(lines, options.seed)]
+            for name in (WITHOUT_CRITIC, WITH_CRITIC)
+        )
+    return [
+        *(language.title(), len(lines), format_share(answer.ok for answer in judged)),
+        format_share(one.text == other.text for one, other in zip(plain, judged, strict=True)),
+        *(format_median_and_p95([answer.seconds for answer in answers]) for answers in (plain, judged)),
+    ]
 
 
 def _measure_walk(language: str, options: Namespace) -> list[str]:

@@ -6,6 +6,9 @@
    and none of its sentences of 8 or more words does;
 4. has balanced brackets, quotes and markdown;
 5. has at least 90% of the adjacent word pairs within its sentences somewhere in the history.
+
+Where no topic was asked for, a reply of six words or fewer may instead be something said whole: each of its sentences
+is a whole sentence of the history. It must still be balanced.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +18,7 @@ from itertools import pairwise
 import numpy as np
 
 from benchmarks.quality.balance import is_balanced
-from benchmarks.support.words import split_sentences, split_words
+from benchmarks.support.words import SHORT_WORDS, split_sentences, split_words
 
 FEWEST_WORDS, MOST_WORDS = 6, 50
 LONGEST_RUN = 15
@@ -43,7 +46,9 @@ class RuleChecker:
         self._split = split
         self._numbers: dict[str, int] = {}
         stream = [_BOUNDARY]
+        self._short_sentences: set[str] = set()
         for text in history:
+            self._short_sentences.update(key for key in self._make_sentence_keys(text) if key.count(" ") < SHORT_WORDS)
             stream += [self._numbers.setdefault(word, len(self._numbers) + 1) for word in split(text)]
             stream.append(_BOUNDARY)
         self._stream = np.array(stream, dtype=np.int64)
@@ -80,9 +85,11 @@ class RuleChecker:
 
     def find_faults(self, reply: str | None, topic: str | None = None) -> list[Fault]:
         """List every rule that the reply breaks: none if it is usable."""
-        if not reply:
+        if not reply or reply.isspace():
             return [Fault.NO_REPLY]
         said = self._split(reply)
+        if topic is None and len(said) <= SHORT_WORDS and self._was_said_whole(reply):
+            return [] if is_balanced(reply) else [Fault.UNBALANCED]
         seen = [self.contains(pair) for sentence in self._split_sentences(reply) for pair in pairwise(sentence)]
         found = {
             Fault.TOO_SHORT: len(said) < FEWEST_WORDS,
@@ -92,6 +99,13 @@ class RuleChecker:
             Fault.PASTED: 10 * sum(seen) < 9 * len(seen),
         }
         return [fault for fault, present in found.items() if present] + self.find_copying(reply)
+
+    def _was_said_whole(self, reply: str) -> bool:
+        return self._short_sentences.issuperset(self._make_sentence_keys(reply))
+
+    def _make_sentence_keys(self, text: str) -> list[str]:
+        """Return each sentence's words, or the sentence itself if it has none, as an emoji has none."""
+        return [" ".join(self._split(one)) or one.strip() for one in split_sentences(text) if one.strip()]
 
     def _split_sentences(self, reply: str) -> list[list[str]]:
         return [self._split(sentence) for sentence in split_sentences(reply)]

@@ -11,7 +11,6 @@ from itertools import islice
 from pathlib import Path
 from statistics import median
 
-from benchmarks.quality.replies import SYSTEMS
 from benchmarks.speed.prolific import MODEST_USER, PROLIFIC_USERS, make_prolific_users
 from benchmarks.support import memory
 from benchmarks.support.corpus import get_corpus_name, read_messages
@@ -21,6 +20,7 @@ from benchmarks.support.subjects import CountRange, MessageCounts, Request
 from benchmarks.support.terminal import import_history, open_chat, run_bot
 from benchmarks.support.workspace import Workspace, make_temporary_folder
 
+SYSTEMS = ("markovify", "cobe", "ramblebot")
 SMALL_TARGET = "p95 under 25 ms"
 RANGE_TARGETS = {
     CountRange("topic", 8_000, 30_000): "30x",

@@ -24,3 +24,8 @@ def measure_added(work: Callable[[], object], pid: int) -> int:
     before = _read_status(pid, "VmRSS")
     work()
     return read_peak(pid) - before
+
+
+def has_mapped(pid: int, folder: Path) -> bool:
+    """Tell whether the process has a file from this folder mapped into memory."""
+    return f"{folder.resolve()}/" in Path(f"/proc/{pid}/maps").read_text()

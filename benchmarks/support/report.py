@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 ABSENT = "-"
+_Z_95 = 1.96
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -28,6 +29,16 @@ def format_share(flags: Iterable[bool]) -> str:
     """Format the share of the flags that are true as a percentage."""
     values = list(flags)
     return f"{sum(values) / len(values):.1%}" if values else ABSENT
+
+
+def format_share_and_interval(flags: Sequence[bool]) -> str:
+    """Format the share of the flags that are true, with Wilson's 95% interval."""
+    if not flags:
+        return ABSENT
+    share, spread = sum(flags) / len(flags), _Z_95**2 / len(flags)
+    margin = math.sqrt(spread * share * (1 - share) + spread**2 / 4)
+    low, high = ((share + spread / 2 + side * margin) / (1 + spread) for side in (-1, 1))
+    return f"{share:.0%} ({abs(low) * 100:.0f}-{high * 100:.0f})"
 
 
 def format_ms(seconds: float) -> str:

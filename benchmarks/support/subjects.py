@@ -13,15 +13,15 @@ FEWEST_USER_WORDS = 150
 # After `!mimic`, these are not read as names.
 _KEYWORDS = {"me", "on", "off", "about"}
 
-Kind = Literal["topic", "user"]
+Kind = Literal["topic", "user", "ramble"]
 
 
 @dataclass(frozen=True)
 class Request:
-    """A request for a remix on a topic or of a user, which any system can be given."""
+    """A request for a remix on a topic, of a user or of anything, which any system can be given."""
 
     kind: Kind
-    subject: str
+    subject: str = ""
     paragraphs: int = 0
 
     @property
@@ -32,6 +32,8 @@ class Request:
     @property
     def line(self) -> str:
         """The request as a ramblebot command."""
+        if self.kind == "ramble":
+            return "!ramble"
         if self.paragraphs:
             return f"!process {self.subject} paragraphs:{self.paragraphs}"
         return f"!tellme about {self.subject}" if self.topic else f"!mimic {self.subject}"
