@@ -1,11 +1,11 @@
 """What the bot remembers about a server between commands. None of it is message text."""
 
-from collections import Counter, OrderedDict
+from collections import Counter, OrderedDict, deque
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from bot.records import Person
-from bot.remix.result import Stretch
+from bot.remix.result import Span, Stretch
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -38,7 +38,7 @@ class Quiz:
 
 class Memory:
     def __init__(self) -> None:
-        self.said: Latest[int, None] = Latest(300)  # digests of sentences
+        self.recent: deque[Span] = deque(maxlen=400)
         self.last_trace: Latest[int, tuple[Stretch, ...]] = Latest(200)  # by scene
         self.posted_traces: Latest[int, tuple[Stretch, ...]] = Latest(200)  # by the ID of the bot's message
         self.quizzes: Latest[int, Quiz] = Latest(50)  # by scene

@@ -59,7 +59,7 @@ def brief_for(request: Request, view: View, people: tuple[Person, ...] = (), top
         unit=Unit(options.text("unit")) if options.text("unit") else None,
         words=options.number("words"),
         paragraphs=options.number("paragraphs"),
-        recent=request.server.memory.said if options.number("seed") is None else (),
+        recent=tuple(request.server.memory.recent) if options.number("seed") is None else (),
         name_of=mention_namer(request, view),
     )
     if not title:
@@ -104,8 +104,7 @@ def imitation_label(view: View, people: Sequence[Person]) -> str:
 
 
 def remix_reply(request: Request, view: View, remix: Remix, people: tuple[Person, ...] = ()) -> Reply:
-    for sentence in remix.sentences:
-        request.server.memory.said[sentence.digest] = None
+    request.server.memory.recent.extend(remix.spans)
     ids = (message.id or "" for sentence in remix.sentences for message in sentence.messages)
     trace = tuple(stretch for sentence in remix.sentences for stretch in sentence.stretches)
     view.narrow_read_set(stretch.row for stretch in trace)

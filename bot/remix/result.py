@@ -18,21 +18,33 @@ class Stretch(NamedTuple):
     stop: int
 
 
+class Span(NamedTuple):
+    """The tokens of a message that a remix used, for later ones to avoid. It holds nothing of their text."""
+
+    row: int
+    start: int
+    stop: int
+
+
 class Sentence(NamedTuple):
     """A candidate that has been spelt and has passed every check."""
 
     tokens: list[Token]
     text: str
     words: float
-    digest: int
     phrases: frozenset[Phrase]
     stretches: list[Stretch]
-    messages: list[Message]  # one for each stretch
+    spans: list[Span]  # one for each stretch
+    messages: list[Message]  # likewise
 
 
 class Remix(NamedTuple):
     text: str
     sentences: list[Sentence]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for sentence in self.sentences for span in sentence.spans]
 
 
 def checksum(text: str) -> int:

@@ -1,14 +1,16 @@
 """What a remix is asked to be."""
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from bot.archive.read.selection import Selection
+from bot.critic import Critic
 from bot.records import Person
 
 # A million words, with their punctuation and boundaries. Larger selections are sampled.
 FULL_BUDGET = 1_600_000
+DEFAULT_CHAOS = 2
 
 
 class Unit(StrEnum):
@@ -32,5 +34,7 @@ class RemixSpec:
     words: int | None = None
     paragraphs: int | None = None
     budget: int = FULL_BUDGET
-    recent: Container[int] = ()  # digests of sentences that were said lately
+    chaos: int = DEFAULT_CHAOS  # from 1, one careful join, to 5, a draw at every word
+    critic: Critic | None = None
+    recent: Sequence[tuple[int, int, int]] = ()  # the `spans` of the server's latest remixes, oldest first
     name_of: Callable[[str], str] = str  # shows a mention as a name

@@ -31,17 +31,14 @@ class SentenceGenerator:
         self._used: set[Phrase] = set()  # in the sentences kept so far
 
     def generate(self, locate: Locate, limits: Limits, wanted: int = 1) -> Iterator[Sentence]:
-        """Yield new sentences, the best first. Those that were said lately, or echo one already kept, come last."""
+        """Yield new sentences, the best first. Those that echo one already kept come last."""
         limits = replace(limits, banned=self._blocklist.codes, coin_words=self._spec.unit is Unit.LETTER)
         stale: list[Candidate] = []
         for candidate in islice(self._search.find_candidates(locate, limits, wanted), _MOST_SPELT):
             if self._used and not self._used.isdisjoint(candidate.list_phrases()):
                 stale.append(candidate)
             elif sentence := self._spell(candidate, limits):
-                if sentence.digest in self._spec.recent:
-                    stale.append(candidate)
-                else:
-                    yield sentence
+                yield sentence
         for candidate in stale:
             phrases = candidate.list_phrases()
             if len(phrases & self._used) <= _MOST_ECHO * len(phrases) and (sentence := self._spell(candidate, limits)):

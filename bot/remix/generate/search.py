@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.chain.freshness import RecentUse
 from bot.chain.index import Positions
 from bot.chain.limits import Limits
 from bot.chain.score import score
@@ -23,6 +24,8 @@ _WALKS, _SCORED = 500, 200  # for each unit of effort: walks of each shape, and 
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _BLEND_BONUS = 4.0
+_REUSE_COST = 0.6  # for each token
+_REPEAT_COST = 20
 _LEVELLED = 20
 _TEMPERATURE = 0.25  # of the noise that lets any good candidate win
 _FIRST_FETCH, _LARGEST_FETCH = 4, 64  # candidates whose texts are fetched at once
@@ -61,6 +64,7 @@ class Search:
 
     def __init__(self, chains: ChainSet, spec: RemixSpec, rng: np.random.Generator) -> None:
         self._chains, self._spec, self._rng = chains, spec, rng
+        self._recent = RecentUse(spec.recent)
 
     def find_candidates(self, locate: Locate, limits: Limits, wanted: int) -> Iterator[Candidate]:
         """Yield candidates, the best first, having fetched their texts in batches of growing size."""
@@ -123,6 +127,9 @@ class Search:
             if len(walks.starts):
                 scores = score(Splices(sourced.chain, walks, limits)) - stage.penalty + self._rate_blend(sourced, walks)
                 scores = _level_at_the_top(scores) + self._rng.gumbel(scale=_TEMPERATURE, size=len(scores))
+                rows, offsets = sourced.find_places(walks.starts)
+                scores -= _REUSE_COST * self._recent.count_uses(rows, offsets, offsets + walks.stops - walks.starts)
+                scores -= _REPEAT_COST * self._recent.repeats_join(rows)
                 allowed = np.flatnonzero(np.isfinite(scores))
                 found += [
                     Candidate(value, sourced, *rows)

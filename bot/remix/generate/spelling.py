@@ -6,7 +6,7 @@ from bot.chain.index import Chain
 from bot.chain.limits import WORDS_PER_TOKEN, Limits
 from bot.chain.novelty import find_long_runs, holds_any
 from bot.remix.generate.search import Candidate
-from bot.remix.result import Sentence, Stretch, checksum
+from bot.remix.result import Sentence, Span, Stretch, checksum
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import Passage
 from bot.remix.spec import RemixSpec
@@ -52,9 +52,9 @@ class Speller:
             tokens=tokens,
             text=text,
             words=words,
-            digest=checksum(" ".join(word_parts(fold(text)))),
             phrases=candidate.list_phrases(),
             stretches=[*map(_trace_stretch, passages, lengths)],
+            spans=[*map(_find_span, passages, lengths)],
             messages=[passage.message for passage in passages],
         )
 
@@ -83,6 +83,12 @@ def count_words(token: Token) -> float:
 def _trace_stretch(passage: Passage, length: int) -> Stretch:
     start, stop = (len(join(passage.tokens[:end])) for end in (passage.offset, passage.offset + length))
     return Stretch(passage.row, checksum(passage.message.content), start, stop)
+
+
+def _find_span(passage: Passage, length: int) -> Span:
+    """Place a stretch among its message's whole tokens, whatever unit it was walked in."""
+    ends = (passage.offset, passage.offset + length)
+    return Span(passage.row, *(sum(token.kind is not Kind.PIECE for token in passage.tokens[:end]) for end in ends))
 
 
 def _loops(tokens: list[Token]) -> bool:

@@ -60,8 +60,14 @@ class SourcedChain:
 
     def find_rows(self, positions: Positions) -> list[int]:
         """Find the archive's row for the message that holds each position."""
-        rows: list[int] = (self.chain.codes[self.find_headers(positions)] >> KIND_BITS).tolist()
+        rows: list[int] = self.find_places(positions)[0].tolist()
         return rows
+
+    def find_places(self, positions: Positions) -> tuple[Positions, Positions]:
+        """Find the row of the message that holds each position, and the position's index among its tokens."""
+        headers = self.find_headers(positions)
+        rows = (self.chain.codes[headers] >> KIND_BITS).astype(np.int64)
+        return rows, (positions - headers if self._kept is None else self._kept[positions] - self._kept[headers]) - 1
 
     def fetch_texts(self, positions: Positions) -> None:
         """Fetch the messages at these positions in one read, ahead of `read_passages`."""
