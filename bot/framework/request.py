@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from bot.archive.archive import Archive
-from bot.archive.db.connection import Db
 from bot.archive.read.read_set import ReadSet
 from bot.archive.read.view import View
 from bot.framework.arguments.options import Options
@@ -72,8 +71,4 @@ class Request:
 
     async def read(self, job: Callable[[View], Result]) -> Result:
         """Run a job, off the event loop, on what this scene's audience may read."""
-
-        def viewing(db: Db) -> Result:
-            return job(View(db, self.scene.audience, self.read_set))
-
-        return await self.archive.read(viewing)
+        return await self.archive.with_view(self.scene.audience, self.read_set, job)

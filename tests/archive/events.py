@@ -29,3 +29,8 @@ async def apply(archive, *changes):
     for change in changes:
         archive.submit(change)
     await archive.flush()
+
+
+def everything(settings):
+    """The audience that may read every channel."""
+    return lambda channel: True

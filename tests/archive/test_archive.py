@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
-from bot.archive.archive import MAX_OPEN, Archives
+from bot.archive.archive import Archives
 from bot.archive.db.connection import scalar
+from bot.archive.pool import MAX_OPEN, READ_THREADS
 from bot.archive.tables import meta
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError
@@ -49,10 +50,10 @@ async def test_many_servers_share_a_bounded_number_of_threads(tmp_path):
         archive.submit(save(1, f"server {archive.guild_id}"))
         seen.append(await archive.read(lambda db: threading.active_count()))
 
-    guilds = range(1, 3 * MAX_OPEN)
+    guilds = range(1, 4 * MAX_OPEN)
     async with Archives(Config(data_dir=str(tmp_path))) as archives:
         await asyncio.gather(*(use(archives[guild]) for guild in guilds))
-    assert max(seen) - idle <= 2 * MAX_OPEN + 8  # a closed thread takes a moment to end
+    assert max(seen) - idle <= MAX_OPEN + READ_THREADS + 32 + 8  # asyncio's own 32, and those that are ending
     assert all(texts(archives[guild].path) == [f"server {guild}"] for guild in guilds)
 
 

@@ -5,10 +5,12 @@ import threading
 
 import pytest
 
-from bot.archive.archive import MAX_OPEN, Archives
+from bot.archive.archive import Archives
 from bot.archive.db.connection import column
+from bot.archive.pool import MAX_OPEN, SLOW_THREADS
+from bot.archive.read.selection import Selection
 from bot.config import Config
-from tests.archive.events import save
+from tests.archive.events import everything, save
 from tests.archive.on_disk import texts
 from tests.support.loopback import until
 
@@ -24,21 +26,21 @@ def contents(db):
 
 
 def note_flushes(archive, flushed):
-    flush = archive.flush
+    flush = archive._queue.flush
 
     async def noting():
         await flush()
         flushed.append(archive.guild_id)
 
-    archive.flush = noting
+    archive._queue.flush = noting
 
 
 async def test_a_closed_archive_is_written_only_at_its_turn_but_a_read_does_not_wait(archives, monkeypatch):
     monkeypatch.setattr("bot.archive.archive._LINGER_SECONDS", 0)
-    monkeypatch.setattr("bot.archive.archive._TURN_SECONDS", 0)
+    monkeypatch.setattr("bot.archive.pool._TURN_SECONDS", 0)
     waiting, asked, flushed = archives[1], archives[2], []
     note_flushes(waiting, flushed)
-    async with archives.turn_to_open:
+    async with archives.pool.turn_to_open:
         waiting.submit(save(1, "can wait"))
         asked.submit(save(1, "is needed"))
         assert await asked.read(contents) == ["is needed"]
@@ -51,7 +53,7 @@ async def test_an_open_archive_needs_no_turn(archives):
     archive, flushed = archives[1], []
     await archive.read(contents)
     note_flushes(archive, flushed)
-    async with archives.turn_to_open:
+    async with archives.pool.turn_to_open:
         archive.submit(save(1, "at once"))
         await until(lambda: flushed)
     assert texts(archive.path) == ["at once"]
@@ -69,7 +71,7 @@ async def test_turns_come_in_the_order_they_were_asked_for(archives):
 
 
 async def test_closing_writes_what_still_waits_for_its_turn(archives):
-    async with archives.turn_to_open:
+    async with archives.pool.turn_to_open:
         archives[1].submit(save(1, "last words"))
         await archives.close()
     assert texts(archives[1].path) == ["last words"]
@@ -94,3 +96,30 @@ async def test_a_full_pool_lets_in_those_who_wait_even_if_the_first_gives_up(arc
         finish.set()
     assert await second == []
     await asyncio.gather(*holders)
+
+
+async def test_blocked_remixes_hold_up_neither_their_server_nor_another(archives):
+    started, finish = [], threading.Event()
+
+    def block(view):
+        started.append(view.count(Selection(), 9))
+        finish.wait()
+
+    def start_remixes(guild):
+        return [asyncio.create_task(archives[guild].with_view(everything, None, block)) for _ in range(SLOW_THREADS)]
+
+    def count(guild, **options):
+        archives[guild].submit(save(len(remixes), "said meanwhile"))
+        return archives[guild].with_view(everything, None, lambda view: view.count(Selection(), 9), **options)
+
+    remixes = start_remixes(1)
+    try:
+        await until(lambda: started)
+        assert await count(1, quick=True) == await count(2) == 1
+        remixes += [remix for guild in range(2, MAX_OPEN + 5) for remix in start_remixes(guild)]
+        await until(lambda: len(started) == SLOW_THREADS)
+        assert await count(1, quick=True) == 2
+        assert await archives[99].read(contents) == []
+    finally:
+        finish.set()
+    await asyncio.gather(*remixes)

@@ -1,47 +1,21 @@
 """Opens an archive's file, and words SQLite's failures."""
 
-import asyncio
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, TypeVar
-
-import aiosqlite
+from typing import Any, Literal
 
 from bot.errors import ArchiveBusy, ArchiveError, SetupError
 
 Db = sqlite3.Connection
 Mode = Literal["DEFERRED", "IMMEDIATE"]  # of a transaction that reads, and of one that writes
-Result = TypeVar("Result")
 
 _LOCK_WAIT_SECONDS = 5
 _MAX_VARIABLES = 8000
-
-
-class Worker(aiosqlite.Connection):
-    """A connection whose thread takes whole jobs.
-
-    Awaiting statement by statement would let two tasks share a transaction, and a cancelled one leave it
-    open. A job begins and ends its transaction without returning to the event loop.
-    """
-
-    @classmethod
-    async def start(cls, connector: Callable[[], Db]) -> "Worker":
-        worker = cls(connector, iter_chunk_size=64)
-        try:
-            await worker
-        except BaseException:
-            await asyncio.to_thread(worker._thread.join)  # it prints a traceback if it outlives the loop
-            raise
-        return worker
-
-    async def run(self, job: Callable[[Db], Result]) -> Result:
-        result: Result = await self._execute(job, self._conn)  # type: ignore[no-untyped-call]
-        return result
 
 
 def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = False) -> Db:
@@ -56,7 +30,9 @@ def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = 
         and not all(os.access(p, os.W_OK) for p in (path, path.parent))
     ):
         address += "?immutable=1"  # or else even a reader has to make files beside it
-    db: Db = driver.connect(address, uri=True, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+    db: Db = driver.connect(
+        address, uri=True, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
         if key:
             db.execute("PRAGMA cipher_log_level = NONE")

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from contextlib import nullcontext
+from functools import wraps
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, column, listed
+from bot.archive.db.connection import Db, column, listed, scalar, transaction
 from bot.archive.read import export
 from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import Query, Sample, Selection, only_in
@@ -17,11 +19,14 @@ from bot.records import Message, Person
 from bot.settings import Settings
 from bot.text.tokens import fold
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 Audience = Callable[[Channel], bool]  # may this channel's text be shown to those who will see the reply?
 
 _LAST_CHARACTER = "\U0010ffff"
 _MOST_TERMS = 2000
 _NO_LIMIT = -1
+_GONE = Quoted(0, None)  # stands for a quoted message that could no longer be read
 
 
 class Speaker(NamedTuple):
@@ -29,23 +34,55 @@ class Speaker(NamedTuple):
     key: int
 
 
+def _one_read(
+    method: Callable[Concatenate["View", Arguments], Result],
+) -> Callable[Concatenate["View", Arguments], Result]:
+    """Run a method of `View` on one snapshot, under the rules that hold in that snapshot."""
+
+    @wraps(method)
+    def read(view: "View", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if view._db.in_transaction:
+            return method(view, *args, **kwargs)
+        with transaction(view._db, "DEFERRED"):
+            view._update_rules()
+            return method(view, *args, **kwargs)
+
+    return read
+
+
 class View:
-    """What one audience may read, in one snapshot, less the text of those who are banned or have not agreed."""
+    """What one audience may read, less the text of those who are banned or have not agreed.
+
+    Each method is one short read, so two calls may see different states of the archive. `channels`, `settings` and
+    `blocklist` are as of the latest call.
+    """
 
     def __init__(self, db: Db, audience_under: Callable[[Settings], Audience], read_set: ReadSet | None = None) -> None:
-        """What is read through the view is noted in `grounds`."""
+        """What is read through the view is noted in `read_set`."""
         self._db = db
-        self._stored = all_channels(db)
-        self.settings = meta.settings(db)
-        self.channels = list(filter(audience_under(self.settings), self._stored))
+        self._audience_under = audience_under
+        self._data_version = None
+        self.read_set = read_set or ReadSet()
+        with nullcontext() if db.in_transaction else transaction(db, "DEFERRED"):
+            self._update_rules()
+
+    def _update_rules(self) -> None:
+        """Work out what is usable, again if anything has been written: rows of channels and authors come and go."""
+        data_version = scalar(self._db, "PRAGMA data_version")  # this also begins the snapshot
+        if data_version == self._data_version:
+            return
+        self._stored = all_channels(self._db)
+        self.settings = meta.settings(self._db)
+        self.channels = list(filter(self._audience_under(self.settings), self._stored))
         self.blocklist = self.settings.blocklist
         self._exceptions = self._excepted_authors()
         self._usable_authors = self._test_of_authors()
         self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
-        self.read_set = read_set or ReadSet()
         self.read_set.settings = self.read_set.settings or self.settings
         self.read_set.channels.update(channel.row for channel in self.channels)
+        self._data_version = data_version
 
+    @_one_read
     def still_holds(self, read_set: ReadSet) -> bool:
         """Whether all that an earlier view gave out may still be shown, and is as it was."""
         lost = read_set.channels.difference(channel.row for channel in self.channels)
@@ -62,20 +99,28 @@ class View:
 
     def narrow_read_set(self, rows: Iterable[int]) -> None:
         """Note that the reply's words come from these messages alone, so that deleting another spoils nothing."""
-        self.read_set.messages, self.read_set.exact = _quoted(self.messages(rows)), True
+        wanted = dict.fromkeys(rows)
+        self.messages(wanted.keys() - self.read_set.messages.keys())
+        # As each was first read: one that has changed since then must fail the check.
+        self.read_set.messages = {row: self.read_set.messages.get(row, _GONE) for row in wanted}
+        self.read_set.exact = True
 
     def tokens(self, selection: Selection, budget: int, rng: np.random.Generator) -> bytes:
         return self.sample(selection, budget, rng).tokens
 
+    @_one_read
     def sample(self, selection: Selection, budget: int, rng: np.random.Generator) -> Sample:
         return self._query(selection).sample(budget, rng)
 
+    @_one_read
     def first_tokens(self, selection: Selection, messages: int) -> bytes:
         return self._query(selection).first_tokens(messages)
 
+    @_one_read
     def count(self, selection: Selection, limit: int) -> int:
         return self._query(selection).count(limit)
 
+    @_one_read
     def count_by_channel(self) -> dict[int, int]:
         """Count the usable messages in each usable channel, by its row."""
         query = f"""SELECT channel, count(*) FROM messages INDEXED BY messages_by_author
@@ -85,10 +130,12 @@ class View:
             return {channel.row: theirs[channel.row] for channel in self.channels}
         return {channel.row: channel.messages - theirs[channel.row] for channel in self.channels}
 
+    @_one_read
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
         """Of the latest messages, whatever their terms."""
         return b"".join(tokens for _, _, tokens in self._query(selection).newest("m.tokens", messages))
 
+    @_one_read
     def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
         """Who wrote each of the latest messages, oldest first, under the name they used last."""
         authors = [author for _, _, author in self._query(selection).newest("m.author", messages)]
@@ -99,32 +146,40 @@ class View:
         self.read_set.people.update(speakers)
         return [speakers[details[author][0]] for author in authors]
 
+    @_one_read
     def latest_time(self, selection: Selection, up_to: int) -> int | None:
         newest = self._query(selection).newest("0", 1, up_to)
         return newest[0][0] if newest else None
 
+    @_one_read
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
         found = dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
-        self.read_set.messages |= _quoted(found)
+        self.read_set.messages = _quoted(found) | self.read_set.messages
         return found
 
+    @_one_read
     def people_named(self, name: str) -> list[Person]:
         return people.find_by_name(name, self._people)
 
+    @_one_read
     def people_starting(self, start: str, limit: int) -> list[Person]:
         return self._people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)
 
+    @_one_read
     def person(self, user_id: int) -> Person | None:
         return next(iter(self._people("person = ?", user_id)), None)
 
+    @_one_read
     def has_text_by(self, person: Person) -> bool:
         return bool(self._people("person = ?", people.key_of(person), limit=1))
 
+    @_one_read
     def consent(self, person: Person) -> people.Consent:
         consent = people.consent(self._db, person)
         self.read_set.consents.setdefault(people.key_of(person), consent)
         return consent
 
+    @_one_read
     def terms_starting(self, prefix: str) -> list[str]:
         """From the whole index: fit only for building a selection, never for showing."""
         query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"

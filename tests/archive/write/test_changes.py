@@ -58,7 +58,7 @@ async def test_a_thread_outlives_the_message_that_shares_its_id(archive):
 
 
 async def test_past_the_queues_limit_cursors_stay_put_and_deletes_still_count(archive, monkeypatch):
-    monkeypatch.setattr("bot.archive.archive._MAX_PENDING", 3)
+    monkeypatch.setattr("bot.archive.queue._MAX_PENDING", 3)
     await apply(archive, Cursor(CHANNEL))
     await apply(archive, *(Save(message(n, f"text {n}"), advance=True) for n in range(5)), delete(0))
     await apply(archive, Save(message(9, "text 9"), advance=True))
