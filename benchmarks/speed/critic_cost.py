@@ -2,6 +2,7 @@
 
 import random
 from argparse import Namespace
+from collections import Counter
 from collections.abc import Sequence
 
 from benchmarks.support import memory
@@ -11,7 +12,7 @@ from benchmarks.support.histories import draw_everyday_requests, read_histories
 from benchmarks.support.report import format_median_and_p95, format_megabytes, format_ms, print_table
 from benchmarks.support.terminal import Chat
 
-LONG_LINES = ("!ramble paragraphs:10", "!ramble words:50", "!convo", "!poem")
+LONG_LINES = ("!ramble paragraphs:10", "!ramble words:50", "!convo {} {}", "!poem")
 
 
 def run(options: Namespace) -> None:
@@ -21,9 +22,11 @@ def run(options: Namespace) -> None:
     times, peaks = [], []
     for history in read_histories(options):
         requests = draw_everyday_requests(history, options.requests, random.Random(options.seed))
+        (first, _), (second, _) = Counter(message.author for message in history.messages).most_common(2)
+        long_lines = [line.format(first, second) for line in LONG_LINES]
         with open_bots(history, options) as bots:
             times.append([history.name, "One sentence", *_time_lines(bots, [request.line for request in requests])])
-            times.append([history.name, "Longer replies", *_time_lines(bots, LONG_LINES)])
+            times.append([history.name, "Longer replies", *_time_lines(bots, long_lines)])
             without, with_critic = (memory.read_peak(bots[name].pid) for name in (WITHOUT_CRITIC, WITH_CRITIC))
             peaks.append([history.name, *map(format_megabytes, (without, with_critic, with_critic - without))])
     print_table(

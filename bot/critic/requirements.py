@@ -29,9 +29,12 @@ def require_memory(megabytes: int, root: Path = Path("/")) -> None:
 
 
 def _read_memory_limits(root: Path) -> Iterator[int]:
-    """Yield in bytes what the machine has available, and the limit of each control group around this process."""
+    """Yield in bytes what the machine has available, what `ulimit -v` leaves, and each enclosing cgroup's limit."""
     for kibibytes in re.findall(r"MemAvailable:\s*(\d+)", _read_if_present(root / "proc/meminfo")):
         yield int(kibibytes) * 1024
+    for limit in re.findall(r"Max address space\s*(\d+)", _read_if_present(root / "proc/self/limits")):
+        for kibibytes in re.findall(r"VmSize:\s*(\d+)", _read_if_present(root / "proc/self/status")):
+            yield int(limit) - int(kibibytes) * 1024
     groups = root / "sys/fs/cgroup"
     own = Path(*re.findall(r"(?m)^0::/(.*)", _read_if_present(root / "proc/self/cgroup")))
     version_2 = [groups / group / "memory.max" for group in (own, *own.parents)]

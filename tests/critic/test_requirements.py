@@ -22,6 +22,7 @@ def write(root, files):
             "sys/fs/cgroup/a.slice/b.service/memory.max": "max\n",
             "sys/fs/cgroup/a.slice/memory.max": "256000000\n",
         },
+        {"proc/self/limits": "Max address space  358400000  unlimited  bytes", "proc/self/status": "VmSize: 100000 kB"},
         {"sys/fs/cgroup/memory/memory.limit_in_bytes": "256000000\n"},
     ],
 )
