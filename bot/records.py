@@ -30,6 +30,7 @@ class Message(Struct, frozen=True, gc=False, kw_only=True):
     guild_id: int | None = None  # the server that an export says it is from; never stored
     handle: str | None = None  # the account's name, where `author` is a display name
     edited_at: int = 0
+    reply_to: str | None = None  # the `id` of the message in this channel that it replies to
 
 
 class Person(Struct, frozen=True):

@@ -78,3 +78,10 @@ CREATE TABLE erased_ahead (
 INSERT INTO erased_ahead SELECT person, erased_at FROM consents WHERE erased_at > strftime('%s', 'now') * 1000 + 1000;
 UPDATE consents SET erased_at = iif(opted_in > 1, opted_in, strftime('%s', 'now') * 1000)
 WHERE person IN (SELECT person FROM erased_ahead);
+
+-- The ID of the message that this one replies to, in the same channel. That one need not be stored.
+ALTER TABLE originals ADD COLUMN reply_to;
+CREATE INDEX originals_by_reply ON originals (reply_to) WHERE reply_to IS NOT NULL;
+
+-- The runs of tokens that the latest replies were made of, which the next ones avoid.
+CREATE TABLE used_spans (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL);

@@ -58,6 +58,8 @@ def is_from_a_person(message: discord.Message) -> bool:
 
 
 def record_of(message: discord.Message, place: ChannelInfo) -> Message:
+    is_reply = message.type is discord.MessageType.reply  # a forward or a crosspost has a reference too
+    replied_to = message.reference.message_id if is_reply and message.reference else None
     return Message(
         channel=place.name,
         author=message.author.display_name,
@@ -70,6 +72,7 @@ def record_of(message: discord.Message, place: ChannelInfo) -> Message:
         kind=_STORED_KINDS.get(place.kind, ChannelKind.CHAT),
         handle=message.author.name,
         edited_at=int(message.edited_at.timestamp() * 1000) if message.edited_at else 0,
+        reply_to=str(replied_to) if replied_to else None,
     )
 
 

@@ -4,10 +4,11 @@ import time
 
 import pytest
 
+from bot.archive.read import export
 from bot.archive.tables import people
 from bot.archive.write.importing import import_messages
 from bot.records import Message, Person
-from tests.archive.on_disk import all_bytes
+from tests.archive.on_disk import all_bytes, query
 from tests.support.loopback import until
 from tests.support.loopback.model import FOUNDED, snowflake
 
@@ -166,3 +167,14 @@ async def test_a_return_within_the_grace_period_loses_nothing(rig, discord, lear
         monkeypatch.setattr(time, "time", lambda: later)
         await registry.tend()
     assert rig.stored() == rig.said()
+
+
+async def test_stored_messages_gain_their_reply_links(rig, discord):
+    question = await rig.say("question")
+    await discord.say(rig.general, rig.ada, "answer", reply_to=question)
+    async with rig.bot():
+        await rig.learn()
+    query(rig.path, "UPDATE originals SET reply_to = NULL")
+    async with rig.bot() as registry:
+        stored = await registry.archives[rig.guild.id].read(lambda db: [*export.messages(db)])
+    assert {one.content: one.reply_to for one in stored} == {"question": None, "answer": str(question.id)}

@@ -12,14 +12,14 @@ _PART_BYTES = 8_000_000  # at most; safely under Discord's upload limit
 _BATCH_BYTES = 1 << 18
 _SELECT = """
     SELECT m.id, c.name, a.name, content, sent_at, coalesce(source_id, position), c.discord_id, a.person,
-        c.parent_id, c.kind, a.handle, edited_at, c.live
+        c.parent_id, c.kind, a.handle, edited_at, c.live, CAST(reply_to AS TEXT)
     FROM messages m CROSS JOIN originals USING (id)
     CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author"""
 
 
 def messages_by_row(db: Db, clauses: str, guild_id: int = 0) -> Iterator[tuple[int, Message]]:
     for row, channel, author, content, sent_at, source_id, *details in db.execute(f"{_SELECT} {clauses}"):
-        channel_id, key, parent_id, kind, handle, edited_at, live = details
+        channel_id, key, parent_id, kind, handle, edited_at, live, reply_to = details
         message = Message(
             channel=channel,
             author=author,
@@ -32,6 +32,7 @@ def messages_by_row(db: Db, clauses: str, guild_id: int = 0) -> Iterator[tuple[i
             kind=ChannelKind(kind),
             handle=handle,
             edited_at=edited_at,
+            reply_to=reply_to,
             guild_id=guild_id if guild_id and live else None,  # an imported channel may be another server's
         )
         yield row, message

@@ -34,6 +34,7 @@ class Selection:
     after: int | None = None
     before: int | None = None
     min_tokens: int = 0
+    rows: frozenset[int] | None = None  # of messages
 
 
 class Sample(NamedTuple):
@@ -76,8 +77,10 @@ class Query:
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
+        if selection.rows is not None:
+            self._filters += f" AND +m.id IN {listed(selection.rows)}"
         # Totals are kept for each channel and for each author, but for nothing finer.
-        crossed = selection.people and len(self._channels) < len(stored)
+        crossed = (selection.people and len(self._channels) < len(stored)) or selection.rows is not None
         self._totals_are_exact = not (crossed or selection.terms or self._period or selection.min_tokens or authors)
         self._by_author: _Source | None = None
         self._authors = "1"
@@ -152,6 +155,9 @@ class Query:
     def _cheapest(self, enough_rows: int = 0) -> _Source:
         """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
         best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
+        if (chosen := self._selection.rows) is not None:
+            found = f"m.id IN {listed(chosen)} AND +{self._authors}"
+            best = _Source(min(len(chosen), self._rows - 1), len(chosen), "messages m NOT INDEXED", found, "")
         in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
         rows = sum(channel.messages for channel in self._channels)
         if self._period:

@@ -1,5 +1,6 @@
 """The one way to read messages for a reply. It cannot be had without an audience."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
@@ -11,10 +12,12 @@ from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, listed, scalar, transaction
 from bot.archive.read import export
+from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import Query, Sample, Selection, only_in
 from bot.archive.tables import meta, people
 from bot.archive.tables.channels import Channel, all_channels
+from bot.archive.tables.spans import Span
 from bot.records import Message, Person
 from bot.settings import Settings
 from bot.text.tokens import fold
@@ -156,6 +159,18 @@ class View:
         found = dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
         self.read_set.messages = _quoted(found) | self.read_set.messages
         return found
+
+    @_one_read
+    def answers(self, rows: Iterable[int]) -> dict[int, list[Answer]]:
+        """Find, for each of up to a few hundred messages, those by other people that answer it."""
+        return find_answers(self._db, rows, self._usable)
+
+    @_one_read
+    def recent_spans(self) -> list[Span]:
+        """List the spans that the server's latest replies were made of, oldest first."""
+        query = f"""SELECT json_array(message, start, stop) AS value FROM used_spans s
+            CROSS JOIN messages m ON m.id = message WHERE {self._usable} ORDER BY s.id"""
+        return [*map(tuple, json.loads(scalar(self._db, f"SELECT json_group_array(json(value)) FROM ({query})")))]
 
     @_one_read
     def people_named(self, name: str) -> list[Person]:

@@ -43,6 +43,7 @@ def remove(db: Db, query: str, *parameters: object) -> int:
             derived = tokeniser.submit(derive_all, [content for _, content in texts])
             tally(db, these, "-", batch)
             db.execute(f"DELETE FROM messages WHERE {these}", batch)
+            db.execute("DELETE FROM used_spans WHERE message NOT IN (SELECT id FROM messages)")
             db.execute(f"DELETE FROM originals WHERE {these}", batch)
             unlisted = [("delete", row, terms) for (row, _), (_, terms) in zip(texts, derived.result(), strict=True)]
             insert_many(db, "INSERT INTO search (search, rowid, terms)", unlisted)
@@ -75,6 +76,7 @@ def tally(db: Db, condition: str, sign: str, parameters: Sequence[object] = ()) 
 def derive_again(db: Db) -> None:
     """Rebuild tokens, terms and totals from the text, after the tokeniser has changed."""
     db.execute("INSERT INTO search (search) VALUES ('delete-all')")
+    db.execute("DELETE FROM used_spans")
     db.execute("UPDATE channels SET messages = 0, tokens = 0")
     db.execute("UPDATE authors SET messages = 0, tokens = 0")
     last = 0

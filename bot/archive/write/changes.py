@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
-from bot.archive.tables import cursors, rows
+from bot.archive.tables import cursors, rows, spans
 from bot.archive.tables.cursors import Cursor
 from bot.archive.write import duplicates, erasure, store
 from bot.errors import log_fault
@@ -29,7 +29,13 @@ class Delete(Struct, frozen=True):
     message_ids: tuple[int, ...]
 
 
-Change = Save | Delete | Cursor
+class UseSpans(Struct, frozen=True):
+    """Notes what a reply was made of, for `View.recent_spans`."""
+
+    spans: Sequence[spans.Span]
+
+
+Change = Save | Delete | Cursor | UseSpans
 
 
 def without_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:
@@ -42,7 +48,7 @@ def without_stopped(changes: list[Change], believed: Settings, stored: Settings)
     def restrict(change: Change) -> Change:
         """A message now counts only as an edit, and a cursor becomes a change of nothing."""
         where = change.message if isinstance(change, Save) else change
-        if isinstance(where, Delete) or not (all_stopped or stopped & {where.channel_id, where.parent_id}):
+        if isinstance(where, Delete | UseSpans) or not (all_stopped or stopped & {where.channel_id, where.parent_id}):
             return change
         return Save(where, only_if_stored=True) if isinstance(where, Message) else Delete(where.channel_id, ())
 
@@ -74,6 +80,8 @@ def _apply_together(db: Db, changes: Sequence[Change], retention_days: float, ma
                 saves.append(change)
             elif isinstance(change, Delete):
                 _delete(db, change)
+            elif isinstance(change, UseSpans):
+                spans.add(db, change.spans)
             elif may_advance:
                 cursors.save(db, change)
         if saves:
@@ -94,6 +102,7 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
         if wanted and deleted.isdisjoint((save.message.channel_id, save.message.parent_id)):
             entries.append(entry)
     outcome = store.add(db, entries, retention_days)
+    store.add_reply_links(db, outcome.known)
     for entry in outcome.known:
         _refresh(db, entry)
     if outcome.refused:  # an edit that may not be stored still withdraws the earlier text

@@ -105,6 +105,10 @@ def _erase(db: Db, query: str, *parameters: object) -> int:
     return erased
 
 
+def has_traces(db: Db) -> bool:
+    return meta.get(db, "unscrubbed since") is not None
+
+
 def scrub_is_due(db: Db) -> bool:
     since = meta.get(db, "unscrubbed since")
     # A time to come was noted by a wrong clock, and would put the scrub off for as long as the clock was ahead.
@@ -114,7 +118,7 @@ def scrub_is_due(db: Db) -> bool:
 def scrub(db: Db) -> None:
     """Runs outside any transaction. While it runs, it needs free disk space of twice the archive's size."""
     forget_cached_words()
-    if meta.get(db, "unscrubbed since") is None:
+    if not has_traces(db):
         return
     with transaction(db):
         db.execute("DELETE FROM authors WHERE NOT messages")

@@ -154,6 +154,7 @@ def _add(
     aliases: Mapping[str, int],
 ) -> store.Outcome:
     outcome = store.add(db, batch, retention_days, number, wanted.covers, aliases)
+    store.add_reply_links(db, outcome.known)
     known = listed([*store.stored_rows(db, outcome.known), *outcome.copied_rows])
     db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id FROM originals WHERE id IN {known}")
     covered = store.stored_rows(db, [entry for entry in outcome.known if wanted.covers(entry.message)])

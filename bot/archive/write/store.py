@@ -1,5 +1,6 @@
 """Stores messages, each of them once, if their authors allow it."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
@@ -14,6 +15,7 @@ from bot.archive.write import duplicates
 from bot.errors import ArchiveError
 from bot.records import Message
 
+_NUMBER = re.compile(r"[1-9][0-9]{0,18}")
 _SNOWFLAKES = range(1 << 48, 1 << 63)  # smaller numbers are some other program's counter
 
 
@@ -65,8 +67,9 @@ def add(
         db,
         "INSERT OR IGNORE INTO originals",
         [
-            (row, e.position, e.fingerprint, e.source_id, e.message.content, e.message.edited_at, import_id, live)
+            (row, e.position, e.fingerprint, e.source_id, m.content, m.edited_at, import_id, live, _compact(m.reply_to))
             for row, e in enumerate(entries, first)
+            for m in [e.message]
         ],
     )
     new = dict(enumerate(entries, first))
@@ -89,6 +92,21 @@ def add(
     )
     duplicates.remove_copies(db, [entry.position for entry in new.values() if entry.source_id is None])
     return outcome
+
+
+def add_reply_links(db: Db, known: Iterable[Entry]) -> None:
+    """Give stored messages the reply links that they were first stored without."""
+    db.executemany(
+        "UPDATE originals SET reply_to = ? WHERE position = ? AND fingerprint = ? AND reply_to IS NULL",
+        [(_compact(one.message.reply_to), one.position, one.fingerprint) for one in known if one.message.reply_to],
+    )
+
+
+def _compact(message_id: str | None) -> int | str | None:
+    """Store an ID as a number, which takes less room, if it is one."""
+    if message_id and _NUMBER.fullmatch(message_id) and int(message_id) < 1 << 63:
+        return int(message_id)
+    return message_id
 
 
 def stored_rows(db: Db, entries: Iterable[Entry]) -> list[int]:

@@ -26,6 +26,7 @@ class _Line(msgspec.Struct, gc=False):
     guild_id: Any = None
     kind: ChannelKind = ChannelKind.CHAT
     handle: str | None = None
+    reply_to: str | int | None = None
     edited_timestamp: str | float | None = None
 
 
@@ -73,6 +74,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
                 kind=row.kind,
                 handle=row.handle,
                 edited_at=edited_at,
+                reply_to=None if row.reply_to is None else str(row.reply_to),
             )
 
 
@@ -85,7 +87,7 @@ def to_line(message: Message) -> bytes:
         "timestamp": _iso(message.sent_at),
         "content": message.content,
     }
-    for key in ("author_id", "channel_id", "parent_id", "guild_id", "handle"):
+    for key in ("author_id", "channel_id", "parent_id", "guild_id", "handle", "reply_to"):
         if (value := getattr(message, key)) is not None:
             row[key] = str(value)
     if message.kind != ChannelKind.CHAT:

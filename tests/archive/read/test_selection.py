@@ -1,6 +1,7 @@
 """Whichever index a selection starts from, it gives the same messages."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -76,6 +77,8 @@ async def test_every_combination_matches_a_plain_filter(archive, history):
             selection = selection_of(view, word, author, channel, period)
             assert rows_of(view, selection) == expected, (word, author, channel, period)
             assert view.count(selection, 50) == min(len(expected), 50)
+            some = replace(selection, rows=frozenset(range(100, 900, 3)))
+            assert rows_of(view, some) == [row for row in expected if row in some.rows], (word, author, channel, period)
             sample = rows_of(view, selection, budget=300)
             assert set(sample) <= set(expected) and bool(sample) == bool(expected), (word, author, channel, period)
 

@@ -1,0 +1,27 @@
+from bot.archive.tables import meta, spans
+from bot.archive.write import erasure
+from bot.archive.write.changes import UseSpans
+from tests.archive.events import START, apply, delete, everything, save
+
+
+def recent(archive):
+    return archive.with_view(everything, None, lambda view: view.recent_spans())
+
+
+async def test_the_latest_spans_outlast_a_restart_in_order_and_leave_nothing_to_wipe(archive):
+    used = [(2 - number % 2, number, number + 3) for number in range(spans.KEPT + 50, 0, -1)]
+    await apply(archive, save(1, "one"), save(2, "two"), UseSpans(used[:100]), UseSpans(used[100:]))
+    await archive.close_file()
+    assert await recent(archive) == used[-spans.KEPT :]
+    assert not await archive.read(erasure.has_traces)
+
+
+async def test_a_span_goes_when_its_message_is_edited_deleted_erased_or_tokenised_again(archive):
+    await apply(archive, *(save(n, "some text", n) for n in range(1, 5)), UseSpans([(n, 0, 2) for n in range(1, 6)]))
+    await apply(archive, save(4, "other text", 4, edited_at=5), delete(2))
+    await archive.write(erasure.erase_person, 3, START + 9000, opt_out=False)
+    await apply(archive, save(10, "new"), save(11, "newer"))
+    assert await recent(archive) == [(1, 0, 2)]
+    await archive.write(meta.put, "text rules", "older")
+    await archive.close_file()
+    assert await recent(archive) == []
