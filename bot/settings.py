@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from bot.audience import ChannelInfo, ChannelType, GuildPermissions
-from bot.text.filters.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):

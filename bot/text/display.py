@@ -2,7 +2,7 @@
 
 import re
 
-from bot.text.filters.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.filters.secrets import is_secret_name
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.display import defused, shown_name
-from bot.text.filters.blocklist import Blocklist
 from bot.text.spelling import Inflections, near_spellings
 
 

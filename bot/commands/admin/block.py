@@ -9,8 +9,8 @@ from bot.framework.declaration import Access, Command, Slot
 from bot.framework.formatting import counted
 from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
+from bot.text.blocking.disguises import plain
 from bot.text.display import escaped
-from bot.text.filters.disguises import plain
 from bot.text.tokens import fold
 
 MAX_BLOCKED = 1000

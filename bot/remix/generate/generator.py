@@ -13,7 +13,7 @@ from bot.remix.result import Phrase, Sentence
 from bot.remix.select.anchors import Locate
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.spec import RemixSpec, Unit
-from bot.text.filters.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _MOST_QUOTED = 200

@@ -11,7 +11,7 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import Passage
 from bot.remix.spec import RemixSpec
 from bot.text.balance import is_balanced
-from bot.text.filters.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS

@@ -8,7 +8,7 @@ from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import pack_messages
 from bot.remix.spec import RemixSpec
-from bot.text.filters.blocklist import Blocklist
+from bot.text.blocking.blocklist import Blocklist
 
 
 class History:

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.text.blocking.blocklist import Blocklist
 from bot.text.display import shown_name
-from bot.text.filters.blocklist import Blocklist
 
 SLURS = Blocklist([], slurs=True)
 

@@ -6,7 +6,7 @@ from fnmatch import translate
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.text.filters.disguises import plain, readings
+from bot.text.blocking.disguises import plain, readings
 from bot.text.filters.slurs import has_slur
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS

@@ -1,0 +1,1 @@
+"""Tells whether finished text holds a word that a server has blocked."""
