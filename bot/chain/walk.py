@@ -32,6 +32,7 @@ class Anchors(NamedTuple):
     starts: Positions
     stops: Positions
     opening: bool = False  # the sentence has to begin with it
+    on_topic: bool = False  # it is what the sentence should be about
 
 
 class Walks(NamedTuple):

@@ -5,6 +5,7 @@ import numpy as np
 from bot.archive.read.view import View
 from bot.remix.generate.builder import RemixBuilder
 from bot.remix.generate.generator import SentenceGenerator
+from bot.remix.generate.judge import Judge
 from bot.remix.refusals import TooLittleText, UnknownTopic
 from bot.remix.result import Remix
 from bot.remix.select.anchors import Topic
@@ -15,19 +16,22 @@ from bot.remix.spec import RemixSpec
 
 def make_remix(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     """Make a remix from the most literal reading of its topic that has enough text, or raise a refusal."""
-    too_little = False
+    judge = Judge(spec)
+    too_little = None
     for chains, topic in gather(view, spec, rng):
         try:
-            return compose(SentenceGenerator(chains, spec, view.blocklist, rng), spec, topic, rng)
-        except TooLittleText:
-            too_little = True
-    raise TooLittleText(spec) if too_little else _refuse_topic(view, spec)
+            return compose(SentenceGenerator(chains, spec, view.blocklist, rng, judge), spec, topic, rng)
+        except TooLittleText as refusal:
+            too_little = refusal
+    raise too_little or _refuse_topic(view, spec)
 
 
-def prepare(view: View, spec: RemixSpec, rng: np.random.Generator) -> tuple[SentenceGenerator, Topic | None]:
+def prepare(
+    view: View, spec: RemixSpec, rng: np.random.Generator, judge: Judge | None = None
+) -> tuple[SentenceGenerator, Topic | None]:
     """Return a generator over the selected text, and the topic as the history spells it."""
     for chains, topic in gather(view, spec, rng):
-        return SentenceGenerator(chains, spec, view.blocklist, rng), topic
+        return SentenceGenerator(chains, spec, view.blocklist, rng, judge), topic
     raise _refuse_topic(view, spec)
 
 

@@ -11,6 +11,7 @@ from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.compose import compose, prepare
 from bot.remix.generate.generator import SentenceGenerator
+from bot.remix.generate.judge import Judge
 from bot.remix.refusals import TooLittleText, UnknownTopic
 from bot.remix.result import Remix
 from bot.remix.select.anchors import Topic
@@ -28,10 +29,11 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     turns = max(4, len(spec.people) + 2)
     words = max(1, spec.words // turns) if spec.words else _LINE_WORDS
     line = replace(spec, words=words, paragraphs=None, budget=_VOICE_TOKENS)
-    first, opening = _make_opening(view, line, rng)
+    judge = Judge(line, turns)
+    first, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]
     specs = [replace(line, people=(person,), topic="", start="") for person in people]
-    generators = [prepare(view, one, rng)[0] for one in specs]
+    generators = [prepare(view, one, rng, judge)[0] for one in specs]
     exchange = [(people[0], opening)]
     for turn in range(1, turns):
         voice = turn % len(people)
@@ -46,13 +48,13 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     return exchange
 
 
-def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator) -> tuple[int, Remix]:
+def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: Judge) -> tuple[int, Remix]:
     """Make the first line, by the first person who has something to say on the topic, and say who that is."""
     refusal: Refusal = UnknownTopic()
     for index, person in enumerate(spec.people):
         own = replace(spec, people=(person,))
         try:
-            generator, topic = prepare(view, own, rng)
+            generator, topic = prepare(view, own, rng, judge)
             return index, compose(generator, own, topic, rng)
         except Refusal as failure:
             refusal = failure

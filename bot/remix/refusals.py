@@ -6,6 +6,8 @@ from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.remix.spec import RemixSpec
 
+_ROUNDED_TO = 5
+
 
 class UnknownTopic(Refusal):
     """Nothing matches the topic. It is not repeated, and a hidden channel's text changes nothing in the wording."""
@@ -17,12 +19,15 @@ class UnknownTopic(Refusal):
 
 
 class TooLittleText(Refusal):
-    def __init__(self, spec: RemixSpec) -> None:
+    """The selection has no new sentence in it. `messages` estimates how many more would give it one."""
+
+    def __init__(self, spec: RemixSpec, messages: int | None = None) -> None:
         if spec.words and spec.words < Limits.min_words:
             super().__init__("I can't make anything new in so few words. Raise `words:`.")
             return
+        more = f"about {round(messages / _ROUNDED_TO) * _ROUNDED_TO} more" if messages else "more"
         narrowed = spec.order or spec.selection.after or spec.selection.before
-        hint = "Fewer options, or more" if narrowed else "More"
+        hint = f"Fewer options, or {more}" if narrowed else more.capitalize()
         super().__init__(
             f"There is too little text to make something new. {hint} messages in full sentences would help."
         )

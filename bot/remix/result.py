@@ -36,6 +36,8 @@ class Sentence(NamedTuple):
     stretches: list[Stretch]
     spans: list[Span]  # one for each stretch
     messages: list[Message]  # likewise
+    soundness: float = 0  # the log of its chance of being sound, as the chain sees it
+    appeal: float = 0  # all else that speaks for it
 
 
 class Remix(NamedTuple):

@@ -10,7 +10,7 @@ from bot.chain.index import Chain, pad_codes
 from bot.chain.odds import compute_odds
 from bot.chain.walk import Anchors, Shape, walk
 from bot.text.kinds import MARGIN, Kind
-from tests.chain.splicing import chain_of, codes
+from tests.chain.score.splicing import chain_of, codes
 from tests.support.shared_data import DATA, needs_shared_data
 
 sentences = st.lists(

@@ -1,6 +1,6 @@
 from bot.chain.limits import Limits
 from bot.chain.novelty import find_long_runs, holds_any
-from tests.chain.splicing import chain_of, codes
+from tests.chain.score.splicing import chain_of, codes
 
 SENTENCE = "one two three four five six seven eight nine ten"
 

@@ -1,7 +1,8 @@
 """A reply in the making: sentences are added until it has its start, its topic and all its voices."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -9,12 +10,14 @@ from bot.archive.tables.people import key_of
 from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.records import Person
-from bot.remix.generate.generator import SentenceGenerator
+from bot.remix.generate.generator import Accept, SentenceGenerator
 from bot.remix.refusals import TooLittleText
 from bot.remix.result import Remix, Sentence
-from bot.remix.select.anchors import Locate, Topic, locate_anywhere, locate_opening
-from bot.remix.spec import RemixSpec
-from bot.text.kinds import PUNCTUATION, Kind
+from bot.remix.select.anchors import Locate, Topic, locate_anywhere, locate_opening, locate_words
+from bot.remix.select.topics import is_telling
+from bot.remix.select.voice import SHORT_WORDS
+from bot.remix.spec import DEFAULT_CHAOS, RemixSpec
+from bot.text.kinds import PUNCTUATION, WORDLIKE, Kind
 
 _LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
 _ENOUGH_RECENT_BYTES = 2400
@@ -22,9 +25,13 @@ _PARAGRAPH_SENTENCES = (3, 6)
 _FILLING_ROUNDS = 3
 _USUAL_MOST_WORDS = 50
 _SHORT_QUOTE_WORDS = 7
-
-
-Accept = Callable[[Sentence], bool]
+_SHORT_SHARE = 0.8  # of the share of short messages that the person has
+_TWO_CATCHPHRASES = 0.4
+_PARTNERS_TRIED = 4
+_THREAD_SENTENCES, _LONG_THREAD_SENTENCES = 2, 4  # on one word; each change of word costs a search
+_LONG_REPLY = 16  # sentences
+_THREAD_USES = 4  # a word that is said less often leads back to the same few messages
+_ENOUGH_SENTENCES, _FEWEST_MORE = 20, 5
 
 
 def _anything(sentence: Sentence) -> bool:
@@ -46,7 +53,7 @@ class RemixBuilder:
         if not (
             self._try(locate, accept, share) or self._quote_and_go_on(short, accept) or self._settle(locate, accept)
         ):
-            raise TooLittleText(self._spec)
+            raise self._refuse()
 
     def open_with_start(self, topic: Topic | None) -> None:
         """Add a sentence that begins with the start words and, if it can, holds the topic too."""
@@ -89,28 +96,96 @@ class RemixBuilder:
             leans = self._rng.random() < _LEAN * min(1, recent_bytes / _ENOUGH_RECENT_BYTES)
             if leans and self._try(locate_anywhere(self._rng, part=0), _anything):
                 return
+        anywhere = locate_anywhere(self._rng)
         if not (
-            self._try(locate_anywhere(self._rng), _anything) or self._settle(locate_anywhere(self._rng), _anything)
+            (self._draws_short() and self._add_short())
+            or self._try(anywhere, _anything)
+            or self._add_catchphrases(fresh=False)
+            or self._settle(anywhere, _anything)
         ):
-            raise TooLittleText(self._spec)
+            raise self._refuse()
 
     def fill_paragraphs(self, count: int, topic: Topic | None) -> Remix:
-        """Add sentences, on the topic while there are any, and set them all as paragraphs."""
+        """Add sentences and set them as paragraphs. They keep to the topic, and then each picks up a word."""
         lengths = self._rng.integers(*_PARAGRAPH_SENTENCES, size=count)
         wanted = max(int(lengths.sum()), len(self.sentences))
-        on_topic = [topic.locate] if topic else []
-        for locate in on_topic + [locate_anywhere(self._rng)] * _FILLING_ROUNDS:
-            more = self._generator.generate(locate, self._limits(), wanted)
-            while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
-                if (sentence := next(more, None)) is None or sentence.words > self._words_left():
-                    break  # the next round asks for what still fits
-                self.sentences.append(self._generator.keep(sentence))
+        if topic:
+            self._fill(topic.locate, wanted)
+        self._follow_thread(wanted)
+        for _ in range(_FILLING_ROUNDS):
+            self._fill(locate_anywhere(self._rng), wanted)
         # With too few sentences the paragraphs get shorter before they get fewer.
         if len(self.sentences) < wanted:
             lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
         stops = [*lengths.cumsum().tolist()[:-1], len(self.sentences)]
         paragraphs = (self.sentences[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
         return Remix("\n\n".join(_run_together(one, closed=True) for one in paragraphs if one), self.sentences)
+
+    def _fill(self, locate: Locate, wanted: int, *, quick: bool = False) -> bool:
+        """Add sentences from one search until there are `wanted`, and tell whether it gave any."""
+        before = len(self.sentences)
+        more = self._generator.choose(locate, self._limits(), _anything, wanted - before, quick=quick)
+        while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
+            if (sentence := next(more, None)) is None or sentence.words > self._words_left():
+                break  # the next search asks for what still fits
+            self.sentences.append(self._generator.keep(sentence))
+        return len(self.sentences) > before
+
+    def _follow_thread(self, wanted: int) -> None:
+        """Add sentences that each share a telling word with the one before, wherever the history allows."""
+        run = _THREAD_SENTENCES if wanted <= _LONG_REPLY else _LONG_THREAD_SENTENCES
+        followed: set[int] = set()
+        while len(self.sentences) < wanted:
+            word = self._pick_thread(followed)
+            goal = min(len(self.sentences) + run, wanted)
+            if not (
+                (word and self._fill(locate_words(word), goal, quick=True))
+                or self._fill(locate_anywhere(self._rng), len(self.sentences) + 1, quick=True)
+            ):
+                return
+
+    def _pick_thread(self, followed: set[int]) -> str | None:
+        """Pick the last sentence's most telling word that has not been followed yet."""
+        chain = self._generator.chains.wide.chain
+        words = {token.code: token.text for token in self.sentences[-1].tokens if is_telling(token)}
+        uses = {code: len(chain.after([code])) for code in words if code not in followed}
+        code = min(uses, key=lambda code: (max(_THREAD_USES - uses[code], 0), uses[code]), default=None)
+        if code is None:
+            return None
+        followed.add(code)
+        return words[code]
+
+    def _draws_short(self) -> bool:
+        """Draw whether an imitation is to be a few words, as so many of that person's messages are."""
+        spec, voice = self._spec, self._generator.chains.voice
+        is_plain = not (spec.words or spec.paragraphs or spec.order or spec.unit) and spec.chaos <= DEFAULT_CHAOS
+        return bool(voice and is_plain and self._rng.random() < _SHORT_SHARE * voice.short_share)
+
+    def _add_short(self) -> bool:
+        limits = Limits(min_words=SHORT_WORDS, max_words=SHORT_WORDS)
+        spliced = self._generator.choose(locate_anywhere(self._rng), limits, _anything, quick=True)
+        return (
+            self._add_catchphrases(fresh=True) or self._take(spliced, _anything) or self._add_catchphrases(fresh=False)
+        )
+
+    def _add_catchphrases(self, *, fresh: bool) -> bool:
+        """Add a catchphrase as it was said, and sometimes a second."""
+        if self._spec.order or self._spec.unit or self._spec.paragraphs:
+            return False
+        phrases = self._generator.quote_catchphrases(fresh=fresh)
+        if not self._take(phrases, _anything):
+            return False
+        if self._rng.random() < _TWO_CATCHPHRASES:
+            self._take(islice(phrases, _PARTNERS_TRIED), partial(_goes_with, self.sentences[-1]))
+        return True
+
+    def _refuse(self) -> TooLittleText:
+        """Estimate how much more text would help, from only what this audience may read."""
+        sourced = self._generator.chains.wide
+        lengths = np.diff(sourced.chain.boundaries) - 1
+        long = sourced.chain.boundaries[1:][lengths >= Limits.min_words * sourced.tokens_per_word]
+        messages = len(set(sourced.find_rows(long - 1)))
+        return TooLittleText(self._spec, max(_ENOUGH_SENTENCES - messages, messages, _FEWEST_MORE))
 
     def _words_left(self) -> float:
         most = self._spec.words or (np.inf if self._spec.paragraphs else _USUAL_MOST_WORDS)
@@ -127,7 +202,7 @@ class RemixBuilder:
         return sentence is not None
 
     def _try(self, locate: Locate, accept: Accept, share: int = 1) -> bool:
-        return self._take(self._generator.generate(locate, self._limits(share)), accept)
+        return self._take(self._generator.choose(locate, self._limits(share), accept), accept)
 
     def _quote_and_go_on(self, quotes: Iterator[Sentence], accept: Accept) -> bool:
         """Add something that is too short to remix as it was said, beside something new."""
@@ -143,7 +218,7 @@ class RemixBuilder:
         most = self._limits().max_words
         runs = most if self._spec.order else Limits.run_words  # a chosen order has nothing to back off to
         lenient = Limits(min_words=min(4, most), max_words=most, run_words=runs, run_share=0.999)
-        return self._take(self._generator.generate(locate, lenient), accept)
+        return self._take(self._generator.choose(locate, lenient, accept), accept)
 
 
 def _run_together(sentences: list[Sentence], closed: bool = False) -> str:
@@ -154,6 +229,12 @@ def _run_together(sentences: list[Sentence], closed: bool = False) -> str:
         ended = last is None or last.kind in (*PUNCTUATION, Kind.EMOJI)
         texts.append(sentence.text if ended or (number == len(sentences) and not closed) else sentence.text + ".")
     return " ".join(texts)
+
+
+def _goes_with(first: Sentence, second: Sentence) -> bool:
+    """Whether two catchphrases are short together, and have no word in common."""
+    shared = {token.code for token in first.tokens if token.kind in WORDLIKE} & {token.code for token in second.tokens}
+    return first.words + second.words <= SHORT_WORDS and not shared
 
 
 def _mentions(topic: Topic, sentence: Sentence) -> bool:

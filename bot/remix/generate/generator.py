@@ -1,47 +1,90 @@
 """Generates the sentences of one reply: takes the search's candidates in order, and spells those that are fresh."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from bot.chain.limits import Limits
+from bot.remix.generate.judge import Judge
 from bot.remix.generate.search import Candidate, Search
 from bot.remix.generate.spelling import Speller
 from bot.remix.result import Phrase, Sentence
 from bot.remix.select.anchors import Locate
 from bot.remix.select.chain_set import ChainSet
+from bot.remix.select.voice import SHORT_WORDS, Voice
 from bot.remix.spec import RemixSpec, Unit
 from bot.text.blocking.blocklist import Blocklist
+from bot.text.kinds import VISIBLE
 
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _MOST_QUOTED = 200
 _MOST_ECHO = 0.25  # of a sentence's phrases
+_CATCHPHRASE_REST = 20  # stretches of other replies, before it is fresh again
+_CAPITALS_COMPARED, _CAPITALS = 4, 0.5  # sentences, and the weight of their capitals
+_RANK_STEP = 0.15  # about what a sentence's score falls short of the one before
+
+
+Accept = Callable[[Sentence], bool]
 
 
 class SentenceGenerator:
-    """Offers sentences from a set of chains, and avoids echoing those that the reply has kept."""
+    """Offers sentences from a set of chains, and avoids echoing those that the reply has kept.
 
-    def __init__(self, chains: ChainSet, spec: RemixSpec, blocklist: Blocklist, rng: np.random.Generator) -> None:
+    The generators of one reply share a `judge`, and with it the critic's time.
+    """
+
+    def __init__(
+        self,
+        chains: ChainSet,
+        spec: RemixSpec,
+        blocklist: Blocklist,
+        rng: np.random.Generator,
+        judge: Judge | None = None,
+    ) -> None:
         self.chains = chains
         self._spec, self._blocklist, self._rng = spec, blocklist, rng
+        self._judge = judge or Judge(spec)
         self._search = Search(chains, spec, rng)
         self._spell = Speller(chains, spec, blocklist).spell
         self._used: set[Phrase] = set()  # in the sentences kept so far
 
-    def generate(self, locate: Locate, limits: Limits, wanted: int = 1) -> Iterator[Sentence]:
-        """Yield new sentences, the best first. Those that echo one already kept come last."""
+    def choose(
+        self, locate: Locate, limits: Limits, accept: Accept, wanted: int = 1, *, quick: bool = False
+    ) -> Iterator[Sentence]:
+        """Yield the acceptable sentences that `generate` does, in the order that their text and the critic give."""
+        sentences: Iterator[Sentence] = filter(accept, self.generate(locate, limits, wanted, quick=quick))
+        if (voice := self.chains.voice) and wanted == 1:
+            sentences = _favour_capitals(sentences, voice)
+        # Some were spelt before the last one was kept.
+        return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases) and accept(one))
+
+    def generate(self, locate: Locate, limits: Limits, wanted: int = 1, *, quick: bool = False) -> Iterator[Sentence]:
+        """Yield new sentences, the best first. Those that share a phrase with one already kept come last."""
         limits = replace(limits, banned=self._blocklist.codes, coin_words=self._spec.unit is Unit.LETTER)
         stale: list[Candidate] = []
-        for candidate in islice(self._search.find_candidates(locate, limits, wanted), _MOST_SPELT):
+        for candidate in islice(self._search.find_candidates(locate, limits, wanted, quick=quick), _MOST_SPELT):
             if self._used and not self._used.isdisjoint(candidate.list_phrases()):
                 stale.append(candidate)
             elif sentence := self._spell(candidate, limits):
                 yield sentence
         for candidate in stale:
-            phrases = candidate.list_phrases()
-            if len(phrases & self._used) <= _MOST_ECHO * len(phrases) and (sentence := self._spell(candidate, limits)):
+            if not self._echoes(candidate.list_phrases()) and (sentence := self._spell(candidate, limits)):
+                yield sentence
+
+    def quote_catchphrases(self, *, fresh: bool) -> Iterator[Sentence]:
+        """Yield the voice's catchphrases, the most typical likeliest first. If `fresh`, none that was used lately."""
+        phrases = self.chains.voice.catchphrases if self.chains.voice else []
+        last_use = {row: index - len(self._spec.recent) for index, (row, _, _) in enumerate(self._spec.recent)}
+        ages = np.array([min(-last_use.get(row, -np.inf) for row in phrase.rows) for phrase in phrases])
+        weights = np.array([phrase.weight for phrase in phrases]) * np.minimum(ages / _CATCHPHRASE_REST, 1) ** 2
+        for index in np.argsort(self._rng.exponential(size=len(phrases)) / weights)[:_MOST_QUOTED].tolist():
+            if fresh and ages[index] < _CATCHPHRASE_REST:
+                continue
+            sourced = self.chains.build_apart(phrases[index].packed)
+            spoken = np.flatnonzero(VISIBLE.mask(sourced.chain.kinds))
+            if sentence := self._spell(Candidate(sourced, spoken[:1], spoken[-1:] + 1), _allow_copy(0, SHORT_WORDS)):
                 yield sentence
 
     def quote(self, locate: Locate, min_words: int, max_words: int, *, bare: bool = False) -> Iterator[Sentence]:
@@ -53,12 +96,27 @@ class SentenceGenerator:
         if not bare:
             starts, stops = sourced.chain.sentence_of(starts)
         sourced.fetch_texts(starts)
-        limits = Limits(min_words, max_words, run_words=max_words, run_share=1)
+        limits = _allow_copy(min_words, max_words)
         for start, stop in dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True)):
-            if sentence := self._spell(Candidate(0, sourced, np.array([start]), np.array([stop])), limits):
+            if sentence := self._spell(Candidate(sourced, np.array([start]), np.array([stop])), limits):
                 yield sentence
 
     def keep(self, sentence: Sentence) -> Sentence:
         """Note that the reply uses this sentence, so that later ones do not echo it."""
         self._used |= sentence.phrases
         return sentence
+
+    def _echoes(self, phrases: frozenset[Phrase]) -> bool:
+        return len(phrases & self._used) > _MOST_ECHO * len(phrases)
+
+
+def _allow_copy(min_words: int, max_words: int) -> Limits:
+    return Limits(min_words, max_words, run_words=max_words, run_share=1)
+
+
+def _favour_capitals(sentences: Iterator[Sentence], voice: Voice) -> Iterator[Sentence]:
+    """Reorder each few sentences by how like the voice their capitals are."""
+    while batch := list(islice(sentences, _CAPITALS_COMPARED)):
+        bonuses = [_CAPITALS * voice.rate_capitals(sentence.text) for sentence in batch]
+        for rank in sorted(range(len(batch)), key=lambda rank: _RANK_STEP * rank - bonuses[rank]):
+            yield batch[rank]._replace(appeal=batch[rank].appeal + bonuses[rank])

@@ -34,12 +34,14 @@ class Speller:
         lengths = (candidate.stops - candidate.starts).tolist()
         if not passages or not (pieces := self._copy_stretches(passages, lengths)):
             return None
+        if _cuts_out_a_middle(passages) and sourced.has_several_messages():
+            return None
         words = sum(map(count_words, pieces))
         if not (limits.min_words <= words <= limits.max_words and is_balanced(pieces)):
             return None
         # A chain of subwords holds only a sample, so it is the whole words that are looked up.
-        tokens = pieces if sourced.lexer is WORDS else [token for token in WORDS.phrase(join(pieces)) if token.text]
-        chain = sourced.chain if sourced.lexer is WORDS else self._chains.wide.chain
+        tokens = [token for token in WORDS.phrase(join(pieces)) if token.text] if sourced.is_split else pieces
+        chain = self._chains.wide.chain if sourced.is_split else sourced.chain
         if _loops(tokens) or _is_in_chain(tokens, chain, limits):
             return None
         if _is_in_sources(pieces, (passage.tokens for passage in passages), limits):
@@ -56,17 +58,24 @@ class Speller:
             stretches=[*map(_trace_stretch, passages, lengths)],
             spans=[*map(_find_span, passages, lengths)],
             messages=[passage.message for passage in passages],
+            soundness=candidate.soundness,
+            appeal=candidate.appeal,
         )
 
     def _copy_stretches(self, passages: list[Passage], lengths: list[int]) -> list[Token] | None:
         tokens: list[Token] = []
+        dropped: list[Token] = []  # what would have come next
         for passage, length in zip(passages, lengths, strict=True):
             start, stop = passage.offset, passage.offset + length
-            if tokens and fold(tokens[-1].text) != fold(passage.tokens[start - 1].text):
+            if tokens and not (
+                _are_same(tokens[-1:], passage.tokens[start - 1 : start])
+                or _are_same(dropped, passage.tokens[start : start + 1])  # where a walk stepped backwards
+            ):
                 return None  # two words that merely share a code
             if self._spec.people and cuts_into(quoted_span(passage.message.content, passage.tokens), start, stop):
                 return None  # reported speech would become the person's own
             tokens += passage.tokens[start:stop]
+            dropped = passage.tokens[stop : stop + 1]
         return tokens
 
     def _name_mention(self, token: Token) -> Token:
@@ -78,6 +87,15 @@ def count_words(token: Token) -> float:
     if token.kind is Kind.PIECE or token.kind in UNSPACED:
         return float(WORDS_PER_TOKEN[token.kind])
     return 1 if token.text.isalpha() else len(word_parts(token.text))
+
+
+def _are_same(tokens: list[Token], others: list[Token]) -> bool:
+    return [fold(token.text) for token in tokens] == [fold(token.text) for token in others]
+
+
+def _cuts_out_a_middle(passages: list[Passage]) -> bool:
+    """Whether all the stretches come from one message, or from copies of it."""
+    return len(passages) > 1 and len({passage.message.content for passage in passages}) == 1
 
 
 def _trace_stretch(passage: Passage, length: int) -> Stretch:

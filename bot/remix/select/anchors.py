@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Positions
+from bot.chain.score.lexicon import is_vivid
 from bot.chain.walk import Anchors
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.text.kinds import SENTENCE_BREAKS, VISIBLE, WORDLIKE, Kind
@@ -14,7 +15,7 @@ from bot.text.tokens import fold
 
 Locate = Callable[[SourcedChain], Anchors]
 
-_RANDOM_ANCHORS = 2000
+_RANDOM_ANCHORS, _VIVID_DRAWS, _VIVID_WEIGHT = 1000, 20_000, 6
 _WIDEST_SPAN = 12  # tokens, from the first word of a topic to its last
 
 
@@ -27,6 +28,9 @@ class Topic(NamedTuple):
 
     def locate(self, sourced: SourcedChain) -> Anchors:
         """Find the phrase or, failing that, its words near each other in one sentence."""
+        return self._find(sourced)._replace(on_topic=True)
+
+    def _find(self, sourced: SourcedChain) -> Anchors:
         if self.apart:
             found = [piece.locate(sourced) for piece in self.apart]
             return Anchors(np.concatenate([one.starts for one in found]), np.concatenate([one.stops for one in found]))
@@ -50,7 +54,7 @@ def locate_opening(words: str, strict: bool) -> Locate:
     """Anchor on these words, as a sentence's first. If `strict`, only where they began one in the history."""
 
     def locate(sourced: SourcedChain) -> Anchors:
-        starts, stops, _ = _find_phrases(sourced, (words,))
+        starts, stops, *_ = _find_phrases(sourced, (words,))
         fitting = SENTENCE_BREAKS.mask(sourced.chain.kinds[starts - 1]) if strict else slice(None)
         return Anchors(starts[fitting], stops[fitting], opening=True)
 
@@ -58,17 +62,25 @@ def locate_opening(words: str, strict: bool) -> Locate:
 
 
 def locate_anywhere(rng: np.random.Generator, part: int | None = None) -> Locate:
-    """Anchor on random words of the chain, or of one of its parts."""
+    """Anchor on random words of the chain, or of one of its parts. Vivid words are favoured."""
 
     def locate(sourced: SourcedChain) -> Anchors:
         first, last = sourced.edges[[0, -1] if part is None else [part, part + 1]]
-        starts = rng.integers(first, last, size=_RANDOM_ANCHORS) if first < last else np.arange(0)
+        draws = min(_VIVID_DRAWS, last - first + _RANDOM_ANCHORS)
+        drawn = rng.integers(first, last, size=draws) if first < last else np.arange(0)
+        vivid = drawn[is_vivid(sourced.chain.codes[drawn])]
+        starts = np.append(drawn[:_RANDOM_ANCHORS], vivid.repeat(_VIVID_WEIGHT))
         starts = starts[WORDLIKE.mask(sourced.chain.kinds[starts])]
         later = VISIBLE.mask(sourced.chain.kinds[starts - 1])  # a first word may be an addressee, best left off
         starts = starts[later] if later.any() else starts
         return Anchors(starts, starts + 1)
 
     return locate
+
+
+def locate_words(*words: str) -> Locate:
+    """Anchor on any of these words."""
+    return lambda sourced: _find_phrases(sourced, words)
 
 
 def _space_tokens(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from bot.remix.select.sourced_chain import Fetch, SourcedChain, fetch_unchanged, pack_messages
+from bot.remix.select.voice import Voice
 from bot.remix.spec import Unit
 from bot.text.units import letter_lexer, subword_lexer
 
@@ -13,7 +14,14 @@ _SPLIT_TOKENS = 12_000  # splitting words costs far more than fetching them, and
 class ChainSet:
     """A narrow chain over `parts`, which the reply is about, and a wide one that adds what `wider` fetches."""
 
-    def __init__(self, parts: Sequence[bytes], fetch: Fetch, wider: Callable[[], Sequence[bytes]] = tuple) -> None:
+    def __init__(
+        self,
+        parts: Sequence[bytes],
+        fetch: Fetch,
+        wider: Callable[[], Sequence[bytes]] = tuple,
+        voice: Voice | None = None,
+    ) -> None:
+        self.voice = voice  # of those who are imitated
         self._parts = parts
         self._fetch = fetch
         self._fetch_wider = wider
@@ -39,6 +47,10 @@ class ChainSet:
             packed = [pack_messages(part, lexer) for part in messages]
             self._split[unit] = SourcedChain(packed, lambda rows: by_row, lexer)
         return self._split[unit]
+
+    def build_apart(self, packed: bytes) -> SourcedChain:
+        """Build a chain of just these messages, by which to spell them."""
+        return SourcedChain([packed], self._fetch)
 
     @cached_property
     def _wider(self) -> Sequence[bytes]:

@@ -12,7 +12,7 @@ A chain's parts come in a fixed order: recent talk or the topic's messages, if a
 messages that hold the start words, which a sample could have missed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from bot.archive.tables.people import key_of
 from bot.remix.select.anchors import Topic
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.topics import find_key_words, interpret_topic, narrow_to_words, tokenise_topic
+from bot.remix.select.voice import SAMPLE_TOKENS, Voice
 from bot.remix.spec import RemixSpec
 from bot.text.tokens import Token
 
@@ -66,7 +67,8 @@ class _Gatherer:
     def gather_everything(self) -> ChainSet:
         recent = [] if self._spec.lean_to is None else [self._fetch_recent(self._spec.lean_to)]
         voices = self._fetch_by_voice(self._everyone, self._spec.budget)
-        return ChainSet([*recent, *voices, *self._with_start], self._view.messages)
+        voice = self._describe_voice(lambda: b"".join(voices))
+        return ChainSet([*recent, *voices, *self._with_start], self._view.messages, voice=voice)
 
     def read_together(self, tokens: list[Token], budget: int) -> Iterator[_Reading]:
         """Yield the readings of a topic under which some sentence holds all of it."""
@@ -90,9 +92,16 @@ class _Gatherer:
         return _Reading(topic, parts, self._build_chains(parts))
 
     def _build_chains(self, on_topic: list[bytes]) -> ChainSet:
+        voice = self._describe_voice(lambda: self._view.tokens(self._everyone, SAMPLE_TOKENS, self._rng))
         if len(self._spec.people) > 1:  # every voice has to be heard, also one that never spoke of the topic
-            return ChainSet([*on_topic, *self._wider, *self._with_start], self._view.messages)
-        return ChainSet([*on_topic, *self._with_start], self._view.messages, lambda: self._wider)
+            return ChainSet([*on_topic, *self._wider, *self._with_start], self._view.messages, voice=voice)
+        return ChainSet([*on_topic, *self._with_start], self._view.messages, lambda: self._wider, voice)
+
+    def _describe_voice(self, own: Callable[[], bytes]) -> Voice | None:
+        def everyones() -> bytes:
+            return self._view.tokens(self._spec.selection, SAMPLE_TOKENS, self._rng)
+
+        return Voice(own, everyones, self._view.messages) if self._spec.people else None
 
     def _fetch_by_voice(self, selection: Selection, budget: int) -> list[bytes]:
         voices = [replace(selection, people=(key,)) for key in self._everyone.people] or [selection]

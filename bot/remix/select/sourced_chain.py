@@ -90,6 +90,15 @@ class SourcedChain:
             passages.append(Passage(row, message, self.lexer.tokens(message.content), position - start - 1))
         return passages
 
+    @property
+    def is_split(self) -> bool:
+        """Whether its tokens are smaller than words."""
+        return self.lexer is not WORDS
+
+    def has_several_messages(self) -> bool:
+        rows = self.chain.codes[self._headers[:-1]]
+        return bool((rows != rows[0]).any())
+
     @cached_property
     def tokens_per_word(self) -> float:
         kinds = self.chain.kinds[:: len(self.chain.kinds) // _SAMPLE + 1]

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.chain.limits import Limits
-from tests.chain.splicing import codes, splice
+from tests.chain.score.splicing import codes, splice
 
 HEAD, TAIL = "my cat likes to sit on the | mat", "we put it on the | roof of our shed"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bot.chain.index import Positions
-from bot.chain.splices import Flags, Scores
+from bot.chain.score.splices import Flags, Scores
 
 _SHIFT = 32  # packs a row and another number into one key
 _HALF_LIFE = 150  # stretches; once a small history has all been used, the oldest use is the first to come again

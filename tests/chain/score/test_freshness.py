@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bot.chain.freshness import RecentUse
+from bot.chain.score.freshness import RecentUse
 
 
 def uses(spans, *stretch):

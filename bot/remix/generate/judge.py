@@ -1,0 +1,98 @@
+"""Lets the critic choose among the chain's best sentences.
+
+The sentence that the critic likes most is often the dullest. So it is a gate: it reads candidates until a few have
+passed as sound, and then appeal and surprise choose among those.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.critic import TimeBudget
+from bot.remix.chaos import LEVELS
+from bot.remix.generate.seams import Reading, read_seams
+from bot.remix.result import Sentence
+from bot.remix.spec import RemixSpec, Unit
+
+# Counted in sentences and not in seconds, so that a seed gives the same reply on any machine that keeps up.
+_READS_PER_REPLY, _READS_PER_SENTENCE = 72, 24
+_SENTENCES_PER_PARAGRAPH = 4
+_BATCH = 6
+_ENOUGH_SOUND = 3
+
+# The log-odds that a sentence is sound.
+_BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.7, 0.2, 0.04
+_MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
+_CHAIN_SOUNDNESS = 1.2
+_GATE = 0.3
+
+_CONFIDENCE, _SURPRISE = 1.0, 0.05
+_MOST_SURPRISE = 10  # nats
+
+
+class _Verdict(NamedTuple):
+    sentence: Sentence
+    soundness: float
+    merit: float
+
+
+class Judge:
+    """The critic's part in one reply, which has so many `turns` if it is a conversation."""
+
+    def __init__(self, spec: RemixSpec, turns: int = 1) -> None:
+        sentences = _SENTENCES_PER_PARAGRAPH * spec.paragraphs if spec.paragraphs else turns
+        takes_part = LEVELS[spec.chaos].judged and spec.unit is not Unit.LETTER
+        self._critic = spec.critic if takes_part else None
+        self._budget = TimeBudget()
+        self._reads_left = _READS_PER_REPLY
+        self._round = int(np.clip(_READS_PER_REPLY // sentences, 2, _READS_PER_SENTENCE))
+        self._batch = min(max(self._round // 3, 2), _BATCH)
+        self._enough = _ENOUGH_SOUND if self._round == _READS_PER_SENTENCE else 1
+
+    def sift(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
+        """Yield the same sentences, the sound ones first. What the critic cannot read keeps its order."""
+        doubtful: list[_Verdict] = []
+        unread: list[Sentence] = []
+        while self._critic and not unread:
+            verdicts, unread = self._read_round(sentences)
+            if not verdicts:
+                break
+            sound = [verdict for verdict in verdicts if verdict.soundness >= _GATE]
+            sound = sound or [max(verdicts, key=lambda verdict: verdict.soundness)]
+            doubtful += [verdict for verdict in verdicts if verdict not in sound]
+            yield from (verdict.sentence for verdict in sorted(sound, key=lambda verdict: -verdict.merit))
+        yield from unread
+        yield from sentences
+        yield from (verdict.sentence for verdict in sorted(doubtful, key=lambda verdict: -verdict.soundness))
+
+    def _read_round(self, sentences: Iterator[Sentence]) -> tuple[list[_Verdict], list[Sentence]]:
+        """Read until enough are sound. Return the verdicts, and any batch that was taken but could not be read."""
+        verdicts: list[_Verdict] = []
+        while len(verdicts) < self._round and sum(verdict.soundness >= _GATE for verdict in verdicts) < self._enough:
+            if not (batch := list(islice(sentences, self._batch))):
+                break
+            if (readings := self._read(batch)) is None:
+                return verdicts, batch
+            verdicts += map(_give_verdict, batch, readings)
+        return verdicts, []
+
+    def _read(self, batch: list[Sentence]) -> list[Reading] | None:
+        if not (self._critic and self._reads_left > 0 and self._critic.can_read(one.text for one in batch)):
+            return None
+        self._reads_left -= len(batch)
+        return read_seams(self._critic, batch, self._budget)
+
+
+def rate_reading(reading: Reading) -> float:
+    """Estimate the log-odds that a sentence is sound, from the critic's reading alone."""
+    gains = np.concatenate([[0], *(seam.here - seam.at_home for seam in reading.seams)])
+    seam_score = np.minimum(gains, _MOST_GAIN).sum()
+    return float(_BIAS + _FLUENCY * reading.log_probs.mean() + _WORST_TOKEN * gains.min() + _SEAM * seam_score)
+
+
+def _give_verdict(sentence: Sentence, reading: Reading) -> _Verdict:
+    soundness = rate_reading(reading) + _CHAIN_SOUNDNESS * sentence.soundness
+    surprise = min(-float(reading.seams[-1].here[:-1].min(initial=0)), _MOST_SURPRISE) if reading.seams else 0
+    return _Verdict(sentence, soundness, sentence.appeal + _CONFIDENCE * soundness + _SURPRISE * surprise)

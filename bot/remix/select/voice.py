@@ -1,0 +1,141 @@
+"""How someone writes, beside their server: their tokens, their capitals, and the short lines that they repeat."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.chain.index import Codes, kinds_of, pad_codes
+from bot.chain.limits import WORDS_PER_TOKEN
+from bot.chain.score.lexicon import Role, any_of, find_roles
+from bot.chain.score.likeness import Likeness
+from bot.remix.select.sourced_chain import Fetch, list_rows
+from bot.text.kinds import KIND_BITS, PUNCTUATION, VISIBLE, Kind
+
+SHORT_WORDS = 6
+SAMPLE_TOKENS = 40_000
+_BLOCKS = 16  # of a larger history, spread over it
+_STYLE_TOKENS = 700  # of messages whose text is fetched
+_FEWEST_USES = 2
+_DISTINCTIVE = 0.4  # nats, for a line of one word; any other may be a little bland
+_LEAST_LIKENESS = -0.1
+_SAYS_SOMETHING = any_of(Role.NOUN, Role.ADJECTIVE, Role.VERB, Role.GERUND, Role.PARTICIPLE)
+
+
+class Catchphrase(NamedTuple):
+    """A short message that someone has sent more than once."""
+
+    packed: bytes  # its latest copy
+    rows: list[int]  # of all copies
+    words: float
+    weight: float
+
+
+class _Lines(NamedTuple):
+    """A row for each message."""
+
+    starts: np.ndarray
+    stops: np.ndarray
+    words: np.ndarray
+
+
+class Voice:
+    """Compares a sample of some people's packed messages with one of everyone's. Each is fetched when first needed."""
+
+    def __init__(self, own: Callable[[], bytes], everyones: Callable[[], bytes], fetch: Fetch) -> None:
+        self._fetch_own, self._fetch_everyones, self._fetch = own, everyones, fetch
+
+    @cached_property
+    def likeness(self) -> Likeness:
+        return Likeness(self._own, self._everyones)
+
+    @cached_property
+    def short_share(self) -> float:
+        """The share of their messages that have only a few words."""
+        words = self._lines.words[self._lines.words > 0]
+        return float((words <= SHORT_WORDS).mean()) if len(words) else 0
+
+    def rate_capitals(self, text: str) -> float:
+        """Rate a text's use of capitals, which codes do not record: above 0 if it is more theirs than others'."""
+        own, everyones = self._capitals
+        style = _classify_capitals(text)
+        return log((own[style] + 1) / (own.total() + 3)) - log((everyones[style] + 1) / (everyones.total() + 3))
+
+    @cached_property
+    def catchphrases(self) -> list[Catchphrase]:
+        """The short messages that they repeat and that are like them, which a bland "ok" is not."""
+        codes, (starts, stops, words) = self._own, self._lines
+        kinds = kinds_of(codes)
+        spoken = VISIBLE.mask(kinds) & ~PUNCTUATION.mask(kinds)
+
+        def add_up(values: np.ndarray) -> np.ndarray:
+            return np.add.reduceat(values, starts, dtype=np.float64)
+
+        tokens = add_up(spoken)
+        likeness = add_up(self.likeness.rate_tokens(codes) * spoken) / np.maximum(tokens, 1)
+        telling = add_up((_SAYS_SOMETHING[find_roles(codes)] & spoken) | (kinds == int(Kind.EMOJI))) > 0
+        sentences = add_up(VISIBLE.mask(kinds) & ~np.roll(VISIBLE.mask(kinds), 1))
+        whole = (sentences == 1) & (add_up((kinds == int(Kind.GAP)) | (kinds == int(Kind.MENTION))) == 0)
+        like_them = likeness > np.where(tokens > 1, _LEAST_LIKENESS, _DISTINCTIVE)
+        fitting = (words > 0) & (words <= SHORT_WORDS) & whole & (telling | (tokens > 2)) & like_them
+
+        copies: dict[float, list[int]] = {}
+        digests = add_up(codes * spoken)[fitting]
+        for line, digest in zip(np.flatnonzero(fitting).tolist(), digests.tolist(), strict=True):
+            copies.setdefault(digest, []).append(line)
+        return [
+            Catchphrase(
+                packed=codes[starts[lines[-1]] : stops[lines[-1]]].tobytes(),
+                rows=(codes[starts[lines]] >> KIND_BITS).tolist(),
+                words=float(words[lines[-1]]),
+                weight=float(np.sqrt(len(lines) * tokens[lines[-1]]) * np.exp(likeness[lines[-1]])),
+            )
+            for lines in copies.values()
+            if len(lines) >= _FEWEST_USES
+        ]
+
+    @cached_property
+    def _own(self) -> Codes:
+        return _sample_messages(pad_codes(self._fetch_own()))
+
+    @cached_property
+    def _everyones(self) -> Codes:
+        return pad_codes(self._fetch_everyones())
+
+    @cached_property
+    def _lines(self) -> _Lines:
+        kinds = kinds_of(self._own)
+        starts = np.flatnonzero(kinds == int(Kind.HEADER))
+        return _Lines(starts, np.append(starts, len(kinds))[1:], np.add.reduceat(WORDS_PER_TOKEN[kinds], starts))
+
+    @cached_property
+    def _capitals(self) -> list[Counter[str]]:
+        samples = [list_rows(codes.tobytes(), _STYLE_TOKENS) for codes in (self._own, self._everyones)]
+        messages = self._fetch({row for rows in samples for row in rows})
+        return [_count_styles(messages[row].content for row in rows if row in messages) for rows in samples]
+
+
+def _sample_messages(codes: Codes) -> Codes:
+    """Cut a long history down to blocks of whole messages."""
+    if len(codes) <= SAMPLE_TOKENS:
+        return codes
+    blocks = []
+    for start in range(0, len(codes), len(codes) // _BLOCKS + 1):
+        block = codes[start : start + SAMPLE_TOKENS // _BLOCKS]
+        headers = np.flatnonzero(kinds_of(block) == int(Kind.HEADER))
+        if len(headers):
+            blocks.append(block[headers[0] : headers[-1]].tobytes())
+    return pad_codes(*blocks)
+
+
+def _count_styles(texts: Iterable[str]) -> Counter[str]:
+    return Counter(map(_classify_capitals, texts))
+
+
+def _classify_capitals(text: str) -> str:
+    if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
+        return "shouted"
+    return "capitalised" if text[:1].isupper() else "lower"
