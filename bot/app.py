@@ -49,7 +49,7 @@ async def _run(client: Ramblebot, token: str) -> None:
     await log_in(client, token)
     print(f"Invite {client.user} to a server: {client.invite_url}", flush=True)
     routines = [
-        asyncio.create_task(_repeat(client, client.registry.tend, maintenance.EVERY_SECONDS)),
+        asyncio.create_task(_repeat(client, client.registry.maintain, maintenance.EVERY_SECONDS)),
         asyncio.create_task(_repeat(client, client.registry.sweep, SWEEP_EVERY_SECONDS)),
     ]
     try:

@@ -127,11 +127,11 @@ class GuildPermissions:
     """
 
     def __init__(
-        self, guild_id: int, roles: Iterable[Role], places: Iterable[ChannelInfo], exempt: frozenset[int]
+        self, guild_id: int, roles: Iterable[Role], channels: Iterable[ChannelInfo], exempt: frozenset[int]
     ) -> None:
         self.guild_id = guild_id
         self.roles = {role.id: role for role in roles}
-        self.places = {place.id: place for place in places}
+        self.channels = {info.id: info for info in channels}
         self._exempt = exempt
         self._role_ids = [role_id for role_id in self.roles if role_id != guild_id]
         self._bits = {role_id: 1 << index for index, role_id in enumerate(self._role_ids)}
@@ -173,16 +173,16 @@ class GuildPermissions:
             return None
         return self._outsider(origin, venue)
 
-    def open_to(self, place: ChannelInfo, role_id: int) -> bool:
-        """Whether a member with just this role (with none, for the server's ID) can read the place."""
-        return place.kind is not ChannelType.PRIVATE_THREAD and self._reads(place, None, [role_id])
+    def open_to(self, info: ChannelInfo, role_id: int) -> bool:
+        """Whether a member with just this role (with none, for the server's ID) can read it."""
+        return info.kind is not ChannelType.PRIVATE_THREAD and self._reads(info, None, [role_id])
 
-    def readable_by(self, place: ChannelInfo, member_id: int, role_ids: Collection[int]) -> bool:
-        """Whether this person can read the place. Invitations to private threads are not known."""
-        return self._reads(place, member_id, role_ids)
+    def readable_by(self, info: ChannelInfo, member_id: int, role_ids: Collection[int]) -> bool:
+        """Whether this person can read it. Invitations to private threads are not known."""
+        return self._reads(info, member_id, role_ids)
 
-    def _reads(self, place: ChannelInfo, member_id: int | None, role_ids: Collection[int]) -> bool:
-        channel = self._channel_of(place)
+    def _reads(self, info: ChannelInfo, member_id: int | None, role_ids: Collection[int]) -> bool:
+        channel = self._channel_of(info)
         if channel is None:
             return False
         held = self._mask(role_ids)
@@ -190,18 +190,18 @@ class GuildPermissions:
         if member_id in self._exempt or self._everyone & ADMINISTRATOR or held & self._grants[ADMINISTRATOR]:
             return True
         needed = _needed_to_read(channel)
-        if place.kind is ChannelType.PRIVATE_THREAD:
+        if info.kind is ChannelType.PRIVATE_THREAD:
             needed += (MANAGE_THREADS,)
         accesses = (self._access(channel, permission) for permission in needed)
         return all(
             (access.usual if member_id is None else access.gate_for(member_id)).admits(held) for access in accesses
         )
 
-    def _channel_of(self, place: ChannelInfo) -> ChannelInfo | None:
-        """The channel whose permissions govern a place, if the bot can see them."""
-        channel_id = place.parent_id if place.is_thread else place.id
-        channel = None if channel_id is None else self.places.get(channel_id)
-        return None if channel is None or channel.hidden or place.hidden else channel
+    def _channel_of(self, info: ChannelInfo) -> ChannelInfo | None:
+        """The channel whose permissions govern a channel or thread, if the bot can see them."""
+        channel_id = info.parent_id if info.is_thread else info.id
+        channel = None if channel_id is None else self.channels.get(channel_id)
+        return None if channel is None or channel.hidden or info.hidden else channel
 
     def _outsider(self, origin: ChannelInfo, venue: ChannelInfo) -> Obstacle | None:
         """Someone who could view `venue` but not read `origin`."""

@@ -1,9 +1,13 @@
 """What a server's managers have chosen. The operator's choices are in `config`."""
 
+import time
+
 from msgspec import Struct, field
 
 from bot.audience import ChannelInfo, ChannelType, GuildPermissions
 from bot.text.blocking.blocklist import Blocklist
+
+_CLOCK_CORRECTION_SECONDS = 3600
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
@@ -22,7 +26,9 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     shares: frozenset[tuple[int, int]] = frozenset()
     blocked: frozenset[str] = frozenset()
     allow_slurs: bool = False
+    chaos: int | None = None  # None: the engine's default
     chatter: dict[int, float] = field(default_factory=dict)
+    quiet_since: int = 0
     quiet_until: int = 0
     # The bot's own notes.
     greeted: bool = False
@@ -34,17 +40,23 @@ class Settings(Struct, frozen=True, omit_defaults=True):
         """The words that are never said on this server."""
         return Blocklist(self.blocked, slurs=not self.allow_slurs)
 
-    def logs(self, place: ChannelInfo, layout: GuildPermissions) -> bool:
-        if place.id in self.stopped or place.kind is ChannelType.CATEGORY:
-            return False
-        if place.id in self.learned:
-            return True
-        if place.kind is ChannelType.THREAD:
-            parent = layout.places.get(place.parent_id or 0)
-            return parent is not None and self.logs(parent, layout)
-        return any(layout.open_to(place, role) for role in self.learn_all_for)
+    @property
+    def is_quiet(self) -> bool:
+        """Whether `!quiet` holds. One that has not begun yet was set by a clock that was ahead."""
+        return self.quiet_since - _CLOCK_CORRECTION_SECONDS <= time.time() < self.quiet_until
 
-    def serves(self, place: ChannelInfo, layout: GuildPermissions) -> bool:
+    def logs(self, channel: ChannelInfo, permissions: GuildPermissions) -> bool:
+        """Whether the bot logs a channel: by name, through its parent, or through `!learn all`."""
+        if channel.id in self.stopped or channel.kind is ChannelType.CATEGORY:
+            return False
+        if channel.id in self.learned:
+            return True
+        if channel.kind is ChannelType.THREAD:
+            parent = permissions.channels.get(channel.parent_id or 0)
+            return parent is not None and self.logs(parent, permissions)
+        return any(permissions.open_to(channel, role) for role in self.learn_all_for)
+
+    def serves(self, channel: ChannelInfo, permissions: GuildPermissions) -> bool:
         """Whether the bot may speak in this channel, by its own name or its channel's or category's."""
-        parent = layout.places.get(place.parent_id or 0)
-        return not self.channels or place.id in self.channels or bool(parent and self.serves(parent, layout))
+        parent = permissions.channels.get(channel.parent_id or 0)
+        return not self.channels or channel.id in self.channels or bool(parent and self.serves(parent, permissions))

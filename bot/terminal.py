@@ -9,79 +9,105 @@ from pathlib import Path
 
 import msgspec
 
+from bot.archive.read.view import Audience
+from bot.archive.tables.channels import Channel
+from bot.audience import ChannelInfo, ChannelType, GuildPermissions
+from bot.commands.catalogue import COMMANDS
 from bot.errors import RamblebotError
-from bot.framework.arguments.parsing import Parsed, after_prefix, parse
-from bot.framework.arguments.subjects import find_author
-from bot.framework.context import TerminalContext
+from bot.framework.arguments.parsing import Invocation, parse_fields, parse_line, strip_prefix
+from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
-from bot.framework.formatting import unmarked
-from bot.framework.reply import Attachment, Reply, refusal
-from bot.framework.request import Asker, Request, Server
-from bot.records import Person, well_formed
+from bot.framework.formatting import strip_markdown
+from bot.framework.reply import Attachment, Reply, refuse
+from bot.framework.request import Asker, GuildState, Request
+from bot.framework.resolve.authors import find_author
+from bot.records import Person
+from bot.settings import Settings
 from bot.text.display import printable
+from bot.text.tokens import fold
 
+_NO_COMMAND = Invocation("help")  # for a request that only looks something up
 _ADDRESSED = re.compile(r"\s*@(?:ramble)?bot\b[\s,:]*", re.IGNORECASE)
 
 
+class TerminalContext(Context):
+    """The operator's, who may read everything. Without a channel's name, every channel counts as here."""
+
+    on_discord = False
+    default_chatter = 1.0
+
+    def __init__(self, channel_name: str | None = None) -> None:
+        name = fold(channel_name or "").removeprefix("#")
+        super().__init__(GuildPermissions(0, (), (), frozenset()), ChannelInfo(0, name, ChannelType.TEXT))
+
+    def audience(self, settings: Settings) -> Audience:
+        return lambda channel: True
+
+    def is_here(self, channel: Channel) -> bool:
+        return self.channel_info.name in ("", fold(channel.name).removeprefix("#"))
+
+
 class Terminal:
-    def __init__(self, server: Server, channel: str | None = None) -> None:
-        self.server, self.scene = server, TerminalContext(channel)
+    """Answers typed lines as the bot would on Discord."""
+
+    def __init__(self, guild: GuildState, channel: str | None = None) -> None:
+        self.guild, self.context = guild, TerminalContext(channel)
         self._person = Person("operator")
 
     async def speak_as(self, name: str) -> None:
-        self._person = await find_author(self._request(), name)
+        self._person = await find_author(self._build_request(), name)
 
     async def check_channel(self) -> None:
-        if not await self._request().read(lambda view: any(map(self.scene.is_here, view.channels))):
+        if not await self._build_request().look_up(lambda view: any(map(self.context.is_here, view.channels))):
             raise RamblebotError("The archive has no channel of that name: `ramblebot chat '!status'` lists them.")
 
     async def say(self, line: str) -> Reply:
-        """A line without a prefix is a command if it reads as one, and otherwise talk."""
-        line = well_formed(line)
+        """Answer a line. One without a prefix is a command if it reads as one, and otherwise talk."""
         addressed = _ADDRESSED.match(line)
         line = line[addressed.end() :] if addressed else line
-        after_each = (after_prefix(line, prefix) for prefix in (self.server.prefix, "/", "!"))
+        after_each = (strip_prefix(line, prefix) for prefix in (self.guild.prefix, "/", "!"))
         command = next((rest for rest in after_each if rest is not None), None)
-        if parsed := parse(command or line, self.server.commands):
-            return await dispatch(self._request(), parsed)
-        if command is not None or not (line.strip() or addressed):
-            return refusal(f"That is not a command. {self._request().typed('help')} lists them.")
-        if not (addressed or self._chimes_in()):
-            return refusal("(The bot stays quiet. Begin with @bot to address it.)")
-        return await dispatch(self._request(), Parsed(self.server.commands["talk"], line))
+        if not (invocation := parse_line(command or line, COMMANDS)):
+            if command is not None or not (line.strip() or addressed):
+                return refuse(f"That is not a command. {self._build_request().format_command('help')} lists them.")
+            if not (addressed or self._chimes_in()):
+                return refuse("(The bot stays quiet. Begin with @bot to address it.)")
+            invocation = parse_fields(COMMANDS["talk"], {"message": line}, COMMANDS)
+        return await dispatch(self._build_request(invocation), COMMANDS)
 
     def _chimes_in(self) -> bool:
-        settings = self.server.archive.settings
-        share = settings.chatter.get(self.scene.key, self.scene.usual_chatter)
-        return settings.quiet_until <= time.time() and random.random() < share
+        settings = self.guild.archive.settings
+        share = settings.chatter.get(self.context.channel_info.id, self.context.default_chatter)
+        return not settings.is_quiet and random.random() < share
 
-    def _request(self) -> Request:
-        return Request(
-            self.server, self.scene, Asker(self._person, manager=True, may_tts=True), int(time.time() * 1000)
-        )
+    def _build_request(self, invocation: Invocation = _NO_COMMAND) -> Request:
+        asker = Asker(self._person, manager=True, may_tts=True)
+        return Request(self.guild, self.context, asker, invocation, int(time.time() * 1000))
 
 
 def as_text(reply: Reply) -> str:
-    files = (f"Saved {_saved(file)}" for file in reply.files)
-    parts = (unmarked(reply.label), _text_of(reply), reply.note and f"({unmarked(reply.note)})", *files)
+    """Write a reply for a terminal, and save its files."""
+    files = (f"Saved {_save(file)}" for file in reply.files)
+    parts = (strip_markdown(reply.label), _get_text(reply), reply.note and f"({strip_markdown(reply.note)})", *files)
     return printable("\n".join(filter(None, parts)))
 
 
 def as_json(reply: Reply) -> bytes:
-    result: dict[str, object] = {"ok": reply.ok, "text": printable(_text_of(reply)), "sources": reply.sources}
+    """Write a reply as `--json` prints it, and save its files."""
+    result: dict[str, object] = {"ok": reply.ok, "text": printable(_get_text(reply)), "sources": reply.sources}
     if reply.note:
-        result["note"] = unmarked(reply.note)
+        result["note"] = strip_markdown(reply.note)
     if reply.files:
-        result["files"] = [str(_saved(file)) for file in reply.files]
+        result["files"] = [str(_save(file)) for file in reply.files]
     return msgspec.json.encode(result)
 
 
-def _text_of(reply: Reply) -> str:
-    """A remix keeps the markdown that its authors typed."""
-    return reply.text if reply.verbatim else unmarked(reply.text)
+def _get_text(reply: Reply) -> str:
+    """Give the text without our markdown. A remix keeps what its authors typed."""
+    return reply.text if reply.verbatim else strip_markdown(reply.text)
 
 
-def _saved(file: Attachment) -> Path:
+def _save(file: Attachment) -> Path:
     handle, path = tempfile.mkstemp(prefix="ramblebot-", suffix=f"-{file.name}")
     with os.fdopen(handle, "wb") as output:
         output.write(file.render())

@@ -66,4 +66,4 @@ async def demo(operator):
 
 @pytest.fixture
 def guild(operator):
-    return Guild(operator.terminal.server)
+    return Guild(operator.terminal.guild)

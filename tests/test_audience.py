@@ -92,7 +92,7 @@ def test_text_is_withheld_exactly_when_some_viewer_could_not_read_it():
     outcomes = Counter()
     for seed in range(600):
         layout = random_layout(seed)
-        people, channels = everybody(layout), layout.places.values()
+        people, channels = everybody(layout), layout.channels.values()
         viewers = {c.id: {person for person in people if views(layout, c, *person)} for c in channels}
         readers = {c.id: {person for person in people if reads(layout, c, *person)} for c in channels}
         for source, destination in permutations(channels, 2):
@@ -110,7 +110,7 @@ def test_text_is_withheld_exactly_when_some_viewer_could_not_read_it():
 def test_one_members_access_matches_discords_algorithm():
     for seed in range(40):
         layout = random_layout(seed)
-        for channel in layout.places.values():
+        for channel in layout.channels.values():
             private = ChannelInfo(900, "private", ChannelType.PRIVATE_THREAD, channel.id)
             for member, held in everybody(layout):
                 assert layout.readable_by(channel, member, held) == reads(layout, channel, member, held)

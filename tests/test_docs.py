@@ -5,10 +5,11 @@ from pathlib import Path
 from bot import timing
 from bot.commands.admin import block, schedule, settings
 from bot.commands.catalogue import COMMANDS
-from bot.commands.help import reference
+from bot.commands.help import write_reference
 from bot.commands.play import odds
 from bot.framework import dispatch
-from bot.framework.arguments import channels, options, subjects
+from bot.framework.arguments import options, parsing
+from bot.framework.resolve import channels, subjects
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
 MARKER = "<!-- The rest is generated from the commands' declarations by `make docs`. -->\n"
@@ -17,7 +18,7 @@ MARKER = "<!-- The rest is generated from the commands' declarations by `make do
 def current_page():
     by_hand, marker, _ = PAGE.read_text(encoding="utf-8").partition(MARKER)
     assert marker
-    return by_hand + marker + reference(COMMANDS.values())
+    return by_hand + marker + write_reference(COMMANDS)
 
 
 def test_the_reference_is_current():
@@ -27,10 +28,10 @@ def test_the_reference_is_current():
 def test_the_table_of_limits_agrees_with_the_code():
     page = PAGE.read_text(encoding="utf-8")
     for row in (
-        f"| A command's text | {dispatch.MAX_COMMAND_CHARS:,} characters |",
+        f"| A command's text | {parsing.MAX_COMMAND_CHARS:,} characters |",
         f"an option's value | {options.MAX_PHRASE_CHARS} characters |",
-        f"| People in one command | {subjects.MAX_VOICES} |",
-        f"| Channels named at once | {channels.MAX_PLACES} |",
+        f"| People in one command | {subjects.MAX_SUBJECTS} |",
+        f"| Channels named at once | {channels.MAX_CHANNELS} |",
         f"| {odds.MAX_CONTEXT_TOKENS} words or marks, and `steps:{odds.MAX_ODDS_STEPS}` |",
         f"| {block.MAX_BLOCKED:,} entries of {block.MAX_BLOCKED_CHARS} characters |",
         f"| A prefix | {settings.MAX_PREFIX_CHARS} characters |",

@@ -51,11 +51,11 @@ def test_a_file_is_saved_for_its_owner_alone():
 
 
 async def test_the_channel_says_what_counts_as_here(demo):
-    terminal = Terminal(demo.terminal.server, "#Noding")
+    terminal = Terminal(demo.terminal.guild, "#Noding")
     await terminal.check_channel()
     assert "#noding" in (await terminal.say("!whonext")).label
     with pytest.raises(RamblebotError, match="no channel of that name"):
-        await Terminal(demo.terminal.server, "nowhere").check_channel()
+        await Terminal(demo.terminal.guild, "nowhere").check_channel()
 
 
 async def test_the_tour_is_all_answers_and_keeps_to_its_folder(tmp_path, capsys, monkeypatch):

@@ -8,7 +8,7 @@ import typer
 
 from bot.cli.common import ConfigFile, settings
 from bot.errors import ArchiveError, RamblebotError, SetupError
-from bot.framework.formatting import counted
+from bot.framework.formatting import format_count
 
 
 def backup(
@@ -52,7 +52,7 @@ def restore(
 
     def put_back(path: Path) -> str:
         result = backup.restore(path, loaded.folder / path.name, loaded.encryption_key, old_key, force)
-        less = f", less {counted(result.erased, 'message')} erased or deleted since" if result.erased else ""
+        less = f", less {format_count(result.erased, 'message')} erased or deleted since" if result.erased else ""
         warning = "" if result.kept_all else ". Opt-outs made since the backup may be lost: tell the server's members"
         return f"restored{less}{warning}"
 

@@ -28,11 +28,11 @@ def chat(
 ) -> None:
     """Give the bot's commands in the terminal."""
     from bot.commands.catalogue import COMMANDS
-    from bot.framework.request import Server
+    from bot.framework.request import GuildState
     from bot.terminal import Terminal
 
     async def session(archive: "Archive") -> bool:
-        terminal = Terminal(Server(archive, COMMANDS), channel)
+        terminal = Terminal(GuildState(archive, COMMANDS), channel)
         if channel:
             await terminal.check_channel()
         if speaker:
@@ -45,7 +45,6 @@ def chat(
 
 async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = False) -> bool:
     """Answer each line. False if one met a fault, or was confirmed and yet not carried out."""
-    from bot.framework.confirmation import split_confirm
     from bot.terminal import as_json, as_text
 
     succeeded = True
@@ -53,7 +52,7 @@ async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = Fals
         if json or line.strip():
             reply = await terminal.say(line)
             typer.echo(as_json(reply) if json else as_text(reply))
-            succeeded &= not (reply.failed or (split_confirm(line.strip())[1] and not reply.ok))
+            succeeded &= not reply.failed
     return succeeded
 
 

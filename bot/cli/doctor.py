@@ -10,7 +10,7 @@ import typer
 
 from bot.cli.common import ConfigFile, settings
 from bot.errors import RamblebotError, SetupError
-from bot.framework.formatting import counted
+from bot.framework.formatting import format_count
 
 _REVIEW_AT_USERS = 10_000
 _NEAR_REVIEW_USERS = 8_000
@@ -30,7 +30,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     def archive(path: Path) -> str:
         count = check(path, loaded.encryption_key)
         _check_private(path)
-        return counted(count, "message") + (", encrypted" if loaded.encryption_key else "")
+        return format_count(count, "message") + (", encrypted" if loaded.encryption_key else "")
 
     def encryption() -> str:
         require_for_folder(loaded.folder, loaded.encryption_key)

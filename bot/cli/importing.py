@@ -13,7 +13,7 @@ import typer
 
 from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
 from bot.errors import RamblebotError
-from bot.framework.formatting import counted
+from bot.framework.formatting import format_count
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
@@ -52,7 +52,7 @@ def import_(
         raise RamblebotError("Name the files to import, or give --alias, --public-channel or --undo alone.")
     if undo is not None:
         erased = with_archive(loaded, guild, lambda archive: _undo(archive, undo))
-        typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {counted(erased, 'message')}.")
+        typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {format_count(erased, 'message')}.")
         return
     aliases = dict(map(_alias, alias or ()))
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
@@ -87,7 +87,7 @@ def import_(
     if paths or public_channel:
         typer.echo(_describe_publication(summary, asked=bool(public or public_channel)))
     if aliases:
-        typer.echo(f"Tied {counted(len(aliases), 'nick')} to Discord IDs, for past and future imports.")
+        typer.echo(f"Tied {format_count(len(aliases), 'nick')} to Discord IDs, for past and future imports.")
 
 
 def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
@@ -97,7 +97,7 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
 
     for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
         published = f"  ({one.published:,} published)" if one.published else ""
-        added = counted(one.added, "message")
+        added = format_count(one.added, "message")
         typer.echo(f"{one.number}  {_day(one.started_at)}  {added}  {printable(one.source)}{published}")
 
 
@@ -151,15 +151,15 @@ def _summary(reading: "Reading", result: "Imported") -> dict[str, Any]:
 
 def _describe_reading(summary: dict[str, Any]) -> str:
     dates = f", {summary['first']} to {summary['last']}" if summary["first"] else ""
-    formats = ", ".join(f"{name} ({counted(count, 'file')})" for name, count in summary["formats"].items())
-    authors = f" by {counted(summary['authors'], 'author')}" if summary["authors"] else ""
+    formats = ", ".join(f"{name} ({format_count(count, 'file')})" for name, count in summary["formats"].items())
+    authors = f" by {format_count(summary['authors'], 'author')}" if summary["authors"] else ""
     lines = [
         f"Read {formats}.",
-        f"Added {counted(summary['added'], 'message')}{authors}{dates}.",
+        f"Added {format_count(summary['added'], 'message')}{authors}{dates}.",
         *(f"Skipped {count:,}: {reason}." for reason, count in summary["reasons"].items()),
     ]
     if summary["ignored_files"]:
-        lines.append(f"Passed over {counted(summary['ignored_files'], 'other file')}, such as media.")
+        lines.append(f"Passed over {format_count(summary['ignored_files'], 'other file')}, such as media.")
     return "\n".join(lines)
 
 
@@ -170,7 +170,7 @@ def _describe_publication(summary: dict[str, Any], asked: bool) -> str:
         lines.append("This archive is for the terminal. For Discord, import with --guild and the server's ID.")
     elif published:
         sources = _shorten([f"{name} ({messages:,})" for name, messages in published.items()])
-        total = counted(sum(published.values()), "message")
+        total = format_count(sum(published.values()), "message")
         lines.append(f"Published {total}, which may now be quoted anywhere on the server: {sources}.")
     elif asked:
         lines.append("Published nothing new.")

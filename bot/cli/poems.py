@@ -31,14 +31,14 @@ def poems(
     import asyncio
 
     from bot.commands.catalogue import COMMANDS
-    from bot.framework.request import Server
+    from bot.framework.request import GuildState
     from bot.terminal import Terminal, as_text
 
     if speak and not shutil.which("espeak-ng"):
         raise RamblebotError("--speak needs espeak-ng: install it with your system's package manager.")
 
     async def recite(archive: "Archive") -> None:
-        terminal = Terminal(Server(archive, COMMANDS))
+        terminal = Terminal(GuildState(archive, COMMANDS))
         for number in itertools.islice(itertools.count(), count):
             await asyncio.sleep(pause if number else 0)
             for _ in range(_MOST_FAILURES_IN_A_ROW):

@@ -12,15 +12,17 @@ from msgspec.structs import replace
 from bot.archive.archive import Archives
 from bot.archive.tables import channels, people
 from bot.archive.write.changes import Delete, Save
-from bot.client.convert import AnyChannel, is_from_a_person, place_of, record_of
-from bot.client.handlers import Answering, turn_away
+from bot.client.context import ChannelContext
+from bot.client.convert import AnyChannel, convert_message, describe_channel, is_from_a_person
+from bot.client.handlers import Handlers, turn_away
 from bot.client.output.guard import checking_each_attempt
 from bot.client.registry import GuildRegistry
 from bot.client.slash import sync
 from bot.commands.catalogue import COMMANDS
 from bot.config import Config
 from bot.errors import RamblebotError, Refusal, log_fault
-from bot.framework.arguments.parsing import after_prefix
+from bot.framework.arguments.parsing import strip_prefix
+from bot.framework.declaration import list_top_level
 from bot.jobs import maintenance
 
 INVITE_PERMISSIONS = discord.Permissions(
@@ -36,6 +38,8 @@ log = logging.getLogger(__name__)
 
 
 class Ramblebot(discord.AutoShardedClient):
+    """Routes each gateway event to the server's session, its archive or the command handlers."""
+
     def __init__(self, config: Config, rng: random.Random | None = None) -> None:
         super().__init__(
             intents=discord.Intents(guilds=True, guild_messages=True, message_content=True, moderation=True),
@@ -47,8 +51,8 @@ class Ramblebot(discord.AutoShardedClient):
             shard_ids=config.shards,
         )
         self.config = config
-        self.answering = Answering(config.cooldown_seconds, rng or random.Random())
-        self.registry = GuildRegistry(self, Archives(config), self.answering.delivery)
+        self.handlers = Handlers(config.cooldown_seconds, rng or random.Random())
+        self.registry = GuildRegistry(self, Archives(config), self.handlers.delivery)
 
     @property
     def invite_url(self) -> str:
@@ -57,7 +61,7 @@ class Ramblebot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         self.registry.scheduler.jobs.start()
         if self.config.owns(0):
-            await sync(self, COMMANDS.values())
+            await sync(self, list_top_level(COMMANDS))
 
     async def close(self) -> None:
         try:
@@ -94,13 +98,13 @@ class Ramblebot(discord.AutoShardedClient):
         await self.registry.leave([guild.id])
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        station = (await self.registry.enter(guild.id)).station
+        session = await self.registry.enter(guild.id)
         open_to_post = [
-            c for c in (guild.system_channel, *guild.text_channels) if c and not place_of(c).bot_cannot_post
+            c for c in (guild.system_channel, *guild.text_channels) if c and not describe_channel(c).bot_cannot_post
         ]
-        if open_to_post and not station.archive.settings.greeted:
-            await station.archive.change_settings(lambda settings: replace(settings, greeted=True))
-            prefix = station.server.prefix or "/"
+        if open_to_post and not session.archive.settings.greeted:
+            await session.archive.change_settings(lambda settings: replace(settings, greeted=True))
+            prefix = session.prefix or "/"
             await open_to_post[0].send(
                 f"Hello! I remix what a server has said. I log nothing until a manager says `{prefix}learn here` "
                 f"or `{prefix}learn all`. `{prefix}help` lists my commands, and `{prefix}privacy` what I keep."
@@ -109,7 +113,7 @@ class Ramblebot(discord.AutoShardedClient):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.registry.leave([guild.id])
         if archive := self.registry.stored_archive(guild.id):
-            await maintenance.tend(archive, present=False)
+            await maintenance.maintain(archive, present=False)
 
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
         await self._note_ban(guild, user, banned=True)
@@ -120,31 +124,31 @@ class Ramblebot(discord.AutoShardedClient):
     # Who may read what
 
     async def on_guild_update(self, before: discord.Guild, after: discord.Guild) -> None:
-        self.registry.layout_changed(after.id)
+        self.registry.permissions_changed(after.id)
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
         """Without the members intent, this comes for the bot alone."""
-        self.registry.layout_changed(after.guild.id)
+        self.registry.permissions_changed(after.guild.id)
 
     async def on_guild_role_create(self, role: discord.Role) -> None:
-        self.registry.layout_changed(role.guild.id)
+        self.registry.permissions_changed(role.guild.id)
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
-        self.registry.layout_changed(role.guild.id)
+        self.registry.permissions_changed(role.guild.id)
 
     async def on_guild_role_update(self, before: discord.Role, after: discord.Role) -> None:
         # Not for a change of position: dragging one role moves hundreds.
         if (before.permissions, before.name) != (after.permissions, after.name):
-            self.registry.layout_changed(after.guild.id)
+            self.registry.permissions_changed(after.guild.id)
 
     async def on_guild_channel_create(self, channel: discord.abc.GuildChannel) -> None:
-        self.registry.layout_changed(channel.guild.id)
+        self.registry.permissions_changed(channel.guild.id)
 
     async def on_guild_channel_update(self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel) -> None:
-        place = place_of(after)
-        if place != place_of(before):
-            self.registry.layout_changed(after.guild.id)
-        if before.name != after.name and not place.hidden:
+        info = describe_channel(after)
+        if info != describe_channel(before):
+            self.registry.permissions_changed(after.guild.id)
+        if before.name != after.name and not info.hidden:
             await self._rename(after.guild.id, after.id, after.name)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
@@ -156,7 +160,7 @@ class Ramblebot(discord.AutoShardedClient):
             thread.guild._remove_thread(thread)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self.registry.layout_changed(channel.guild.id)
+        self.registry.permissions_changed(channel.guild.id)
         await self.registry.erase_channel(channel.guild.id, channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
@@ -167,35 +171,33 @@ class Ramblebot(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if message.guild is None or not is_from_a_person(message):
             return
-        outpost = await self.registry.enter(message.guild.id)
-        station = outpost.station
-        channel = await outpost.channel_of(message)
-        place = station.place_of(channel)
-        if station.is_history(message):
-            if station.logs(place):
-                station.archive.submit(Save(record_of(message, place), outpost.history.is_level(place.id)))
-        elif parsed := station.command_in(message.content):
-            await self.answering.command(outpost.scene(channel, message), message, parsed)
+        session = await self.registry.enter(message.guild.id)
+        channel = await session.resolve_channel(message)
+        info = session.describe_channel(channel)
+        if session.is_history(message):
+            if session.logs(info):
+                session.archive.submit(Save(convert_message(message, info), session.history.is_caught_up(info.id)))
+        elif invocation := session.parse_command(message.content):
+            await self.handlers.answer_command(ChannelContext(session, channel, message), message, invocation)
             return
-        if after_prefix(message.content, station.server.prefix) is not None:
+        if strip_prefix(message.content, session.prefix) is not None:
             return  # another bot's command
-        settings = station.archive.settings
-        if self._is_for_me(message) or station.addressed(message.content) is not None:
-            await self.answering.talk(outpost.scene(channel, message), message)
-        elif self.answering.feels_like_chiming_in(settings.chatter.get(place.id, 0), settings.quiet_until):
-            await self.answering.chime_in(outpost.scene(channel, message), message)
+        settings = session.archive.settings
+        if self._is_for_me(message) or session.strip_mention(message.content) is not None:
+            await self.handlers.answer_talk(ChannelContext(session, channel, message), message)
+        elif not settings.is_quiet and self.handlers.decide_to_chime_in(settings.chatter.get(info.id, 0)):
+            await self.handlers.chime_in(ChannelContext(session, channel, message), message)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         # Link previews and pins also cause this event, without an edit time.
         if event.guild_id is None or not is_from_a_person(message) or not message.edited_at:
             return
-        outpost = await self.registry.enter(event.guild_id)
-        station = outpost.station
-        if station.archive.path.exists():
-            place = station.place_of(await outpost.channel_of(message))
-            stored_only = not (station.logs(place) and station.is_history(message))
-            station.archive.submit(Save(record_of(message, place), only_if_stored=stored_only))
+        session = await self.registry.enter(event.guild_id)
+        if session.archive.path.exists():
+            info = session.describe_channel(await session.resolve_channel(message))
+            stored_only = not (session.logs(info) and session.is_history(message))
+            session.archive.submit(Save(convert_message(message, info), only_if_stored=stored_only))
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         self._delete(event.guild_id, Delete(event.channel_id, (event.message_id,)))
@@ -213,15 +215,16 @@ class Ramblebot(discord.AutoShardedClient):
         elif guild.unavailable:
             await turn_away(interaction, "Discord has not shown me this server yet. Try again shortly.")
         elif isinstance(channel, AnyChannel):
-            outpost = await self.registry.enter(guild.id)
-            outpost.station.saw(interaction.user)
-            scene = outpost.scene(channel)
+            session = await self.registry.enter(guild.id)
+            session.note_member(interaction.user)
+            context = ChannelContext(session, channel)
             is_command = interaction.type is discord.InteractionType.application_command
-            if is_command and await outpost.station.is_shut_out_of(channel):
-                scene.shut_out()
-            await self.answering.interaction(scene, interaction)
+            if is_command and await session.is_shut_out_of(channel):
+                context.shut_out()
+            await self.handlers.answer_interaction(context, interaction)
 
     def _is_for_me(self, message: discord.Message) -> bool:
+        """Whether a message mentions the bot or replies to it."""
         replied_to = message.reference.resolved if message.reference else None
         if isinstance(replied_to, discord.Message):
             # An imitation posted by webhook has another author, but is still this application's.

@@ -22,15 +22,15 @@ _PERMISSION_NAMES = {
 }
 
 
-def layout_of(guild: discord.Guild, spoiler_ids: Container[int]) -> GuildPermissions:
+def read_permissions(guild: discord.Guild, spoiler_ids: Container[int]) -> GuildPermissions:
     roles = [Role(role.id, role.name, role.permissions.value, role.is_bot_managed()) for role in guild.roles]
     bots = {role.tags.bot_id for role in guild.roles if role.tags}
     exempt = frozenset(filter(None, {guild.owner_id, guild.me.id if guild.me else None, *bots}))
-    places = (place_of(channel, spoiler=channel.id in spoiler_ids) for channel in guild.channels)
-    return GuildPermissions(guild.id, roles, places, exempt)
+    infos = (describe_channel(channel, spoiler=channel.id in spoiler_ids) for channel in guild.channels)
+    return GuildPermissions(guild.id, roles, infos, exempt)
 
 
-def place_of(channel: AnyChannel, spoiler: bool = False) -> ChannelInfo:
+def describe_channel(channel: AnyChannel, spoiler: bool = False) -> ChannelInfo:
     kind = _kind_of(channel)
     holder = channel.parent if isinstance(channel, discord.Thread) else channel
     me = channel.guild.me
@@ -57,26 +57,26 @@ def is_from_a_person(message: discord.Message) -> bool:
     return not message.author.bot and not message.webhook_id and message.type in _TYPED_BY_PEOPLE
 
 
-def record_of(message: discord.Message, place: ChannelInfo) -> Message:
+def convert_message(message: discord.Message, info: ChannelInfo) -> Message:
     is_reply = message.type is discord.MessageType.reply  # a forward or a crosspost has a reference too
     replied_to = message.reference.message_id if is_reply and message.reference else None
     return Message(
-        channel=place.name,
+        channel=info.name,
         author=message.author.display_name,
         content=well_formed(message.content),
         sent_at=time_of(message.id),
         id=str(message.id),
-        channel_id=place.id,
+        channel_id=info.id,
         author_id=message.author.id,
-        parent_id=place.parent_id if place.is_thread else None,
-        kind=_STORED_KINDS.get(place.kind, ChannelKind.CHAT),
+        parent_id=info.parent_id if info.is_thread else None,
+        kind=_STORED_KINDS.get(info.kind, ChannelKind.CHAT),
         handle=message.author.name,
         edited_at=int(message.edited_at.timestamp() * 1000) if message.edited_at else 0,
         reply_to=str(replied_to) if replied_to else None,
     )
 
 
-def asker_of(user: discord.abc.User, permissions: discord.Permissions) -> Asker:
+def convert_asker(user: discord.abc.User, permissions: discord.Permissions) -> Asker:
     member = user if isinstance(user, discord.Member) else None
     return Asker(
         Person(user.display_name, user.id),

@@ -1,38 +1,59 @@
-"""The bot's presence in one server: its layout, its members, and what counts as a command there."""
+"""The bot's presence in one server: its permissions, its members, and what counts as a command there."""
 
+import asyncio
 import re
 from collections.abc import Container
+from functools import partial
 from typing import NamedTuple
 
 import discord
+from cachetools import LRUCache
 
+from bot.archive.archive import Archive
 from bot.audience import ChannelInfo, GuildPermissions
-from bot.client.convert import AnyChannel, is_from_a_person, layout_of, place_of
+from bot.client.convert import AnyChannel, describe_channel, is_from_a_person, read_permissions
+from bot.client.history.sync import HistorySync
+from bot.commands.catalogue import COMMANDS
 from bot.errors import Refusal
-from bot.framework.arguments.parsing import Parsed, after_prefix, parse
-from bot.framework.memory import Latest
-from bot.framework.request import Server
+from bot.framework.arguments.parsing import Invocation, parse_line, strip_prefix
+from bot.framework.memory import Memory
+from bot.framework.request import GuildState
+from bot.jobs import maintenance
+from bot.jobs.scheduler import Scheduler
 
 _NOT_A_MEMBER = (10007, 10013)  # Unknown Member, Unknown User
 _LEADING_MENTION = re.compile(r"\s*<@[!&]?(\d{1,20})>[\s,:]*")
 
 
-class Sighting(NamedTuple):
+class SeenMember(NamedTuple):
     name: str
     avatar_url: str
 
 
-class Station:
-    def __init__(self, client: discord.Client, server: Server, spoiler_ids: Container[int]) -> None:
-        self.client, self.server, self.archive = client, server, server.archive
-        self.id = server.archive.guild_id
+class GuildSession(GuildState):
+    """One server, for as long as its events are known to be complete. After a gap it gets a new session."""
+
+    def __init__(
+        self,
+        client: discord.Client,
+        archive: Archive,
+        scheduler: Scheduler,
+        memory: Memory,
+        spoiler_ids: Container[int],
+        page_turns: asyncio.Semaphore,
+    ) -> None:
+        super().__init__(archive, COMMANDS, scheduler, memory)
+        self.client, self.id = client, archive.guild_id
+        self.guild_at_start = client.get_guild(self.id)
         self.is_current = True  # until events may have been missed
+        self.history = HistorySync(self, page_turns, partial(_load, scheduler))
+        archive.on_settings_loaded = self.permissions_changed
         self._spoiler_ids = spoiler_ids
-        self._layout: GuildPermissions | None = None
-        self._timed_out = False  # the bot itself, when the layout was made
-        self._threads: Latest[int, ChannelInfo] = Latest(500)
+        self._permissions: GuildPermissions | None = None
+        self._timed_out = False  # the bot itself, when the snapshot was made
+        self._threads: LRUCache[int, ChannelInfo] = LRUCache(500)
         # Without the members intent, Discord tells us of members only as they speak or are mentioned.
-        self.members: Latest[int, Sighting] = Latest(300)
+        self.members: LRUCache[int, SeenMember] = LRUCache(300)
 
     @property
     def guild(self) -> discord.Guild:
@@ -42,32 +63,43 @@ class Station:
         return guild
 
     @property
-    def layout(self) -> GuildPermissions:
+    def permissions(self) -> GuildPermissions:
         if self._timed_out and not self._is_timed_out():  # no event says that a timeout has ended
-            self.forget_layout()
-        if self._layout is None:
+            self._forget_permissions()
+        if self._permissions is None:
             self._timed_out = self._is_timed_out()
-            self._layout = layout_of(self.guild, self._spoiler_ids)
-        return self._layout
+            self._permissions = read_permissions(self.guild, self._spoiler_ids)
+        return self._permissions
 
-    def forget_layout(self) -> None:
-        self._layout = None
+    def permissions_changed(self) -> None:
+        """Take a new snapshot when one is next needed, and scan whatever has become readable."""
+        self._forget_permissions()
+        self.history.review()
+        self.history.start()
+
+    def _forget_permissions(self) -> None:
+        self._permissions = None
         self._threads.clear()
 
     def _is_timed_out(self) -> bool:
         return bool(self.guild.me and self.guild.me.is_timed_out())
 
-    def place_of(self, channel: AnyChannel) -> ChannelInfo:
-        known = self.layout.places.get(channel.id) or self._threads.get(channel.id)
+    def describe_channel(self, channel: AnyChannel) -> ChannelInfo:
+        known = self.permissions.channels.get(channel.id) or self._threads.get(channel.id)
         if known is None or known.name != channel.name:
-            known = self._threads[channel.id] = place_of(channel)
+            known = self._threads[channel.id] = describe_channel(channel)
         return known
 
-    def logs(self, place: ChannelInfo) -> bool:
-        return self.archive.settings.logs(place, self.layout)
+    def logs(self, info: ChannelInfo) -> bool:
+        return self.archive.settings.logs(info, self.permissions)
 
-    async def channel(self, channel_id: int) -> AnyChannel:
-        """Archived threads are not in the cache. Raises what Discord answers."""
+    async def resolve_channel(self, message: discord.Message) -> AnyChannel:
+        """Find a message's channel, of which discord.py may know only the ID."""
+        known = message.channel
+        return known if isinstance(known, AnyChannel) else await self.fetch_channel(known.id)
+
+    async def fetch_channel(self, channel_id: int) -> AnyChannel:
+        """Find a channel in the cache or, as for an archived thread, ask Discord. Raises what Discord answers."""
         return self.guild.get_channel_or_thread(channel_id) or await self.guild.fetch_channel(channel_id)
 
     async def is_shut_out_of(self, channel: AnyChannel) -> bool:
@@ -75,40 +107,46 @@ class Station:
         if not (isinstance(channel, discord.Thread) and channel.is_private()):
             return False
         try:
-            await self.channel(channel.id)
+            await self.fetch_channel(channel.id)
         except discord.Forbidden:
             return True
         return False
 
-    def addressed(self, content: str) -> str | None:
-        """What follows a leading mention of the bot, or of its own role."""
+    def strip_mention(self, content: str) -> str | None:
+        """Return what follows a leading mention of the bot or of its own role, or None without one."""
         match, guild = _LEADING_MENTION.match(content), self.guild
         if match and int(match[1]) in (guild.me.id, guild.self_role.id if guild.self_role else None):
             return content[match.end() :]
         return None
 
-    def command_in(self, content: str) -> Parsed | None:
-        addressed = self.addressed(content)
-        line = after_prefix(content if addressed is None else addressed, self.server.prefix) or addressed
-        return parse(line, self.server.commands) if line else None
+    def parse_command(self, content: str) -> Invocation | None:
+        addressed = self.strip_mention(content)
+        line = strip_prefix(content if addressed is None else addressed, self.prefix) or addressed
+        return parse_line(line, self.commands) if line else None
 
     def is_history(self, message: discord.Message) -> bool:
         """Whether a message is something a person said to other people."""
         content = message.content
         if not (is_from_a_person(message) and content.strip()):
             return False
-        return self.addressed(content) is None and self.command_in(content) is None
+        return self.strip_mention(content) is None and self.parse_command(content) is None
 
-    def saw(self, user: discord.abc.User) -> None:
+    def note_member(self, user: discord.abc.User) -> None:
         if isinstance(user, discord.Member):
-            self.members[user.id] = Sighting(user.display_name, user.display_avatar.url)
+            self.members[user.id] = SeenMember(user.display_name, user.display_avatar.url)
 
     async def is_member(self, user_id: int) -> bool:
-        """Asked afresh each time: without the members intent, nothing says that someone has left."""
+        """Ask Discord whether someone is here. Without the members intent, no event says that they have left."""
         try:
-            self.saw(await self.guild.fetch_member(user_id))
+            self.note_member(await self.guild.fetch_member(user_id))
         except discord.HTTPException as error:
             if error.code in _NOT_A_MEMBER:
                 return False
             raise Refusal("Discord would not tell me whether they are still here. Try again shortly.") from None
         return True
+
+
+async def _load(scheduler: Scheduler, archive: Archive) -> None:
+    await maintenance.note_presence(archive, present=True)
+    if archive.path.exists():
+        await scheduler.load(archive)

@@ -3,10 +3,12 @@
 from bot.commands import help, privacy, status
 from bot.commands.admin import block, chatter, learn, schedule, settings, share
 from bot.commands.play import names, odds, quiz, whonext
-from bot.commands.remix import convo, poem, process, remixes, sources
+from bot.commands.remix import convo, poem, process, ramble, sources, talk, tellme
 
-_FAMILIES = (
-    remixes,
+_MODULES = (
+    tellme,
+    ramble,
+    talk,
     process,
     convo,
     poem,
@@ -25,4 +27,4 @@ _FAMILIES = (
     block,
     settings,
 )
-COMMANDS = {command.name: command for family in _FAMILIES for command in family.COMMANDS}
+COMMANDS = {command.name: command for module in _MODULES for command in module.COMMANDS}

@@ -1,11 +1,10 @@
 """`!help`, and the command reference in the docs, both from the declarations."""
 
-from collections.abc import Collection
-
 from bot.errors import Refusal
-from bot.framework.arguments.options import OPTIONS, Option, option_names
-from bot.framework.arguments.parsing import parse
-from bot.framework.declaration import Access, Command, Slot, Suggest
+from bot.framework.arguments.options import OPTIONS, Option, format_option_names
+from bot.framework.arguments.parsing import find_command
+from bot.framework.command import Command
+from bot.framework.declaration import Access, Declarations, Parameter, Suggest, list_top_level
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 
@@ -17,25 +16,25 @@ _GROUPS = {
 
 
 async def help_(request: Request) -> Reply:
-    commands, typed = request.server.commands, request.typed
-    name = request.unprefixed(request.text).lower()
+    commands, typed = request.commands, request.format_command
+    name = request.strip_prefix(request.get("command")).lower()
     if options := [one for one in OPTIONS.values() if name.rstrip(":") in ("options", one.name)]:
-        return Reply("\n".join(f"`{one.name}:{one.example}` — {_meaning(one)}" for one in options))
-    if parsed := parse(name, commands):
-        command = parsed.command
+        return Reply("\n".join(f"{one.format_example()} — {_describe(one)}" for one in options))
+    if found := find_command(name, commands):
+        command, _ = found
         lines = [
             f"**{command.summary}**",
             *(f"{typed(use)} — {result}" for use, result in command.usage.items()),
         ]
         if command.options:
-            lines.append(f"Options: {option_names(command.options)}; see {typed('help options')}.")
+            lines.append(f"Options: {format_option_names(command.options)}; see {typed('help options')}.")
         return Reply("\n".join(lines))
     if name:
         raise Refusal(f"I have no such command. {typed('help')} lists them.")
     lines = [
         f"I remix what this server has said. Try {typed('tellme about TOPIC')} or {typed('mimic me')}.",
         *(
-            f"**{title}:** {' '.join(typed(c.name) for c in commands.values() if c.access in kinds)}"
+            f"**{title}:** {' '.join(typed(c.name) for c in list_top_level(commands) if c.access in kinds)}"
             for title, kinds in _GROUPS.items()
         ),
         f"{typed('help mimic')} gives examples for one command, and {typed('help options')} the options.",
@@ -43,22 +42,22 @@ async def help_(request: Request) -> Reply:
     return Reply("\n".join(lines))
 
 
-def reference(commands: Collection[Command]) -> str:
-    """The tables of docs/commands.md."""
+def write_reference(commands: Declarations) -> str:
+    """Write the generated part of docs/commands.md."""
     lines: list[str] = []
     for title, kinds in _GROUPS.items():
         lines += ["", f"## {title}"]
-        for command in (command for command in commands if command.access in kinds):
+        for command in (command for command in list_top_level(commands) if command.access in kinds):
             lines += ["", f"### {command.name}", "", f"{command.summary}.", ""]
             lines += [f"- `!{use}`: {result}" for use, result in command.usage.items()]
             if command.options:
-                lines += ["", f"Options: {option_names(command.options)}"]
+                lines += ["", f"Options: {format_option_names(command.options)}"]
     lines += ["", "## Options", "", "| Example | Meaning |", "|---|---|"]
-    lines += [f"| `{option.name}:{option.example}` | {_meaning(option)} |" for option in OPTIONS.values()]
+    lines += [f"| {option.format_example()} | {_describe(option)} |" for option in OPTIONS.values()]
     return "\n".join(lines) + "\n"
 
 
-def _meaning(option: Option) -> str:
+def _describe(option: Option) -> str:
     if option.numbers:
         return f"{option.description} ({option.numbers[0]} to {option.numbers[-1]:,})"
     return f"{option.description} ({', '.join(option.choices)})" if option.choices else option.description
@@ -73,7 +72,7 @@ COMMANDS = (
             "help mimic": "Examples for one; `help options` explains the options",
         },
         help_,
-        Access.ESSENTIAL,
-        slots=(Slot("command", "The command to explain", suggest=Suggest.COMMANDS),),
+        access=Access.ESSENTIAL,
+        parameters=(Parameter("command", "The command to explain", suggest=Suggest.COMMANDS),),
     ),
 )

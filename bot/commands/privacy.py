@@ -1,66 +1,59 @@
 """Each person's say over their own words."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from bot.archive.db.connection import Db
 from bot.archive.read import export
 from bot.archive.read.view import View
 from bot.archive.tables import people
 from bot.archive.write import erasure
 from bot.errors import Refusal
-from bot.framework.arguments.mentions import user_id_in
-from bot.framework.arguments.subjects import ONESELF, find_author
-from bot.framework.confirmation import confirmation, split_confirm
-from bot.framework.context import DiscordContext
-from bot.framework.declaration import Access, Command, Form, Slot, Suggest
-from bot.framework.formatting import counted
+from bot.framework.command import Command
+from bot.framework.confirmation import ask_to_confirm
+from bot.framework.declaration import Access, Parameter, Suggest
+from bot.framework.formatting import format_count
+from bot.framework.raw_archive import erase, get_archive
 from bot.framework.reply import Attachment, Reply, Visibility
 from bot.framework.request import Request
+from bot.framework.resolve.authors import find_author
+from bot.framework.resolve.subjects import ONESELF
 from bot.records import Person
 from bot.text.display import shown_name
+from bot.text.mentions import MentionKind, parse_id
 
 
-def _politely(words: str) -> re.Pattern[str]:
+def _compile_polite(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?:please,? )?(?:{words})(?:,? (?:please|pls|thanks))?[.!]*", re.IGNORECASE)
 
 
-_ME = _politely("|".join(ONESELF))
-
-
-async def erase(request: Request, job: Callable[[Db], int]) -> int:
-    """Run a job that erases messages, and count them. On return their words are in no cache and in no file."""
-    erased = await request.archive.write(job)
-    request.server.memory.quizzes.clear()
-    await request.archive.scrub()
-    return erased
+_ME = _compile_polite("|".join(ONESELF))
 
 
 async def forget(request: Request) -> Reply:
-    name, confirmed = split_confirm(request.text)
+    name, confirmed = request.get("user"), request.invocation.confirmed
     if not name:
-        raise Refusal(f"Say {request.typed('forget me')} to erase your own messages.")
+        raise Refusal(f"Say {request.format_command('forget me')} to erase your own messages.")
     asker = request.asker.person
-    if _ME.fullmatch(name) or (asker.id is not None and user_id_in(name) == asker.id):
-        return await _forget_asker(request, confirmed)
-    person = await _someone_else(request, name)
-    visible_name = await request.read(lambda view: _name_if_visible(view, person, name))
+    if _ME.fullmatch(name) or (asker.id is not None and parse_id(name, MentionKind.USER) == asker.id):
+        return await optout(request)
+    person = await _find_someone_else(request, name)
+    visible_name = await request.look_up(lambda view: _name_if_visible(view, person, name))
     if not confirmed:
-        typed = await request.read(lambda view: shown_name(name.strip('"').removeprefix("@"), view.blocklist))
+        typed = await request.look_up(lambda view: shown_name(name.strip('"').removeprefix("@"), view.blocklist))
         whom = visible_name or f"anyone who goes by **{typed}**"
         question = (
             f"This erases every message that I hold on this server by {whom}, for good. New ones are still logged."
         )
         # The button is tied to the member just named, whoever has that name by the time it is pressed.
         target = f"<@{person.id}>" if person.id and visible_name else name
-        return confirmation(request, question, f"forget {target}", "Erase")
-    job = partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at, opt_out=False)
+        return ask_to_confirm(request, question, "Erase", user=target)
+    job = partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at_ms, opt_out=False)
     erased = await erase(request, job)
     # On Discord there is no count, as it would include channels that this audience cannot see.
-    if not isinstance(request.scene, DiscordContext):
-        done = f"I have erased {counted(erased, 'message')} of theirs." if erased else "I held no messages of theirs."
+    if not request.context.on_discord:
+        if not erased and person.id is None:  # probably a slip, which a script has to notice
+            raise Refusal("I held no messages of theirs. Check the name.")
+        done = f"I have erased {format_count(erased, 'message')} of theirs."
     elif visible_name:
         done = f"Any messages I held by {visible_name} are erased."
     else:
@@ -68,25 +61,23 @@ async def forget(request: Request) -> Reply:
     return Reply(done, visibility=Visibility.DISCREET)
 
 
-async def _forget_asker(request: Request, confirmed: bool) -> Reply:
-    if not confirmed:
+async def optout(request: Request) -> Reply:
+    if not request.invocation.confirmed:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
-        return confirmation(request, question, "forget me", "Erase")
+        return ask_to_confirm(request, question, "Erase")
     asker = request.asker.person
-    await request.archive.write(people.note_names, asker)
-    await erase(request, partial(erasure.erase_person, key=people.key_of(asker), now=request.sent_at, opt_out=True))
-    done = f"Your messages are erased, and I won't log you unless you say {request.typed('optin')}."
+    await get_archive(request).write(people.note_names, asker)
+    await erase(request, partial(erasure.erase_person, key=people.key_of(asker), now=request.sent_at_ms, opt_out=True))
+    done = f"Your messages are erased, and I won't log you unless you say {request.format_command('optin')}."
     return Reply(done, visibility=Visibility.DISCREET)
 
 
-async def optout(request: Request) -> Reply:
-    return await forget(replace(request, text="me confirm" if split_confirm(request.text)[1] else "me"))
-
-
-async def _someone_else(request: Request, name: str) -> Person:
+async def _find_someone_else(request: Request, name: str) -> Person:
     if not request.asker.manager:
-        raise Refusal(f"Erasing someone else needs Manage Server. For yourself, say {request.typed('forget me')}.")
-    if "<@" in name and not user_id_in(name):
+        raise Refusal(
+            f"Erasing someone else needs Manage Server. For yourself, say {request.format_command('forget me')}."
+        )
+    if "<@" in name and not parse_id(name, MentionKind.USER):
         raise Refusal("Name one person at a time, by mention or imported nick.")
     return await find_author(request, name.strip('"'))
 
@@ -95,37 +86,34 @@ def _name_if_visible(view: View, person: Person, typed: str) -> str | None:
     """Name a person in full, if they were mentioned or this audience may read some of their text."""
     mention = f"<@{person.id}>" if person.id else ""
     if not view.has_text_by(person):
-        return mention if user_id_in(typed) else None
+        return mention if parse_id(typed, MentionKind.USER) else None
     known = view.person(people.key_of(person)) or person
     return f"**{shown_name(known.name, view.blocklist)}**" + (f" ({mention})" if mention else "")
 
 
 async def switch_mimic(request: Request) -> Reply:
-    off = "off" in request.text.lower()
-    await request.archive.write(people.note_names, request.asker.person)
-    await request.archive.write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
-    refused = f"I won't imitate you until you say {request.typed('mimic on')}. Nothing is erased."
+    off = request.get("state").lower() == "off"
+    await get_archive(request).write(people.note_names, request.asker.person)
+    await get_archive(request).write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
+    refused = f"I won't imitate you until you say {request.format_command('mimic on')}. Nothing is erased."
     return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
 
 
-MIMIC_SWITCH = Form(_politely("(?:me )?(?:off|on)"), switch_mimic, Access.ESSENTIAL)
-
-
 async def optin(request: Request) -> Reply:
-    await request.archive.write(people.opt_in, people.key_of(request.asker.person), request.sent_at)
+    await get_archive(request).write(people.opt_in, people.key_of(request.asker.person), request.sent_at_ms)
     return Reply(
         "You're in: from now on I'll log and remix what you say in the channels I learn. Anything of yours that I "
         "already hold can be remixed too, but I add nothing from a time when you were out. "
-        f"{request.typed('forget me')} undoes it.",
+        f"{request.format_command('forget me')} undoes it.",
         visibility=Visibility.DISCREET,
     )
 
 
 async def mydata(request: Request) -> Reply:
     person = request.asker.person
-    consent = await request.read(lambda view: view.consent(person))
-    count, parts = await request.archive.read(export.personal_files, person)
-    logged = consent.allows_use(request.archive.settings.opt_in)
+    consent = await request.look_up(lambda view: view.consent(person))
+    count, parts = await get_archive(request).read(export.personal_files, person)
+    logged = consent.allows_use(request.settings.opt_in)
     return Reply(
         f"I hold {count:,} of your messages on this server. You are {'' if logged else 'not '}being logged, "
         f"and imitations of you are {'off' if consent.mimic_off or not logged else 'allowed'}.",
@@ -135,10 +123,12 @@ async def mydata(request: Request) -> Reply:
 
 
 async def privacy(request: Request) -> Reply:
-    config, typed = request.archive.config, request.typed
-    who = f" by someone who has said {typed('optin')}" if request.archive.settings.opt_in else ""
+    config, typed = request.config, request.format_command
+    who = f" by someone who has said {typed('optin')}" if request.settings.opt_in else ""
     kept = (
-        f"for {counted(config.retention_days, 'day')}" if config.retention_days else "until they are deleted or erased"
+        f"for {format_count(config.retention_days, 'day')}"
+        if config.retention_days
+        else "until they are deleted or erased"
     )
     lines = [
         f"In channels that a manager has chosen, I store the text, author, channel and time of each message{who}, "
@@ -146,7 +136,7 @@ async def privacy(request: Request) -> Reply:
         "I repeat text only where everyone present could already read it, or a manager has shared it, and "
         "never spoilers, links, addresses, phone numbers or keys.",
         f"A message you delete leaves my remixes at once and my disk within {erasure.SCRUB_WITHIN_HOURS} hours. "
-        f"If I am removed, what I logged is erased after {counted(config.removal_grace_days, 'day')}.",
+        f"If I am removed, what I logged is erased after {format_count(config.removal_grace_days, 'day')}.",
         f"{typed('mydata')} sends you your data, {typed('mimic off')} stops imitations of you, and "
         f"{typed('forget me')} erases your messages and stops logging you.",
     ]
@@ -163,24 +153,34 @@ COMMANDS = (
             "forget nick:ada": "For managers: erases an imported nick, and not a member of the same name",
         },
         forget,
-        Access.ESSENTIAL,
-        slots=(Slot("user", "`me`; a manager may name someone else", True, suggest=Suggest.PEOPLE),),
+        access=Access.ESSENTIAL,
+        parameters=(Parameter("user", "`me`; a manager may name someone else", required=True, suggest=Suggest.PEOPLE),),
         private=True,
+        takes_confirm=True,
     ),
     Command(
         "optout",
         "The same as forget me",
         {"optout": "Asks first; then erases your text and stops logging you"},
         optout,
-        Access.ESSENTIAL,
+        access=Access.ESSENTIAL,
         private=True,
+        takes_confirm=True,
+    ),
+    Command(
+        "mimic off",
+        "Refuse or allow imitations of yourself",
+        {},
+        switch_mimic,
+        access=Access.ESSENTIAL,
+        pattern=_compile_polite("(?:me )?(?P<state>off|on)"),
     ),
     Command(
         "optin",
         "Agree to be logged and remixed",
         {"optin": "Also undoes an opt-out"},
         optin,
-        Access.ESSENTIAL,
+        access=Access.ESSENTIAL,
         private=True,
     ),
     Command(
@@ -188,7 +188,7 @@ COMMANDS = (
         "Get a copy of your messages",
         {"mydata": "Sent to you privately, as JSON Lines"},
         mydata,
-        Access.ESSENTIAL,
+        access=Access.ESSENTIAL,
         private=True,
     ),
     Command(
@@ -196,6 +196,6 @@ COMMANDS = (
         "What is kept, and what you can do about it",
         {"privacy": "In a few lines"},
         privacy,
-        Access.ESSENTIAL,
+        access=Access.ESSENTIAL,
     ),
 )

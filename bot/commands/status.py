@@ -6,12 +6,15 @@ from collections.abc import Hashable
 from bot.archive.read.view import View
 from bot.archive.tables.channels import Channel, all_channels, identify, is_writeup
 from bot.audience import Obstacle, Reason
-from bot.framework.arguments.channels import may_read
-from bot.framework.context import DiscordContext
-from bot.framework.declaration import Access, Command
-from bot.framework.formatting import counted, series
+from bot.critic import get_critic
+from bot.framework.command import Command
+from bot.framework.context import Context
+from bot.framework.declaration import Access
+from bot.framework.formatting import format_count, format_list
+from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.channels import may_read
 from bot.text.display import escaped, shown_name
 
 _MOST_LISTED = 25
@@ -25,26 +28,29 @@ _REASONS = {
 
 
 async def status(request: Request) -> Reply:
-    scene = request.scene
-    lines = [await request.read(_usable)]
-    if not isinstance(scene, DiscordContext):
-        return Reply(lines[0])
-    settings = request.archive.settings
-    if not settings.logs(scene.place, scene.layout):
-        lines.insert(0, f"This channel is not logged. A manager can say {request.typed('learn here')}.")
-    elif scene.place.bot_lacks:
-        lines.insert(0, f"This channel is logged, but for its history I need {' and '.join(scene.place.bot_lacks)}.")
-    else:
-        lines.insert(0, "This channel is logged.")
+    context, settings = request.context, request.settings
+    critic = f"The critic is {(await get_critic(request.config.critic_folder)).description}."
+    lines = [await request.look_up(_describe_usable)]
+    if context.on_discord:
+        lines.insert(0, _describe_logging(request))
     if settings.opt_in:
-        lines.append(f"I use only the messages of people who have said {request.typed('optin')}.")
+        lines.append(f"I use only the messages of people who have said {request.format_command('optin')}.")
     aside = ""
     if request.asker.manager:
-        aside = await request.archive.read(lambda db: _withheld(request, scene, all_channels(db)))
-    return Reply("\n".join(lines), aside=aside)
+        aside = await get_archive(request).read(lambda db: _describe_withheld(request, context, all_channels(db)))
+    return Reply("\n".join(lines), aside=aside, note=critic)
 
 
-def _usable(view: View) -> str:
+def _describe_logging(request: Request) -> str:
+    here = request.context.channel_info
+    if not request.settings.logs(here, request.context.permissions):
+        return f"This channel is not logged. A manager can say {request.format_command('learn here')}."
+    if here.bot_lacks:
+        return f"This channel is logged, but for its history I need {' and '.join(here.bot_lacks)}."
+    return "This channel is logged."
+
+
+def _describe_usable(view: View) -> str:
     by_row = view.count_by_channel()
     counts: Counter[Hashable] = Counter()
     for channel in view.channels:
@@ -55,41 +61,45 @@ def _usable(view: View) -> str:
     chat = [(names[key], count) for key, count in (+counts).most_common() if key in names]
     named = [f"#{shown_name(name, view.blocklist)} ({count:,})" for name, count in chat[:_MOST_LISTED]]
     if len(chat) > _MOST_LISTED:
-        named.append(counted(len(chat) - _MOST_LISTED, "more channel"))
+        named.append(format_count(len(chat) - _MOST_LISTED, "more channel"))
     if writeups := len(+counts) - len(chat):
-        named.append(counted(writeups, "thread or document", "threads or documents"))
-    return f"I can remix {counted(total, 'message')} here, from {series(named)}."
+        named.append(format_count(writeups, "thread or document", "threads or documents"))
+    return f"I can remix {format_count(total, 'message')} here, from {format_list(named)}."
 
 
-def _withheld(request: Request, scene: DiscordContext, stored: list[Channel]) -> str:
-    settings = request.archive.settings
-    usable = scene.audience(settings)
+def _describe_withheld(request: Request, context: Context, stored: list[Channel]) -> str:
+    settings = request.settings
+    usable = context.audience(settings)
     lines: dict[int, str] = {}
     unplaced = 0
     for channel in stored:
-        place = scene.place_of(channel)
-        if place is None:
+        info = context.describe_channel(channel)
+        if info is None:
             unplaced += 0 if usable(channel) or channel.live else channel.messages
-        elif may_read(request, place) and (obstacle := scene.layout.obstacle(place, scene.place, settings.shares)):
-            as_its_channel = place.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD
-            shown = (place.parent_id or 0) if as_its_channel else place.id
-            name = scene.layout.places.get(shown, place).name
-            lines[shown] = f"- #{escaped(name)}: {_explained(scene, obstacle)}."
+        elif may_read(request, info) and (
+            obstacle := context.permissions.obstacle(info, context.channel_info, settings.shares)
+        ):
+            as_its_channel = info.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD
+            shown = (info.parent_id or 0) if as_its_channel else info.id
+            name = context.permissions.channels.get(shown, info).name
+            lines[shown] = f"- #{escaped(name)}: {_explain(context, obstacle)}."
     shown_lines = list(lines.values())[: 4 * _MOST_LISTED]
     if unplaced:
         shown_lines.append(
-            f"- {counted(unplaced, 'imported message')}: I cannot find their channel, and the operator has not "
+            f"- {format_count(unplaced, 'imported message')}: I cannot find their channel, and the operator has not "
             "published them with `--public` or `--public-channel`."
         )
     if not shown_lines:
         return ""
-    return "\n".join([f"Not usable in <#{scene.place.id}>:", *shown_lines, f"See {request.typed('help share')}."])
+    return "\n".join(
+        [f"Not usable in <#{context.channel_info.id}>:", *shown_lines, f"See {request.format_command('help share')}."]
+    )
 
 
-def _explained(scene: DiscordContext, obstacle: Obstacle) -> str:
+def _explain(context: Context, obstacle: Obstacle) -> str:
     if obstacle.reason in _REASONS:
         return _REASONS[obstacle.reason]
-    roles = " and ".join(f"**{escaped(scene.layout.roles[role].name)}**" for role in obstacle.roles)
+    roles = " and ".join(f"**{escaped(context.permissions.roles[role].name)}**" for role in obstacle.roles)
     who = f"<@{obstacle.member}>" if obstacle.member else "a member"
     return f"{who}{f' with the role {roles}' if roles else ''} can see this channel but cannot read that one"
 
@@ -100,6 +110,6 @@ COMMANDS = (
         "What is learned and usable here",
         {"status": "A manager is also told, privately, what rules out the rest"},
         status,
-        Access.ESSENTIAL,
+        access=Access.ESSENTIAL,
     ),
 )

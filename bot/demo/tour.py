@@ -17,7 +17,7 @@ from bot.commands.catalogue import COMMANDS
 from bot.config import Config
 from bot.framework.context import Context
 from bot.framework.reply import Reply
-from bot.framework.request import Server
+from bot.framework.request import GuildState
 from bot.importers import Reading, ReadOptions
 from bot.jobs.scheduler import Scheduler
 from bot.terminal import Terminal, as_text
@@ -68,7 +68,7 @@ async def demo_terminal(folder: str) -> AsyncIterator[Terminal]:
     try:
         async with Archives(Config(data_dir=folder, min_schedule_seconds=1)) as archives:
             await load_demo(archives[0])
-            terminal = Terminal(Server(archives[0], COMMANDS))
+            terminal = Terminal(GuildState(archives[0], COMMANDS))
             await terminal.speak_as("mabel")
             yield terminal
     finally:
@@ -77,9 +77,9 @@ async def demo_terminal(folder: str) -> AsyncIterator[Terminal]:
 
 async def tour(terminal: Terminal) -> None:
     _console.print(_WELCOME)
-    stage = _TerminalStage(terminal)
-    scheduler = Scheduler(stage)
-    timed = Terminal(replace(terminal.server, scheduler=scheduler))
+    target = _TerminalTarget(terminal)
+    scheduler = Scheduler(target)
+    timed = Terminal(replace(terminal.guild, scheduler=scheduler))
     for title, lines in _CHAPTERS.items():
         _chapter(title)
         for line in lines:
@@ -87,21 +87,21 @@ async def tour(terminal: Terminal) -> None:
     _chapter("Post on a schedule")
     scheduler.jobs.start()
     await _show(timed, "!schedule every 1s")
-    await asyncio.wait_for(stage.posted.wait(), _POST_WITHIN_SECONDS)
+    await asyncio.wait_for(target.posted.wait(), _POST_WITHIN_SECONDS)
     await _show(timed, "!unschedule 1")
     scheduler.jobs.shutdown()
     _console.print()
 
 
-class _TerminalStage:
+class _TerminalTarget:
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
         self.posted = asyncio.Event()
 
-    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Context]:
-        return self._terminal.server, self._terminal.scene
+    async def open_channel(self, guild_id: int, channel_id: int | None) -> tuple[GuildState, Context]:
+        return self._terminal.guild, self._terminal.context
 
-    async def post(self, scene: Context, reply: Reply, number: int, creator_id: int) -> None:
+    async def post(self, context: Context, reply: Reply, number: int, creator_id: int) -> None:
         _print("A second later, the scheduled ramble fires:", reply)
         self.posted.set()
 

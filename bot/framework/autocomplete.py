@@ -2,9 +2,9 @@
 
 from bot.archive.read.view import View
 from bot.archive.tables.channels import is_writeup
-from bot.framework.arguments.subjects import why_not_imitate
-from bot.framework.declaration import Slot, Suggest
+from bot.framework.declaration import Parameter, Suggest, list_top_level
 from bot.framework.request import Request
+from bot.framework.resolve.subjects import why_not_imitate
 from bot.text.filters.secrets import is_secret_name
 from bot.text.tokens import fold
 
@@ -12,18 +12,22 @@ _MOST = 25
 _LONGEST = 100
 
 
-async def suggest(request: Request, slot: Slot, typed: str) -> dict[str, str]:
-    """Values by their labels."""
-    if isinstance(slot.suggest, tuple) or slot.suggest is Suggest.COMMANDS:
-        known = slot.suggest if isinstance(slot.suggest, tuple) else request.server.commands
+async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[str, str]:
+    """Suggest values for a field, by their labels."""
+    if isinstance(parameter.suggest, tuple) or parameter.suggest is Suggest.COMMANDS:
+        known = (
+            parameter.suggest
+            if isinstance(parameter.suggest, tuple)
+            else [command.name for command in list_top_level(request.commands)]
+        )
         return dict([(word, word) for word in known if word.startswith(typed.lower())][:_MOST])
 
     def from_history(view: View) -> dict[str, str]:
-        found = _people(request, view, typed) if slot.suggest is Suggest.PEOPLE else _titles(view, typed)
+        found = _people(request, view, typed) if parameter.suggest is Suggest.PEOPLE else _titles(view, typed)
         safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
         return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
 
-    return await request.read(from_history)
+    return await request.look_up(from_history)
 
 
 def _people(request: Request, view: View, typed: str) -> dict[str, str]:

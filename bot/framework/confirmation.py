@@ -1,18 +1,17 @@
 """Asks before something that cannot be undone."""
 
+from msgspec.structs import replace
+
 from bot.framework.reply import Button, Reply, Visibility
 from bot.framework.request import Request
 
 
-def split_confirm(text: str) -> tuple[str, bool]:
-    rest, _, last = text.rpartition(" ")
-    return (rest, True) if last.lower().rstrip(".!") == "confirm" else (text, False)
-
-
-def confirmation(request: Request, question: str, command: str, verb: str) -> Reply:
-    how = f"press {verb}, or repeat" if request.scene.has_buttons else "repeat"
+def ask_to_confirm(request: Request, question: str, verb: str, **values: str) -> Reply:
+    """Ask, with a button that gives the same command confirmed. `values` replace the command's own."""
+    how = f"press {verb}, or repeat" if request.context.on_discord else "repeat"
+    confirmed = replace(request.invocation, values=request.invocation.values | values, confirmed=True)
     return Reply(
         f"{question} To go ahead, {how} the command with `confirm` at the end.",
         visibility=Visibility.DISCREET,
-        buttons=(Button(verb, f"{command} confirm", asker_only=True),),
+        buttons=(Button(verb, confirmed, asker_only=True),),
     )

@@ -4,26 +4,29 @@ import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from bot.framework.declaration import Access
-from bot.framework.memory import Latest
 
 _OTHER_COMMANDS_AT_ONCE = 6
 
 
 class Wait(NamedTuple):
+    """How long someone has to wait."""
+
     seconds: int
     first: bool  # nobody has told them yet
 
 
 class Cooldown:
-    """One remix a period. Other commands may come in a short burst, and a manager's are never held up."""
+    """Allows one remix a period. Other commands may come in a short burst, and a manager's are never held up."""
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
-        self._busy_until: Latest[Hashable, tuple[float, bool]] = Latest(10_000)
+        self._busy_until: LRUCache[Hashable, tuple[float, bool]] = LRUCache(10_000)
 
     def wait_for(self, who: Hashable, access: Access, manager: bool, now: float) -> Wait | None:
-        """Counts this use, unless it has to wait."""
+        """Count this use, or say how long it has to wait."""
         if not self._seconds or (manager and access is Access.MANAGER):
             return None
         key = (who, access is Access.REMIX)

@@ -1,20 +1,15 @@
-"""A command is declared once. The parser, the slash command, the help and the reference come from this."""
+"""How a command is declared. The parser, the slash command, the help and the reference all come from this."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.framework.reply import Reply
-from bot.framework.request import Request
-
-Handler = Callable[[Request], Awaitable[Reply]]
-
-_QUOTE_MARKS = re.compile('["“”„]')
-
 
 class Access(Enum):
+    """Who may give a command, and which of a server's restrictions apply to it."""
+
     REMIX = auto()  # draws on the history, so it has a cooldown and may be confined
     MEMBER = auto()  # may be confined
     ESSENTIAL = auto()  # consent and help, which no setting takes away
@@ -22,55 +17,57 @@ class Access(Enum):
 
 
 class Suggest(Enum):
+    """What autocomplete offers."""
+
     PEOPLE = auto()
     TOPICS = auto()
     COMMANDS = auto()
 
 
-class Slot(NamedTuple):
-    """A field of the slash command, and how its value is written in the typed one."""
+class Parameter(NamedTuple):
+    """A text field of the slash command, and a part of the typed one."""
 
     name: str
     description: str
     required: bool = False
-    form: str = "{}"
+    keyword: str = ""  # the word that introduces it when typed
     suggest: Suggest | tuple[str, ...] = ()
 
 
-class Form(NamedTuple):
-    """Text that makes a command do something other than remix, under other rules."""
-
-    pattern: re.Pattern[str]
-    run: Handler
-    access: Access
-
-
 @dataclass(frozen=True)
-class Command:
+class Declaration:
+    """All about a command but its handler.
+
+    A name of two words, such as `mimic off`, declares a subcommand. It stands in for the command that the first
+    word names whenever that command's only value matches `pattern`, whose named groups become its own values.
+    """
+
     name: str
     summary: str
     usage: Mapping[str, str]  # examples, and what each does
-    run: Handler
+    _: KW_ONLY
     access: Access = Access.REMIX
-    slots: tuple[Slot, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
     options: tuple[str, ...] = ()
+    split: Callable[[str], dict[str, str]] | None = None  # typed text into values, where keywords cannot do it
+    pattern: re.Pattern[str] | None = None
     private: bool = False  # its slash form answers the asker alone
     schedulable: bool = False
+    discord_only: bool = False  # it needs the server's channels and roles
+    takes_confirm: bool = False  # a final `confirm` answers its question
     literal: bool = False  # a final `?` may be part of its text
-    other_form: Form | None = None
 
-    def taking(self, text: str) -> "Command":
-        """The command as it behaves when this text follows its name."""
-        form = self.other_form
-        if form and form.pattern.fullmatch(text):
-            return replace(self, run=form.run, access=form.access, schedulable=False)
-        return self
-
-    def line(self, values: Mapping[str, object]) -> str:
-        """The typed form of a slash command."""
-        words = [slot.form.format(values[slot.name]) for slot in self.slots if slot.name in values]
-        words += [f'{name}:"{_QUOTE_MARKS.sub("", str(values[name]))}"' for name in self.options if name in values]
-        return " ".join([self.name, *words])
+    @property
+    def top_name(self) -> str:
+        """The name that users type."""
+        return self.name.partition(" ")[0]
 
 
-ABOUT = Slot("about", "A topic", form="about {}", suggest=Suggest.TOPICS)
+Declarations = Mapping[str, Declaration]
+
+ABOUT = Parameter("about", "A topic", keyword="about", suggest=Suggest.TOPICS)
+
+
+def list_top_level(commands: Declarations) -> list[Declaration]:
+    """List the commands without their subcommands."""
+    return [command for command in commands.values() if command.name == command.top_name]

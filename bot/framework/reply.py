@@ -6,35 +6,42 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from bot.archive.read.read_set import ReadSet
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.context import Context
 from bot.records import Person
-from bot.remix.result import Stretch
+from bot.remix.result import Span, Stretch
 
 
 class Visibility(Enum):
+    """Who sees a reply."""
+
     PUBLIC = auto()
     DISCREET = auto()  # for the asker alone where that is easy, as with a slash command
     PRIVATE = auto()  # never in the channel
 
 
 class Button(NamedTuple):
-    """Pressing it is the same as typing its command."""
+    """A button under a reply. Pressing it gives a command."""
 
     label: str
-    command: str
+    invocation: Invocation
     asker_only: bool = False
 
 
 class Attachment(NamedTuple):
+    """A file that is made only if it is sent."""
+
     name: str
     render: Callable[[], bytes]  # may be slow
 
 
 @dataclass(frozen=True)
 class Reply:
+    """A command's answer, in Discord's markdown."""
+
     text: str
     ok: bool = True
-    failed: bool = False  # a fault, such as a locked archive, and not a refusal
+    failed: bool = False  # a fault, such as a locked archive, or a confirmed change that was not made
     label: str = ""  # above the text
     note: str = ""  # below it, in small print
     visibility: Visibility = Visibility.PUBLIC
@@ -43,7 +50,7 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     after: Callable[[], None] | None = None  # called once the reply is out
     read_set: ReadSet | None = field(default=None, compare=False)  # what must still hold when it is posted
-    again: Callable[[Context], Awaitable["Reply"]] | None = field(default=None, compare=False)  # makes it afresh
+    remake: Callable[[Context], Awaitable["Reply"]] | None = field(default=None, compare=False)  # if it does not
     # Remixes only.
     remixed: bool = False  # shows who asked for it, and can be removed
     verbatim: bool = False  # any markdown in the text is its authors', not ours
@@ -51,8 +58,9 @@ class Reply:
     persona: bool = False  # may be posted under its one subject's name and avatar
     tts: bool = False
     trace: tuple[Stretch, ...] = ()
+    spans: tuple[Span, ...] = ()  # what later remixes should avoid for a while
     sources: tuple[str, ...] = ()  # the messages' own IDs
 
 
-def refusal(reason: str) -> Reply:
+def refuse(reason: str) -> Reply:
     return Reply(reason, ok=False, visibility=Visibility.DISCREET)

@@ -1,24 +1,27 @@
-"""A command as it was given: by whom, where, and with what."""
+"""A command as its handler gets it: who gave it, where, with what arguments, and a view to read."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from bot.archive.archive import Archive
 from bot.archive.read.read_set import ReadSet
 from bot.archive.read.view import View
+from bot.config import Config
 from bot.framework.arguments.options import Options
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.context import Context
+from bot.framework.declaration import Declarations
 from bot.framework.memory import Memory
 from bot.records import Person
-
-if TYPE_CHECKING:
-    from bot.framework.declaration import Command
+from bot.settings import Settings
 
 Result = TypeVar("Result")
 
 
 class Asker(NamedTuple):
+    """Whoever gave a command, with their rights where they gave it."""
+
     person: Person
     manager: bool = False
     may_tts: bool = False
@@ -27,48 +30,84 @@ class Asker(NamedTuple):
 
 
 class Schedules(Protocol):
+    """The running scheduler, as commands need it."""
+
     async def load(self, archive: Archive) -> None:
         """Run the archive's schedules as they now stand."""
 
 
-@dataclass(frozen=True)
-class Server:
+@dataclass(eq=False)
+class GuildState:
+    """One server, apart from its connection to Discord."""
+
     archive: Archive
-    commands: Mapping[str, "Command"]
+    commands: Declarations
     scheduler: Schedules | None = None  # None where nothing is running to post them
     memory: Memory = field(default_factory=Memory)
 
     @property
     def prefix(self) -> str:
-        """Empty where only mentions and slash commands are answered."""
+        """The server's prefix; empty where only mentions and slash commands are answered."""
         own = self.archive.settings.prefix
         return self.archive.config.prefix if own is None else own
 
 
 @dataclass(frozen=True)
 class Request:
-    server: Server
-    scene: Context
+    """One command being answered. Messages are reached through `read`; only `raw_archive` goes around it."""
+
+    _guild: GuildState
+    context: Context
     asker: Asker
-    sent_at: int
-    replied_to: int | None = None
-    # Filled in from the command line.
-    text: str = ""
-    options: Options = field(default_factory=lambda: Options({}))
+    invocation: Invocation
+    sent_at_ms: int
+    replied_to: int | None = None  # the ID of the message that the command replies to
     read_set: ReadSet = field(default_factory=ReadSet)  # filled in by `read`
 
     @property
-    def archive(self) -> Archive:
-        return self.server.archive
+    def options(self) -> Options:
+        return self.invocation.options
 
-    def typed(self, command: str) -> str:
-        """A command as people in this server would type it, set as code."""
-        return f"`{self.server.prefix or '/'}{command}`"
+    @property
+    def settings(self) -> Settings:
+        return self._guild.archive.settings
 
-    def unprefixed(self, command: str) -> str:
-        """For a command that is named inside another."""
-        return command.removeprefix(self.server.prefix).lstrip("!/")
+    @property
+    def config(self) -> Config:
+        return self._guild.archive.config
+
+    @property
+    def guild_id(self) -> int:
+        return self._guild.archive.guild_id
+
+    @property
+    def prefix(self) -> str:
+        return self._guild.prefix
+
+    @property
+    def commands(self) -> Declarations:
+        return self._guild.commands
+
+    @property
+    def memory(self) -> Memory:
+        return self._guild.memory
+
+    def get(self, parameter: str) -> str:
+        """Return a parameter's value, which is empty if it was left out."""
+        return self.invocation.values.get(parameter, "")
+
+    def format_command(self, command: str) -> str:
+        """Write a command as people in this server would type it, set as code."""
+        return f"`{self.prefix or '/'}{command}`"
+
+    def strip_prefix(self, command: str) -> str:
+        """Take any prefix off a command that is named inside another."""
+        return command.removeprefix(self.prefix).lstrip("!/")
+
+    async def look_up(self, job: Callable[[View], Result]) -> Result:
+        """Like `read`, for a quick job that should not wait behind remixes."""
+        return await self._guild.archive.with_view(self.context.audience, self.read_set, job, quick=True)
 
     async def read(self, job: Callable[[View], Result]) -> Result:
-        """Run a job, off the event loop, on what this scene's audience may read."""
-        return await self.archive.with_view(self.scene.audience, self.read_set, job)
+        """Run a job, off the event loop, on what this context's audience may read."""
+        return await self._guild.archive.with_view(self.context.audience, self.read_set, job)

@@ -14,7 +14,7 @@ EVERY_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
-async def tend(archive: Archive, present: bool) -> None:
+async def maintain(archive: Archive, present: bool) -> None:
     config = archive.config
     try:
         await note_presence(archive, present)

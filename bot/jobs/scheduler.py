@@ -13,14 +13,14 @@ from bot.archive.archive import Archive
 from bot.archive.read.selection import Selection
 from bot.archive.tables import people, schedules
 from bot.archive.tables.schedules import Schedule
+from bot.commands.catalogue import COMMANDS
 from bot.errors import ArchiveError, Refusal
-from bot.framework.arguments.options import take_options
-from bot.framework.arguments.parsing import parse
+from bot.framework.arguments.parsing import parse_line
 from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
-from bot.framework.remixing import selection_for
+from bot.framework.remixing import build_selection
 from bot.framework.reply import Reply
-from bot.framework.request import Asker, Request, Server
+from bot.framework.request import Asker, GuildState, Request
 from bot.timing import Timing
 
 _LATE_BY_AT_MOST_SECONDS = 300
@@ -29,12 +29,12 @@ _CLOCK_SKEW_MS = 86_400_000  # a message dated later than this cannot count as h
 log = logging.getLogger(__name__)
 
 
-class Stage(Protocol):
+class PostTarget(Protocol):
     """Where scheduled posts go. Both methods raise a Refusal that says why they cannot."""
 
-    async def scene_for(self, guild_id: int, channel_id: int | None) -> tuple[Server, Context]: ...
+    async def open_channel(self, guild_id: int, channel_id: int | None) -> tuple[GuildState, Context]: ...
 
-    async def post(self, scene: Context, reply: Reply, number: int, creator_id: int) -> None: ...
+    async def post(self, context: Context, reply: Reply, number: int, creator_id: int) -> None: ...
 
 
 class _Trigger(BaseTrigger):  # type: ignore[misc]
@@ -48,16 +48,17 @@ class _Trigger(BaseTrigger):  # type: ignore[misc]
 
 
 class Scheduler:
-    """Jobs live in memory and start from now, so what was missed while the bot was off is never sent."""
+    """Runs every server's schedules. Jobs live in memory and start from now, so a missed post is never sent."""
 
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, target: PostTarget) -> None:
+        self._target = target
         self._loaded: dict[int, set[int]] = {}
         self.jobs = AsyncIOScheduler(
             timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": _LATE_BY_AT_MOST_SECONDS}
         )
 
     async def load(self, archive: Archive) -> None:
+        """Bring the jobs into line with an archive's schedules."""
         stored = await archive.read(schedules.all_schedules)
         loaded = self._loaded.get(archive.guild_id, set())
         for number in loaded - stored.keys():
@@ -77,6 +78,7 @@ class Scheduler:
         self._loaded[archive.guild_id] = set(stored)
 
     async def fire(self, archive: Archive, number: int, now: datetime | None = None) -> None:
+        """Claim a firing and post it, or record why it was skipped."""
         try:
             if schedule := await archive.write(schedules.claim, number, now or datetime.now(UTC)):
                 try:
@@ -88,26 +90,25 @@ class Scheduler:
             log.error("%s", error)
 
     async def _post(self, archive: Archive, number: int, schedule: Schedule) -> int:
-        server, scene = await self._stage.scene_for(archive.guild_id, schedule.channel_id)
-        if (await archive.load_settings()).quiet_until > time.time():
+        """Post if someone has spoken since the last post. Return the time of the newest message."""
+        guild, context = await self._target.open_channel(archive.guild_id, schedule.channel_id)
+        if (await archive.load_settings()).is_quiet:
             raise Refusal("I had been told to be quiet.")
-        parsed = parse(schedule.command, server.commands)
-        if parsed is None:
+        if not (invocation := parse_line(schedule.command, COMMANDS)):
             raise Refusal("Its command no longer exists.")
         now = int(time.time() * 1000)
-        options = take_options(parsed.text, parsed.command.options)[1]
         creator = Asker(people.person_of(schedule.creator, ""), manager=True, present=False)
-        request = Request(server, scene, creator, now, options=options)
-        if named := await request.read(lambda view: view.person(schedule.creator)):
+        request = Request(guild, context, creator, invocation, now)
+        if named := await request.look_up(lambda view: view.person(schedule.creator)):
             request = replace(request, asker=creator._replace(person=named))
-        heard = await request.read(
-            lambda view: view.latest_time(Selection(selection_for(request, view).channels), now + _CLOCK_SKEW_MS)
+        heard = await request.look_up(
+            lambda view: view.latest_time(Selection(build_selection(request, view).channels), now + _CLOCK_SKEW_MS)
         )
         if heard is None or heard <= schedule.heard_up_to <= now + _CLOCK_SKEW_MS:
             raise Refusal("Nobody had spoken, since its last post, in a channel that it draws on.")
-        reply = await dispatch(request, parsed)
+        reply = await dispatch(request, COMMANDS)
         if not reply.ok:
             # Only the first sentence: the rest may suggest words from a channel that `!schedules` is not in.
             raise Refusal(reply.text.partition(". ")[0].rstrip(".") + ".")
-        await self._stage.post(scene, reply, number, creator.person.id or 0)
+        await self._target.post(context, reply, number, creator.person.id or 0)
         return heard

@@ -119,8 +119,10 @@ class Server:
     async def press(self, member, answer, label):
         return await self.posted(member.click(self.shown(answer), label=label))
 
-    async def suggestions(self, member, command, slot, typed, **filled):
-        return [choice["name"] for choice in await member.autocomplete(self.general, command, slot, typed, **filled)]
+    async def suggestions(self, member, command, parameter, typed, **filled):
+        return [
+            choice["name"] for choice in await member.autocomplete(self.general, command, parameter, typed, **filled)
+        ]
 
     def shown(self, answer):
         return to_discord_message(self.env, answer[-1])
@@ -136,3 +138,9 @@ class Server:
 
     def files(self, answer):
         return {file["filename"]: self.backend.cdn.get(file["url"]) for one in answer for file in one.attachments}
+
+
+def as_typed(command, values):
+    """The line that means the same as a slash command's fields."""
+    words = [f"{one.keyword} {values[one.name]}" for one in command.parameters if one.name in values]
+    return " ".join([command.name, *words, *(f'{name}:"{values[name]}"' for name in command.options if name in values)])

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from bot.commands.catalogue import COMMANDS
-from bot.framework.declaration import Access
+from bot.framework.declaration import Access, list_top_level
 from bot.framework.dispatch import MAX_IN_FLIGHT
 from bot.framework.reply import Reply
-from tests.client.simulated import sentences
+from tests.client.simulated import as_typed, sentences
 
 FIELDS = {
     "about": "kettle",
@@ -23,13 +23,15 @@ FIELDS = {
 }
 
 
-@pytest.mark.parametrize("command", COMMANDS.values(), ids=COMMANDS)
+@pytest.mark.parametrize("command", list_top_level(COMMANDS), ids=lambda command: command.name)
 async def test_every_command_answers_by_prefix_mention_and_slash(server, command):
     asker = server.manager if command.access is Access.MANAGER else server.ada
-    fields = {slot.name: FIELDS.get(slot.name, "kettle") for slot in command.slots if slot.required}
+    fields = {
+        parameter.name: FIELDS.get(parameter.name, "kettle") for parameter in command.parameters if parameter.required
+    }
     answers = [
-        await server.say(asker, f"!{command.line(fields)}"),
-        await server.say(asker, f"{server.mention} {command.line(fields)}"),
+        await server.say(asker, f"!{as_typed(command, fields)}"),
+        await server.say(asker, f"{server.mention} {as_typed(command, fields)}"),
         await server.slash(asker, command.name, **fields),
     ]
     assert all(answer.text for answer in answers)
@@ -84,7 +86,7 @@ async def test_mentions_in_the_history_ping_nobody(server):
 
 async def test_long_output_is_split_or_attached(fresh, monkeypatch):
     async def at_length(request):
-        return Reply("\n".join(lines[: int(request.text)]), label="The label", remixed=True)
+        return Reply("\n".join(lines[: int(request.get("message"))]), label="The label", remixed=True)
 
     lines = sentences("🫖 teapot", 96) * 2
     monkeypatch.setitem(COMMANDS, "talk", replace(COMMANDS["talk"], run=at_length))

@@ -7,7 +7,7 @@ import pytest
 
 from bot.client.slash import MIMIC_MENU
 from bot.commands.catalogue import COMMANDS
-from bot.framework.declaration import Access
+from bot.framework.declaration import Access, list_top_level
 from tests.client.simulated import sentences
 from tests.support.loopback import until
 
@@ -40,8 +40,8 @@ async def test_slash_commands_keep_to_discords_limits(env):
 
 
 async def test_managers_commands_are_offered_to_managers_alone(fresh):
-    assert set(fresh.manager.available_commands(fresh.general)) == set(COMMANDS)
-    for_members = {name for name, command in COMMANDS.items() if command.access is not Access.MANAGER}
+    assert set(fresh.manager.available_commands(fresh.general)) == {one.name for one in list_top_level(COMMANDS)}
+    for_members = {one.name for one in list_top_level(COMMANDS) if one.access is not Access.MANAGER}
     assert set(fresh.ada.available_commands(fresh.general)) == for_members
 
 

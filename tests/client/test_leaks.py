@@ -9,10 +9,10 @@ from simcord.backend import serializers
 
 from bot.archive.write.importing import import_messages
 from bot.commands.catalogue import COMMANDS
-from bot.framework.arguments.parsing import parse
-from bot.framework.declaration import Access
+from bot.framework.arguments.parsing import parse_line
+from bot.framework.declaration import Access, list_top_level
 from bot.records import ChannelKind, Message
-from tests.client.simulated import Server, sentences
+from tests.client.simulated import Server, as_typed, sentences
 
 TELLTALE = "zq"
 
@@ -85,12 +85,16 @@ async def bring_in(server, topic, public):
 
 def invocations(command, probes, options):
     """Its examples; then each probe in each of its fields, and each of the options that it takes."""
-    plain = {slot.name: "ada bob" if slot.name == "users" else "me" for slot in command.slots if slot.required}
-    lines = [command.name, command.line(plain), *command.usage]
-    lines += [command.line(plain | {slot.name: probe}) for slot in command.slots for probe in probes]
-    lines += [command.line(plain | {name: value}) for name, value in options]
+    plain = {
+        parameter.name: "ada bob" if parameter.name == "users" else "me"
+        for parameter in command.parameters
+        if parameter.required
+    }
+    lines = [command.name, as_typed(command, plain), *command.usage]
+    lines += [as_typed(command, plain | {one.name: probe}) for one in command.parameters for probe in probes]
+    lines += [as_typed(command, plain | {name: value}) for name, value in options]
     # `mimic off` would silence the very commands under test.
-    return [line for line in dict.fromkeys(lines) if parse(line, COMMANDS).command.access is command.access]
+    return [line for line in dict.fromkeys(lines) if COMMANDS[parse_line(line, COMMANDS).name].access is command.access]
 
 
 def everything_in(server, answer):
@@ -112,12 +116,12 @@ async def leaks(server, commands, probes, options=()):
                 shown = shown.replace(next((probe for probe in probes if probe in line), "\0").strip("[]#"), "")
             if TELLTALE in shown:
                 found.append((line, shown))
-        required = {slot.name: "me" for slot in command.slots if slot.required}
-        for slot in (slot for slot in command.slots if slot.suggest):
-            others = {name: value for name, value in required.items() if name != slot.name}
+        required = {parameter.name: "me" for parameter in command.parameters if parameter.required}
+        for parameter in (parameter for parameter in command.parameters if parameter.suggest):
+            others = {name: value for name, value in required.items() if name != parameter.name}
             for typed in ("", "z", "[z"):
-                offered = await server.suggestions(asker, command.name, slot.name, typed, **others)
-                found += [(f"/{command.name} {slot.name}", label) for label in offered if TELLTALE in label]
+                offered = await server.suggestions(asker, command.name, parameter.name, typed, **others)
+                found += [(f"/{command.name} {parameter.name}", label) for label in offered if TELLTALE in label]
     return found
 
 
@@ -126,7 +130,7 @@ async def test_no_command_gives_a_secret_away(server):
     probes = ["kettle", "zqstaff", "[zqminutes]", office.mention, author.mention]
     options = [("from", author.mention), ("in", office.mention), ("start", "zqstaff"), ("unit", "letter")]
     # Managers' commands come last, since they change the settings.
-    ordered = sorted(COMMANDS.values(), key=lambda command: command.access is Access.MANAGER)
+    ordered = sorted(list_top_level(COMMANDS), key=lambda command: command.access is Access.MANAGER)
     assert await leaks(server, ordered, probes, options) == []
 
 

@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from bot.client.handlers import Answering
+from bot.client.handlers import Handlers
 
 
 async def test_a_mention_or_a_reply_is_answered_around_its_telling_word(server):
@@ -39,8 +39,8 @@ async def test_chatter_is_per_channel_off_by_default_and_silenced_by_quiet(serve
 
 async def test_half_a_percent_of_ten_thousand_messages_is_about_fifty(fresh):
     await fresh.manage("!chatter 0.5%")
-    chance, answering = fresh.archive.settings.chatter[fresh.general.id], Answering(0, random.Random(1))
-    assert 35 <= sum(answering.feels_like_chiming_in(chance, quiet_until=0) for _ in range(10_000)) <= 65
+    chance, handlers = fresh.archive.settings.chatter[fresh.general.id], Handlers(0, random.Random(1))
+    assert 35 <= sum(handlers.decide_to_chime_in(chance) for _ in range(10_000)) <= 65
 
 
 async def test_chatter_with_nothing_to_say_stays_silent(fresh):

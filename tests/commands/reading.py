@@ -19,7 +19,7 @@ async def behind(operator, line):
     reply = await operator.say(line)
     assert reply.ok, (line, reply.text)
     rows = [stretch.row for stretch in reply.trace]
-    found = await operator.archive.read(lambda db: View(db, operator.terminal.scene.audience).messages(rows))
+    found = await operator.archive.read(lambda db: View(db, operator.terminal.context.audience).messages(rows))
     assert {message.id for message in found.values()} == set(reply.sources) != set()
     return reply, list(found.values())
 

@@ -18,7 +18,7 @@ async def test_forget_me_asks_then_erases_and_holds_until_optin(demo):
     question = await demo.say("!forget me")
     assert "confirm" in question.text and "press" not in question.text
     assert "otto" in await authors(demo)
-    await demo.ask("!" + question.buttons[0].command)
+    assert (await demo.press(question.buttons[0])).ok
     await demo.add("I am back with more to say.", author="otto", sent_at=4_000_000_000_000)
     assert "otto" not in await authors(demo)
     assert "`!optin`" in await demo.refused("!mimic me")
@@ -111,7 +111,7 @@ async def test_namesakes_must_be_told_apart(operator, guild, name, kept):
     await operator.add("as a nick")
     reply = await guild.say("forget ada confirm")
     assert not reply.ok and "`nick:NAME`" in reply.text
-    await guild.say((await guild.say(f"forget {name}")).buttons[0].command)
+    await guild.say((await guild.say(f"forget {name}")).buttons[0].invocation)
     assert [message.content for message in await stored(operator)] == [kept]
 
 
@@ -168,14 +168,14 @@ async def test_a_first_name_erases_whom_it_would_imitate_and_the_question_names_
     await operator.add("one thing", author="Ada Lovelace", author_id=author_id, channel_id=11)
     question = await guild.say("forget Ada")
     assert "**Ada Lovelace**" in question.text
-    assert "**Ada Lovelace**" in (await guild.say(question.buttons[0].command)).text
+    assert "**Ada Lovelace**" in (await guild.say(question.buttons[0].invocation)).text
     assert not await authors(operator)
 
 
 async def test_a_hidden_author_is_erased_by_first_name_without_being_named(operator, guild):
     await operator.add("one thing", author="Ada Lovelace", author_id=5, channel_id=13)
     question = await guild.say("forget Ada")
-    done = await guild.say(question.buttons[0].command)
+    done = await guild.say(question.buttons[0].invocation)
     assert not any(telltale in question.text + done.text for telltale in ("Lovelace", "<@5>"))
     assert not await authors(operator)
 
@@ -189,7 +189,7 @@ async def test_a_name_that_means_one_person_here_and_another_in_a_hidden_channel
 
 async def test_the_terminal_says_how_much_it_erased(operator):
     await operator.add("one thing", "another")
-    assert await operator.ask("!forget bob confirm") == "I held no messages of theirs."
+    assert (await operator.say("!forget bob confirm")).failed
     assert "erased 2 messages" in await operator.ask("!forget ada confirm")
 
 

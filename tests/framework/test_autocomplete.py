@@ -1,12 +1,15 @@
 from bot.commands.catalogue import COMMANDS
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.autocomplete import suggest
 from bot.framework.request import Asker, Request
 from bot.records import Person
 
 
 async def offered(operator, command, typed):
-    request = Request(operator.terminal.server, operator.terminal.scene, Asker(Person("someone")), 0)
-    return list(await suggest(request, COMMANDS[command].slots[0], typed))
+    request = Request(
+        operator.terminal.guild, operator.terminal.context, Asker(Person("someone")), Invocation("help"), 0
+    )
+    return list(await suggest(request, COMMANDS[command].parameters[0], typed))
 
 
 async def test_people_titles_and_commands_are_completed(demo):

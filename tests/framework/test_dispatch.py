@@ -7,7 +7,7 @@ from bot.commands.catalogue import COMMANDS
 from bot.demo.tour import load_demo
 from bot.errors import ArchiveBusy
 from bot.framework.arguments.options import OPTIONS
-from bot.framework.declaration import Access
+from bot.framework.declaration import Access, list_top_level
 from bot.settings import Settings
 from bot.terminal import as_text
 
@@ -33,7 +33,7 @@ _VALUES = {
 
 
 def some_line(rng):
-    command = rng.choice([*COMMANDS.values(), *(one for one in COMMANDS.values() if one.options)])
+    command = rng.choice([*list_top_level(COMMANDS), *(one for one in list_top_level(COMMANDS) if one.options)])
     example = rng.choice(list(command.usage)).replace("@user", "otto").replace("@a @b", "dex wren")
     parts = [example if rng.random() < 0.5 else command.name, *rng.choices(_WORDS, k=rng.choice([0, 0, 1, 1, 2, 4]))]
     for name in rng.sample(command.options, min(len(command.options), rng.randrange(4))):
@@ -63,18 +63,16 @@ async def test_no_line_makes_something_go_wrong(operator, guild, history):
 
 
 async def test_managing_needs_manage_server(guild):
-    for command in (command for command in COMMANDS.values() if command.access is Access.MANAGER):
+    for command in (command for command in list_top_level(COMMANDS) if command.access is Access.MANAGER):
         for line in command.usage:
             assert "needs the Manage Server" in (await guild.say(line, manager=False)).text
 
 
-async def test_a_fault_is_answered_and_logged_without_what_was_typed(operator, caplog):
+async def test_a_fault_is_answered_and_logged_without_what_was_typed(operator, caplog, monkeypatch):
     async def broken(request):
-        raise ValueError(request.text)
+        raise ValueError(request.get("message"))
 
-    operator.terminal.server = replace(
-        operator.terminal.server, commands={"talk": replace(COMMANDS["talk"], run=broken)}
-    )
+    monkeypatch.setitem(COMMANDS, "talk", replace(COMMANDS["talk"], run=broken))
     assert "Something went wrong" in await operator.refused("!talk telltale")
     assert "ValueError in talk" in caplog.text and "telltale" not in caplog.text
 
@@ -94,5 +92,5 @@ async def test_a_fault_is_told_apart_from_a_refusal(operator, monkeypatch):
         raise ArchiveBusy("The archive is locked.")
 
     assert not (await operator.say("!tellme")).failed
-    monkeypatch.setattr(operator.terminal.server.archive, "load_settings", locked)
+    monkeypatch.setattr(operator.terminal.guild.archive, "load_settings", locked)
     assert (await operator.say("!tellme")).failed

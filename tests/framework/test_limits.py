@@ -59,4 +59,4 @@ async def test_a_flood_does_not_turn_away_consent_or_a_manager(operator, guild):
     replies = await asyncio.gather(*flood, *urgent, guild.say("quiet", user=9))
     assert sum("16 requests" in reply.text for reply in replies[:60]) == 4 + 4 + 20
     assert [reply.ok for reply in replies[60:]] == [True] * 5
-    assert not guild.server.memory.in_flight
+    assert not guild.state.memory.in_flight

@@ -6,8 +6,8 @@ import pytest
 from bot.archive.tables import schedules
 from bot.archive.tables.schedules import Schedule
 from bot.errors import Refusal
-from bot.framework.context import TerminalContext
 from bot.jobs.scheduler import Scheduler
+from bot.terminal import TerminalContext
 from bot.timing import parse_timing
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
@@ -23,10 +23,10 @@ class Studio:
         self.problem = None
         self._hours = self._spoken = 0
 
-    async def scene_for(self, guild_id, channel_id):
-        return self.operator.terminal.server, TerminalContext("rambles")
+    async def open_channel(self, guild_id, channel_id):
+        return self.operator.terminal.guild, TerminalContext("rambles")
 
-    async def post(self, scene, reply, number, creator_id):
+    async def post(self, context, reply, number, creator_id):
         if self.problem:
             raise Refusal(self.problem)
         self.posts.put_nowait(reply)
@@ -148,7 +148,7 @@ async def test_a_restart_sends_no_backlog_and_follows_the_archive(studio):
 
 
 async def test_mimic_me_is_labelled_with_its_creator_and_stops_once_they_have_left(studio, monkeypatch):
-    async def nobody(scene, user_id):
+    async def nobody(context, user_id):
         return False
 
     lines = ["My neighbour carries the old kettle down to the river.", "A stranger left the old kettle under our tree."]

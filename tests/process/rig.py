@@ -57,7 +57,7 @@ class Rig:
     def stored(self):
         return on_disk.texts(self.path)
 
-    async def is_level(self):
+    async def is_caught_up(self):
         """Wait for the archive to hold what Discord holds, each message once."""
         said = self.said()
         try:

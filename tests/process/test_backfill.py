@@ -98,7 +98,7 @@ async def test_unlearning_and_learning_within_one_page_starts_from_nothing(rig, 
             await until(lambda: hold.reached)
             await rig.command("!unlearn here confirm")
             await rig.command("!learn here")
-        await rig.is_level()
+        await rig.is_caught_up()
 
 
 async def test_a_page_on_its_way_does_not_bring_back_a_deleted_channel(rig, discord):
@@ -125,7 +125,7 @@ async def test_a_permission_lost_before_its_event_arrives_does_not_end_the_backf
         assert f"could not read {rig.general.mention}" in discord.posts[-1].content
         discord.edit_role(rig.guild, rig.guild.everyone, read_message_history=True)
         discord.overwrite(rig.general, rig.ada, attach_files=False)
-        await rig.is_level()
+        await rig.is_caught_up()
 
 
 async def test_an_opt_out_holds_against_a_later_backfill_an_edit_and_a_restart(rig, discord):

@@ -82,7 +82,7 @@ async def test_during_an_import(rig, export):
         assert_whole(rig.path)
         if point % 2:  # the bot takes the half out, or else the next import does
             async with rig.bot() as registry:
-                await registry.tend()
+                await registry.maintain()
             assert rig.stored() == []
         assert (await rig.cli("import", export))[0] == 0
         assert rig.stored() == whole

@@ -87,7 +87,7 @@ async def test_two_shards_neither_double_nor_miss_a_post_and_keep_to_their_own_f
     async def set_up(each):
         each.discord.fill(each.general, 200, lambda n: (each.ada, DEMO[n]["content"]))
         await each.command("!learn here")
-        await each.is_level()
+        await each.is_caught_up()
         channels[each] = await schedule_in_rambles(each)
         await next_skipped_firing(each)
 

@@ -41,7 +41,7 @@ async def test_the_latest_thousand_are_reconciled_at_start_and_the_rest_by_the_s
         assert "old message 1249 in general" not in stored
         for _ in range(14):  # thirteen pages, and an empty one
             await registry.sweep()
-        await rig.is_level()
+        await rig.is_caught_up()
         discord.traffic.log.clear()
         await registry.sweep()
         assert not discord.traffic.calls(rig.pages)
@@ -68,7 +68,7 @@ async def test_a_channel_that_cannot_be_read_loses_nothing(rig, discord, learned
     else:
         discord.traffic.fail("GET /channels", 503, times=1000)
     async with rig.bot(removal_grace_days=0) as registry:
-        await registry.tend()
+        await registry.maintain()
     assert rig.stored() == learned
 
 
@@ -91,7 +91,7 @@ async def test_nothing_is_missed_across_a_gap_in_events(rig, discord, learned, g
         elif gap == "hidden":
             await rig.settle()
             discord.overwrite(rig.general, discord.bot)
-        await rig.is_level()
+        await rig.is_caught_up()
         assert len(discord.gateway.identifies) - identified == (gap == "invalidate")
 
 
@@ -142,13 +142,13 @@ async def test_removal_erases_what_was_logged_after_the_grace_period(rig, discor
         if when != "offline":
             discord.kick_bot(rig.guild)
         await rig.settle()
-        await registry.tend()
+        await registry.maintain()
         now = time.time()
         monkeypatch.setattr(time, "time", lambda: now + 6.9 * 86_400)
-        await registry.tend()
+        await registry.maintain()
         assert rig.stored() == ["imported", *learned]
         monkeypatch.setattr(time, "time", lambda: now + 7.1 * 86_400)
-        await registry.tend()
+        await registry.maintain()
         assert b"old message" not in all_bytes(rig.path)
         discord.invite_bot(rig.guild)
         await rig.say("not logged until a manager says so again")
@@ -165,7 +165,7 @@ async def test_a_return_within_the_grace_period_loses_nothing(rig, discord, lear
         await rig.settle()
         later = time.time() + 30 * 86_400
         monkeypatch.setattr(time, "time", lambda: later)
-        await registry.tend()
+        await registry.maintain()
     assert rig.stored() == rig.said()
 
 

@@ -25,7 +25,7 @@ async def test_after_a_lock_at_start_up_the_server_has_its_settings_and_misses_n
         await discord.delete(deleted)
         await until(lambda: "locked by another program" in caplog.text)
         lock.__exit__(None, None, None)
-        await rig.is_level()
+        await rig.is_caught_up()
         assert len(registry.scheduler.jobs.get_jobs()) == 1
         assert "6" in await rig.command("$schedules")
 
@@ -45,8 +45,8 @@ async def test_one_unusable_archive_leaves_the_other_servers_alone(rig, discord,
         await rig.say("lost on it")
         await other.say("still logged")
         assert advice in await rig.command("!status")
-        await registry.tend()
-        await other.is_level()
+        await registry.maintain()
+        await other.is_caught_up()
     assert rig.path.read_bytes() == before
 
 
@@ -60,7 +60,7 @@ async def test_a_full_disk_is_reported_and_nothing_is_lost(rig):
             await rig.say(f"telltale {number}")
         assert "disk is full" in await rig.command("!ramble")
         resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, usual)
-        await rig.is_level()
+        await rig.is_caught_up()
     assert_whole(rig.path)
     assert "disk is full" in bot.output
     assert "Traceback" not in bot.output and "telltale" not in bot.output
@@ -76,7 +76,7 @@ async def test_an_import_beside_a_running_bot(rig, tmp_path, monkeypatch, caplog
         importing = asyncio.create_task(rig.cli("import", file, "--public"))
         while not importing.done():
             await rig.say("said during the import")
-            await registry.tend()  # which must not take a running import for a killed one
+            await registry.maintain()  # which must not take a running import for a killed one
             await asyncio.sleep(0.05)
         assert importing.result()[0] == 0, importing.result()
         assert "heron" in await rig.command("!tellme about heron")

@@ -81,7 +81,7 @@ async def test_a_join_cannot_assemble_a_phone_number(operator):
 
 
 async def test_a_ramble_leans_to_this_channel(demo):
-    demo.terminal = Terminal(demo.terminal.server, "garden")
+    demo.terminal = Terminal(demo.terminal.guild, "garden")
     garden = {message["id"] for message in HISTORY if message["channel"] == "garden"}
     sources = [source for seed in range(40) for source in (await demo.say(f"!ramble seed:{seed}")).sources]
     assert sum(source in garden for source in sources) / len(sources) > 2 * len(garden) / len(HISTORY)

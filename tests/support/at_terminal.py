@@ -4,7 +4,8 @@ from itertools import count
 
 from bot.archive.write.importing import import_messages
 from bot.commands.catalogue import COMMANDS
-from bot.framework.request import Server
+from bot.framework.dispatch import dispatch
+from bot.framework.request import GuildState
 from bot.records import Message
 from bot.terminal import Terminal
 
@@ -12,7 +13,7 @@ from bot.terminal import Terminal
 class Operator:
     def __init__(self, archive):
         self.archive = archive
-        self.terminal = Terminal(Server(archive, COMMANDS))
+        self.terminal = Terminal(GuildState(archive, COMMANDS))
         self._numbers = count(1)
 
     async def add(self, *texts, author="ada", channel="general", **fields):
@@ -27,6 +28,9 @@ class Operator:
 
     async def say(self, line):
         return await self.terminal.say(line)
+
+    async def press(self, button):
+        return await dispatch(self.terminal._build_request(button.invocation), COMMANDS)
 
     async def ask(self, line):
         """The text of a reply that has to succeed."""

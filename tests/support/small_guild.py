@@ -4,15 +4,15 @@ import time
 
 from bot.audience import READ_HISTORY, VIEW_CHANNEL, ChannelInfo, ChannelType, GuildPermissions, Overwrite, Role
 from bot.commands.catalogue import COMMANDS
-from bot.framework.arguments.parsing import parse
-from bot.framework.context import DiscordContext
+from bot.framework.arguments.parsing import parse_line
+from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
 from bot.framework.request import Asker, Request
 from bot.records import Person
 
 _EVERYONE, _STAFF = 1, 2
 _STAFF_ONLY = (Overwrite(_EVERYONE, False, 0, VIEW_CHANNEL), Overwrite(_STAFF, False, VIEW_CHANNEL, 0))
-_LAYOUT = GuildPermissions(
+_PERMISSIONS = GuildPermissions(
     _EVERYONE,
     [Role(_EVERYONE, "@everyone", VIEW_CHANNEL | READ_HISTORY), Role(_STAFF, "Staff", 0)],
     [
@@ -28,13 +28,7 @@ _LAYOUT = GuildPermissions(
 )
 
 
-class _Channel(DiscordContext):
-    def find_place(self, channel_id):
-        return self.layout.places.get(channel_id)
-
-    def learning_changed(self):
-        return lambda: None
-
+class _Channel(Context):
     async def is_member(self, user_id):
         return user_id != Guild.DEPARTED
 
@@ -44,13 +38,15 @@ class Guild:
 
     DEPARTED = 666
 
-    def __init__(self, server):
-        self.server, self.layout = server, _LAYOUT
+    def __init__(self, state):
+        self.state, self.archive = state, state.archive
 
     async def say(self, line, channel=11, user=7, manager=True, staff=True):
+        """Give a command as a line, or as a button's invocation."""
         asker = Asker(Person(f"user{user}", user), manager, role_ids=frozenset([_STAFF] if staff else []))
-        request = Request(self.server, _Channel(_LAYOUT, _LAYOUT.places[channel]), asker, int(time.time() * 1000))
-        return await dispatch(request, parse(line, COMMANDS))
+        invocation = parse_line(line, COMMANDS) if isinstance(line, str) else line
+        context = _Channel(_PERMISSIONS, _PERMISSIONS.channels[channel])
+        return await dispatch(Request(self.state, context, asker, invocation, int(time.time() * 1000)), COMMANDS)
 
     def logged(self):
-        return {place.name for place in _LAYOUT.places.values() if self.server.archive.settings.logs(place, _LAYOUT)}
+        return {info.name for info in _PERMISSIONS.channels.values() if self.archive.settings.logs(info, _PERMISSIONS)}

@@ -3,15 +3,15 @@
 import discord
 
 from bot.archive.tables import people
-from bot.client.session import Station
+from bot.client.history.source import HistorySource
 
 
-async def catch_up_on_bans(station: Station) -> bool:
-    """False if the bot may not look.
+async def catch_up_on_bans(session: HistorySource) -> bool:
+    """Store who is banned now. Return False if the bot may not look.
 
     The list of bans needs Ban Members, which the invite does not ask for; the audit log covers 45 days.
     """
-    guild = station.guild
+    guild = session.guild
     granted = guild.me.guild_permissions
     if granted.ban_members:
         banned = {entry.user.id: True async for entry in guild.bans(limit=None)}
@@ -28,5 +28,5 @@ async def catch_up_on_bans(station: Station) -> bool:
         }
     else:
         return False
-    await station.archive.write(people.set_banned, banned, complete=granted.ban_members)
+    await session.archive.write(people.set_banned, banned, complete=granted.ban_members)
     return True

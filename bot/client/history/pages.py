@@ -7,8 +7,8 @@ import discord
 
 from bot.archive.tables import cursors
 from bot.archive.write.changes import Delete, Save
-from bot.client.convert import AnyChannel, is_from_a_person, record_of
-from bot.client.session import Station
+from bot.client.convert import AnyChannel, convert_message, is_from_a_person
+from bot.client.history.source import HistorySource
 
 PAGE = 100
 _KNOWN_AT_ONCE = 1000
@@ -24,11 +24,11 @@ class Page(NamedTuple):
     is_last: bool
 
 
-async def read_page(station: Station, channel: AnyChannel, before: int | None, turn: asyncio.Semaphore) -> Page:
-    """Stores what is new or edited, and deletes what Discord once showed us and now leaves out."""
+async def read_page(session: HistorySource, channel: AnyChannel, before: int | None, turn: asyncio.Semaphore) -> Page:
+    """Store what is new or edited, and delete what Discord once showed us and now leaves out."""
     if not isinstance(channel, discord.abc.Messageable):
         return Page([], is_last=True)
-    archive = station.archive
+    archive = session.archive
     while True:
         # Noted first, so that a message which arrives during the request cannot look deleted.
         known = await archive.read(cursors.logged_ids, channel.id, before, _KNOWN_AT_ONCE)
@@ -38,14 +38,14 @@ async def read_page(station: Station, channel: AnyChannel, before: int | None, t
             messages = [message async for message in channel.history(limit=PAGE, before=cursor)]
             if not messages:
                 await _confirm_empty(channel, before, {*known[:1], *known[-1:], *filter(None, [latest])})
-        place = station.place_of(channel)
-        if place.bot_lacks:
+        info = session.describe_channel(channel)
+        if info.bot_lacks:
             raise Unreadable
-        logged = station.logs(place)
+        logged = session.logs(info)
         for message in reversed(messages):
-            is_history = station.is_history(message)
+            is_history = session.is_history(message)
             if is_history or (message.edited_at and is_from_a_person(message)):
-                archive.submit(Save(record_of(message, place), only_if_stored=not (logged and is_history)))
+                archive.submit(Save(convert_message(message, info), only_if_stored=not (logged and is_history)))
         ids = sorted((message.id for message in messages), reverse=True)
         covered = [snowflake for snowflake in known if not ids or snowflake >= ids[-1]]
         if gone := set(covered) - set(ids):
@@ -55,7 +55,7 @@ async def read_page(station: Station, channel: AnyChannel, before: int | None, t
 
 
 async def _confirm_empty(channel: discord.abc.Messageable, before: int | None, expected: set[int]) -> None:
-    """Without permission Discord sends an empty page too. Asked for one message, it tells the truth."""
+    """Check an empty page, which Discord also sends without permission. Asked for one message, it tells the truth."""
     for snowflake in expected:
         if await _exists(channel, snowflake):
             raise Unreadable

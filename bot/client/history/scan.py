@@ -1,4 +1,4 @@
-"""One pass over a channel's history, newest first, which a restart can take up where it stopped."""
+"""One scan of a channel's history, newest first, which a restart can take up where it stopped."""
 
 from collections.abc import Awaitable, Callable
 
@@ -9,10 +9,10 @@ from bot.client.history.pages import Page
 RECONCILED_AT_START = 1000
 
 
-async def make_pass(
+async def scan_channel(
     archive: Archive, cursor: Cursor, logged: bool, page_before: Callable[[int | None], Awaitable[Page]]
 ) -> bool:
-    """Read what is new, the latest thousand in any case, then what an earlier pass left.
+    """Read what is new, the latest thousand in any case, then what an earlier scan left.
 
     Of a channel that is not logged, only the thousand. True if stored messages may have gone unchecked.
     Cursors queue behind their pages' messages, so none is ever ahead of what is stored.

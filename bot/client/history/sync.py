@@ -1,4 +1,4 @@
-"""Brings one server's archive level with Discord: backfill, catching up, and finding missed edits and deletes."""
+"""Brings one server's archive up to date with Discord: backfill, catching up, and finding missed edits and deletes."""
 
 import asyncio
 import logging
@@ -18,9 +18,9 @@ from bot.client.convert import AnyChannel
 from bot.client.history.bans import catch_up_on_bans
 from bot.client.history.pages import Page, Unreadable, read_page
 from bot.client.history.progress import Progress
-from bot.client.history.scan import make_pass
+from bot.client.history.scan import scan_channel
+from bot.client.history.source import HistorySource
 from bot.client.login import REQUEST_FAILURES
-from bot.client.session import Station
 from bot.errors import RamblebotError, Refusal, log_fault
 
 _UNKNOWN_CHANNEL = 10003
@@ -37,7 +37,7 @@ class _Watch:
 
     channel: AnyChannel
     logged: bool  # or else it is paused, and only edits and deletes are followed
-    level: bool = False  # its pass has ended
+    caught_up: bool = False  # its scan has ended
     sweeps: int = 0  # how often the slow sweep must still reach its oldest message
 
 
@@ -46,11 +46,13 @@ class _Interrupted(Exception):
 
 
 class HistorySync:
-    """Lasts for one gateway session, since only within one can events be trusted to be complete."""
+    """Scans one server's channels. It lasts for one gateway session, since only within one are events complete."""
 
-    def __init__(self, station: Station, turn: asyncio.Semaphore, load: Callable[[Archive], Awaitable[None]]) -> None:
-        self._station, self._archive, self._turn, self._load = station, station.archive, turn, load
-        self._progress = Progress(station)
+    def __init__(
+        self, session: HistorySource, turn: asyncio.Semaphore, load: Callable[[Archive], Awaitable[None]]
+    ) -> None:
+        self._session, self._archive, self._turn, self._load = session, session.archive, turn, load
+        self._progress = Progress(session)
         self._watches: dict[int, _Watch] = {}
         self._uncached: dict[int, AnyChannel | None] = {}  # archived threads; None for what Discord withholds
         self._task: asyncio.Task[None] | None = None
@@ -64,21 +66,22 @@ class HistorySync:
     def is_reading(self) -> bool:
         return self._task is not None and not self._task.done()
 
-    def is_level(self, channel_id: int) -> bool:
+    def is_caught_up(self, channel_id: int) -> bool:
         watch = self._watches.get(channel_id)
-        return watch is not None and watch.logged and watch.level
+        return watch is not None and watch.logged and watch.caught_up
 
     def start(self, report_in: int | None = None) -> None:
+        """Scan whatever is not caught up, in the background, and report the progress in a channel if one is given."""
         self._wanted, self._report_in = True, report_in or self._report_in
         if not (self.is_reading or self._stopped):
             self._task = asyncio.create_task(self._run())
 
     def review(self) -> None:
-        """After a change of permissions or of what is logged: forget the channels that are no longer watched."""
+        """Forget the channels that are no longer watched, after a change of permissions or of what is logged."""
         for watch in list(self._watches.values()):
-            place = self._station.place_of(watch.channel)
-            if place.bot_lacks or self._station.logs(place) != watch.logged:
-                del self._watches[place.id]
+            info = self._session.describe_channel(watch.channel)
+            if info.bot_lacks or self._session.logs(info) != watch.logged:
+                del self._watches[info.id]
 
     async def stop(self) -> None:
         self._stopped = True
@@ -101,7 +104,7 @@ class HistorySync:
             if (cursor := await self._archive.read(cursors.cursor_for, channel.id)) is None:
                 watch.sweeps = 0  # unlearned since
                 return True
-            page = await read_page(self._station, channel, cursor.sweep_before, self._turn)
+            page = await read_page(self._session, channel, cursor.sweep_before, self._turn)
             await self._archive.write(cursors.set_sweep, channel.id, None if page.is_last else page.ids[-1])
             watch.sweeps -= page.is_last
         except (discord.NotFound, discord.Forbidden):
@@ -118,7 +121,7 @@ class HistorySync:
                 self._wanted = self._incomplete = False
                 await self._round()
         except Refusal:
-            return  # the server has gone; its return starts a new History
+            return  # the server has gone; its return starts a new HistorySync
         except RamblebotError as error:
             self._incomplete = True
             log.error("%s", error)
@@ -145,7 +148,7 @@ class HistorySync:
         await self._begin_report()
         if not self._bans_checked:
             with self._tolerating():
-                self._bans_checked = await catch_up_on_bans(self._station)
+                self._bans_checked = await catch_up_on_bans(self._session)
         await self._read_everything()
         if not (self._wanted or (self._incomplete and self._retries < _RETRIES_BEFORE_REPORTING)):
             await self._progress.finish()
@@ -156,9 +159,9 @@ class HistorySync:
             await self._progress.start_in(channel_id)
 
     async def _read_everything(self) -> None:
-        """Open channels first. Then archived threads, and what is stored or learned but was not among them."""
+        """Scan open channels, then archived threads, and what is stored or learned but was not among them."""
         stored = {c.discord_id for c in await self._archive.read(all_channels) if c.live and c.discord_id}
-        guild = self._station.guild
+        guild = self._session.guild
         cached: list[AnyChannel] = [*guild.channels, *guild.threads]
         for channel in cached:
             with self._tolerating(channel.id):
@@ -174,7 +177,7 @@ class HistorySync:
     async def _look_up(self, channel_id: int) -> AnyChannel | None:
         if channel_id not in self._uncached:
             try:
-                self._uncached[channel_id] = await self._station.channel(channel_id)
+                self._uncached[channel_id] = await self._session.fetch_channel(channel_id)
             except (discord.NotFound, discord.Forbidden) as error:
                 # Absence is not deletion: a hidden channel is absent too.
                 if error.code == _UNKNOWN_CHANNEL:
@@ -183,11 +186,11 @@ class HistorySync:
         return self._uncached[channel_id]
 
     async def _catch_up(self, channel: AnyChannel, stored: set[int]) -> None:
-        place = self._station.place_of(channel)
-        logged = self._station.logs(place)
+        info = self._session.describe_channel(channel)
+        logged = self._session.logs(info)
         if channel.id in self._watches or not (logged or channel.id in stored):
             return
-        if place.bot_lacks:
+        if info.bot_lacks:
             self._progress.failed.add(channel.id)
             return
         watch = self._watches[channel.id] = _Watch(channel, logged)
@@ -195,23 +198,23 @@ class HistorySync:
             if logged and isinstance(channel, discord.TextChannel | discord.ForumChannel):
                 self._uncached |= {thread.id: thread async for thread in channel.archived_threads(limit=None)}
             if isinstance(channel, discord.abc.Messageable):
-                fresh = Cursor(channel.id, place.parent_id if place.is_thread else None)
+                fresh = Cursor(channel.id, info.parent_id if info.is_thread else None)
                 cursor = await self._archive.read(cursors.cursor_for, channel.id) or fresh
-                if await make_pass(self._archive, cursor, logged, partial(self._page, watch)):
+                if await scan_channel(self._archive, cursor, logged, partial(self._page, watch)):
                     # An unfinished sweep goes on first; what it had already passed needs another.
                     watch.sweeps = 2 if cursor.sweep_before else 1
                 if logged:
-                    self._progress.finished.add(place)
-            watch.level = True
+                    self._progress.finished.add(info)
+            watch.caught_up = True
         finally:
-            if not watch.level:
+            if not watch.caught_up:
                 self._watches.pop(channel.id, None)
 
     async def _page(self, watch: _Watch, before: int | None) -> Page:
-        page = await read_page(self._station, watch.channel, before, self._turn)
+        page = await read_page(self._session, watch.channel, before, self._turn)
         await self._begin_report()
         if watch.logged:
-            self._progress.messages[self._station.place_of(watch.channel)] += len(page.ids)
+            self._progress.messages[self._session.describe_channel(watch.channel)] += len(page.ids)
         await self._progress.tick()
         if watch.channel.id not in self._watches:  # checked last, just before a cursor is saved
             raise _Interrupted
@@ -219,7 +222,7 @@ class HistorySync:
 
     @contextmanager
     def _tolerating(self, channel_id: int | None = None) -> Iterator[None]:
-        """One failure ends neither the round nor the other channels."""
+        """Keep one failure from ending the round or the other channels."""
         try:
             yield
         except _Interrupted:

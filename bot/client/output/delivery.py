@@ -1,7 +1,6 @@
 """Gets a reply to the right eyes: in the channel, by DM, or as the answer to an interaction."""
 
 import logging
-import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -12,10 +11,10 @@ import discord
 from bot.client.context import ChannelContext
 from bot.client.output.guard import Guard, Outdated
 from bot.client.output.persona import Personas
-from bot.client.output.posts import Composer, Post
+from bot.client.output.posts import Post, PostBuilder
 from bot.client.output.responder import Responder
 from bot.errors import Refusal
-from bot.framework.reply import Reply, Visibility, refusal
+from bot.framework.reply import Reply, Visibility, refuse
 from bot.text.display import shown_name
 
 _AUTOMOD_BLOCKED = (200000, 200001)
@@ -29,13 +28,15 @@ log = logging.getLogger(__name__)
 
 class Delivery:
     def __init__(self) -> None:
-        self.composer = Composer()
+        self.post_builder = PostBuilder()
         self._personas = Personas()
 
-    async def answer_message(self, scene: ChannelContext, message: discord.Message, reply: Reply, command: str) -> None:
+    async def answer_message(
+        self, context: ChannelContext, message: discord.Message, reply: Reply, command: str
+    ) -> None:
         author = message.author
 
-        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
+        async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
             if reply.aside:
                 sent = await self._dm(author, Reply(reply.aside), guard)
                 reply = replace(
@@ -48,41 +49,41 @@ class Delivery:
                     f"I can't DM you{' all of it' if guard.has_sent else ''}. Use `/{command}` to get it privately."
                 )
                 reply = Reply("I have sent it to you by DM." if sent else failed)
-            await self._post(scene, reply, guard, author.id, _asked_by(scene, author), message)
+            await self._post(context, reply, guard, author.id, _asked_by(context, author), message)
 
         try:
-            await _deliver_or_explain(scene, reply, deliver)
+            await _deliver_or_explain(context, reply, deliver)
         except Refusal as problem:
-            log.warning("Could not reply in channel %d: %s", scene.place.id, problem)
-            explanation = Reply(f"I could not answer you in <#{scene.place.id}>. {problem}")
-            await self._dm(author, explanation, Guard(scene, None))
+            log.warning("Could not reply in channel %d: %s", context.channel_info.id, problem)
+            explanation = Reply(f"I could not answer you in <#{context.channel_info.id}>. {problem}")
+            await self._dm(author, explanation, Guard(context, None))
 
-    async def answer_interaction(self, scene: ChannelContext, responder: Responder, reply: Reply) -> None:
+    async def answer_interaction(self, context: ChannelContext, responder: Responder, reply: Reply) -> None:
         user = responder.user
 
-        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
-            posts = await self.composer.posts(_audible(scene, reply), user.id, _asked_by(scene, user))
-            if await self._as_persona(scene, reply, guard, posts):
+        async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
+            posts = await self.post_builder.posts(_audible(context, reply), user.id, _asked_by(context, user))
+            if await self._as_persona(context, reply, guard, posts):
                 await responder.dismiss()
                 return
             private = reply.visibility is not Visibility.PUBLIC
             for post in posts:
                 async with guard.sending():
-                    _remember(scene, reply, await responder.send(post, private))
+                    _remember(context, reply, await responder.send(post, private))
                 guard.has_sent = True
-            for post in await self.composer.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
+            for post in await self.post_builder.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
                 async with guard.sending():
                     await responder.send(post, private=True)
 
         try:
-            await _deliver_or_explain(scene, reply, deliver)
+            await _deliver_or_explain(context, reply, deliver)
         except discord.HTTPException as error:
-            log.warning("Could not answer a command in channel %d: %s", scene.place.id, _why_refused(error))
+            log.warning("Could not answer a command in channel %d: %s", context.channel_info.id, _why_refused(error))
             await responder.send(Post(f"I could not send all of my answer. {_why_refused(error)}"), private=True)
 
     async def post(
         self,
-        scene: ChannelContext,
+        context: ChannelContext,
         reply: Reply,
         asker_id: int,
         credit: str,
@@ -90,55 +91,57 @@ class Delivery:
     ) -> None:
         """In the channel, unprompted. A Refusal says why that was not possible."""
 
-        async def deliver(scene: ChannelContext, reply: Reply, guard: Guard) -> None:
-            if scene.station.archive.settings.quiet_until > time.time():
+        async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
+            if context.session.archive.settings.is_quiet:
                 raise Refusal("I had been told to be quiet.")
             if not reply.ok:
                 raise Outdated
-            await self._post(scene, reply, guard, asker_id, credit, replying_to)
+            await self._post(context, reply, guard, asker_id, credit, replying_to)
 
-        if not await _deliver_while_allowed(scene, reply, deliver):
+        if not await _deliver_while_allowed(context, reply, deliver):
             raise Refusal("What it drew on changed while it was being posted.")
 
     async def _post(
         self,
-        scene: ChannelContext,
+        context: ChannelContext,
         reply: Reply,
         guard: Guard,
         asker_id: int,
         credit: str,
         replying_to: discord.Message | None,
     ) -> None:
-        channel = scene.channel
-        if scene.place.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
-            raise Refusal(f"I need {' and '.join(scene.place.bot_cannot_post) or 'a text channel'} there.")
-        posts = await self.composer.posts(_audible(scene, reply), asker_id, credit, scene.bot_may.attach_files)
-        if await self._as_persona(scene, reply, guard, posts):
+        channel = context.channel
+        if context.channel_info.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
+            raise Refusal(f"I need {' and '.join(context.channel_info.bot_cannot_post) or 'a text channel'} there.")
+        posts = await self.post_builder.posts(_audible(context, reply), asker_id, credit, context.bot_may.attach_files)
+        if await self._as_persona(context, reply, guard, posts):
             return
         # Replying needs Read Message History, and the command may have been deleted by now.
         reference = (
-            replying_to.to_reference(fail_if_not_exists=False) if replying_to and not scene.place.bot_lacks else None
+            replying_to.to_reference(fail_if_not_exists=False)
+            if replying_to and not context.channel_info.bot_lacks
+            else None
         )
         try:
             for post in posts:
                 async with guard.sending():
                     sent = await channel.send(reference=reference, **post.arguments())  # type: ignore[arg-type]
-                _remember(scene, reply, sent.id)
+                _remember(context, reply, sent.id)
                 guard.has_sent, reference = True, None
         except discord.HTTPException as error:
             raise Refusal(_why_refused(error)) from None
 
-    async def _as_persona(self, scene: ChannelContext, reply: Reply, guard: Guard, posts: list[Post]) -> bool:
+    async def _as_persona(self, context: ChannelContext, reply: Reply, guard: Guard, posts: list[Post]) -> bool:
         if not reply.persona or len(posts) > 1:
             return False
         async with guard.sending():
-            message_id = await self._personas.post(scene, reply.subjects[0], posts[0])
-        _remember(scene, reply, message_id)
+            message_id = await self._personas.post(context, reply.subjects[0], posts[0])
+        _remember(context, reply, message_id)
         return message_id is not None
 
     async def _dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
         with suppress(discord.HTTPException):
-            for post in await self.composer.posts(reply, user.id, ""):
+            for post in await self.post_builder.posts(reply, user.id, ""):
                 async with guard.sending():
                     await user.send(**post.arguments())
                 guard.has_sent = True
@@ -146,23 +149,23 @@ class Delivery:
         return False
 
 
-async def _deliver_while_allowed(scene: ChannelContext, reply: Reply, deliver: _Deliver) -> bool:
+async def _deliver_while_allowed(context: ChannelContext, reply: Reply, deliver: _Deliver) -> bool:
     """Whether a whole reply went out. One that is outdated before its first message is made afresh, if it can be."""
     for tries_left in reversed(range(_MOST_TRIES)):
-        guard = Guard(scene, reply.read_set)
+        guard = Guard(context, reply.read_set)
         with suppress(Outdated):
-            await deliver(scene, reply, guard)
+            await deliver(context, reply, guard)
             return True
-        if guard.has_sent or not (reply.again and tries_left and scene.station.is_current):
+        if guard.has_sent or not (reply.remake and tries_left and context.session.is_current):
             break
-        scene = scene.refreshed()
-        reply = await reply.again(scene)
+        context = context.refresh()
+        reply = await reply.remake(context)
     return False
 
 
-async def _deliver_or_explain(scene: ChannelContext, reply: Reply, deliver: _Deliver) -> None:
-    if not await _deliver_while_allowed(scene, reply, deliver):
-        await deliver(scene, refusal(_CHANGED), Guard(scene, None))
+async def _deliver_or_explain(context: ChannelContext, reply: Reply, deliver: _Deliver) -> None:
+    if not await _deliver_while_allowed(context, reply, deliver):
+        await deliver(context, refuse(_CHANGED), Guard(context, None))
 
 
 def _why_refused(error: discord.HTTPException) -> str:
@@ -173,17 +176,17 @@ def _why_refused(error: discord.HTTPException) -> str:
     return f"Discord refused my message (HTTP {error.status}, code {error.code})."
 
 
-def _audible(scene: ChannelContext, reply: Reply) -> Reply:
+def _audible(context: ChannelContext, reply: Reply) -> Reply:
     """Discord ignores `tts` from a bot that lacks the permission, without saying so."""
-    if not reply.tts or scene.bot_may.send_tts_messages:
+    if not reply.tts or context.bot_may.send_tts_messages:
         return reply
     return replace(reply, tts=False, note=f"{reply.note} To read it aloud I need Send Text-to-Speech Messages.".strip())
 
 
-def _asked_by(scene: ChannelContext, user: discord.abc.User) -> str:
-    return f"asked by {shown_name(user.name, scene.station.archive.settings.blocklist)}"
+def _asked_by(context: ChannelContext, user: discord.abc.User) -> str:
+    return f"asked by {shown_name(user.name, context.session.archive.settings.blocklist)}"
 
 
-def _remember(scene: ChannelContext, reply: Reply, message_id: int | None) -> None:
+def _remember(context: ChannelContext, reply: Reply, message_id: int | None) -> None:
     if message_id and reply.trace:
-        scene.station.server.memory.posted_traces[message_id] = reply.trace
+        context.session.memory.posted_traces[message_id] = reply.trace

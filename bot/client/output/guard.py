@@ -12,7 +12,6 @@ from contextvars import ContextVar
 import aiohttp
 
 from bot.archive.read.read_set import ReadSet
-from bot.archive.read.view import View
 from bot.client.context import ChannelContext
 from bot.errors import RamblebotError
 
@@ -29,8 +28,8 @@ class Outdated(Exception):
 class Guard:
     """Watches over the messages of one reply. Without grounds it lets everything through."""
 
-    def __init__(self, scene: ChannelContext, read_set: ReadSet | None) -> None:
-        self._scene, self._read_set = scene, read_set
+    def __init__(self, context: ChannelContext, read_set: ReadSet | None) -> None:
+        self._context, self._read_set = context, read_set
         self._valid_until = 0.0
         self.has_sent = False
 
@@ -55,15 +54,15 @@ class Guard:
                 raise Outdated
 
     async def _is_upheld(self, read_set: ReadSet) -> bool:
-        archive = self._scene.station.archive
+        archive = self._context.session.archive
         try:
-            now = self._scene.refreshed()
-            upheld = await archive.read_briefly(lambda db: View(db, now.audience).still_holds(read_set))
-            if now.layout is not now.station.layout:
+            now = self._context.refresh()
+            upheld = await archive.with_view(now.audience, None, lambda view: view.still_holds(read_set), quick=True)
+            if now.permissions is not now.session.permissions:
                 self._valid_until = 0.0
         except RamblebotError:  # the server or its archive is out of reach, so nothing can be vouched for
             return False
-        return upheld and now.may_name_places_of(self._scene)
+        return upheld and now.may_name_channels_of(self._context)
 
 
 def checking_each_attempt() -> aiohttp.TraceConfig:

@@ -4,12 +4,12 @@ import re
 from contextlib import suppress
 
 import discord
+from cachetools import LRUCache
 
 from bot.client.context import ChannelContext
 from bot.client.output.posts import Post
-from bot.client.session import Station
+from bot.client.session import GuildSession
 from bot.errors import Refusal
-from bot.framework.memory import Latest
 from bot.records import Person
 from bot.text.display import shown_name
 
@@ -21,21 +21,21 @@ _FORBIDDEN_IN_NAMES = re.compile(r"(?<=c)(?=lyde)|(?<=d)(?=iscord)", re.IGNORECA
 
 class Personas:
     def __init__(self) -> None:
-        self._webhooks: Latest[int, discord.Webhook] = Latest(1000)
+        self._webhooks: LRUCache[int, discord.Webhook] = LRUCache(1000)
 
-    async def post(self, scene: ChannelContext, subject: Person, post: Post) -> int | None:
+    async def post(self, context: ChannelContext, subject: Person, post: Post) -> int | None:
         """The message's ID, or None where it has to be an ordinary reply."""
-        thread = scene.channel if isinstance(scene.channel, discord.Thread) else None
-        channel = thread.parent if thread else scene.channel
+        thread = context.channel if isinstance(context.channel, discord.Thread) else None
+        channel = thread.parent if thread else context.channel
         if not isinstance(channel, _HoldsWebhooks):
             return None
         if not channel.permissions_for(channel.guild.me).manage_webhooks:
             return None
-        name = shown_name(subject.name, scene.station.archive.settings.blocklist).replace("\\", "")
+        name = shown_name(subject.name, context.session.archive.settings.blocklist).replace("\\", "")
         try:
             sent = await (await self._webhook(channel)).send(
                 username=f"{_FORBIDDEN_IN_NAMES.sub('·', name)} (imitation)",
-                avatar_url=await _avatar_of(scene.station, subject.id) or discord.utils.MISSING,
+                avatar_url=await _avatar_of(context.session, subject.id) or discord.utils.MISSING,
                 thread=thread or discord.utils.MISSING,
                 wait=True,
                 **post.arguments(),
@@ -52,9 +52,9 @@ class Personas:
         return self._webhooks[channel.id]
 
 
-async def _avatar_of(station: Station, user_id: int | None) -> str | None:
-    if user_id and user_id not in station.members:
+async def _avatar_of(session: GuildSession, user_id: int | None) -> str | None:
+    if user_id and user_id not in session.members:
         with suppress(Refusal):
-            await station.is_member(user_id)
-    seen = station.members.get(user_id or 0)
+            await session.is_member(user_id)
+    seen = session.members.get(user_id or 0)
     return seen.avatar_url if seen else None

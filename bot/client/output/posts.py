@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import discord
+from cachetools import LRUCache
 
 from bot.client.output.openings import with_plain_openings
 from bot.client.output.removers import remove_button_id
-from bot.framework.memory import Latest
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.reply import Button, Reply
 from bot.text.display import defused
 from bot.text.splitting import split_text
@@ -21,19 +22,23 @@ _LONGEST_LABEL = 80
 
 
 class Pressable(NamedTuple):
-    command: str
+    """What a button does, and for whom."""
+
+    invocation: Invocation
     only_for: int | None
 
 
 @dataclass
 class Post:
+    """One message to send."""
+
     content: str
     files: dict[str, bytes] = field(default_factory=dict)
     buttons: list[discord.ui.Button[Any]] = field(default_factory=list)
     tts: bool = False
 
     def arguments(self) -> dict[str, Any]:
-        """For any of discord.py's ways to send. None of them can ping or unfurl a link."""
+        """Give the arguments for any of discord.py's ways to send. None of them can ping or unfurl a link."""
         arguments: dict[str, Any] = {
             "content": self.content,
             "tts": self.tts,
@@ -50,12 +55,14 @@ class Post:
         return arguments
 
 
-class Composer:
+class PostBuilder:
+    """Builds posts, and remembers what their buttons do."""
+
     def __init__(self) -> None:
-        self.pressable: Latest[str, Pressable] = Latest(5000)
+        self.pressable: LRUCache[str, Pressable] = LRUCache(5000)
 
     async def posts(self, reply: Reply, asker_id: int, credit: str, may_attach: bool = True) -> list[Post]:
-        """`credit` says who asked, and is shown under a remix."""
+        """Lay a reply out. `credit` says who asked, and is shown under a remix."""
         small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
         pieces = _pieces(reply, room)
@@ -81,7 +88,7 @@ class Composer:
 
     def _button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
         custom_id = secrets.token_urlsafe(12)
-        self.pressable[custom_id] = Pressable(button.command, asker_id if button.asker_only else None)
+        self.pressable[custom_id] = Pressable(button.invocation, asker_id if button.asker_only else None)
         style = discord.ButtonStyle.danger if button.asker_only else discord.ButtonStyle.primary
         return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
 
@@ -104,7 +111,7 @@ def _split(text: str, room: int) -> list[str]:
 
 
 def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
-    """For the asker, the subjects and everyone whose words are used."""
+    """Build the button for the asker, the subjects and everyone whose words are used."""
     authors = reply.read_set.author_ids if reply.read_set else []
     ids = dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id), *authors])
     return discord.ui.Button(label="Remove", custom_id=remove_button_id(ids))

@@ -5,8 +5,10 @@ import re
 from msgspec.structs import replace
 
 from bot.errors import Refusal
-from bot.framework.declaration import Access, Command, Slot
-from bot.framework.formatting import counted
+from bot.framework.command import Command
+from bot.framework.declaration import Access, Parameter
+from bot.framework.formatting import AUTOMOD_NOTE, format_count
+from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
 from bot.text.blocking.disguises import plain
@@ -15,41 +17,42 @@ from bot.text.tokens import fold
 
 MAX_BLOCKED = 1000
 MAX_BLOCKED_CHARS = 100
-AUTOMOD_NOTE = "Discord's AutoMod does not screen bots, so its word lists do not apply to me."
 
 _ENTRY = re.compile(r'"([^"]+)"|([^\s,"]+)')
 
 
 async def block(request: Request) -> Reply:
-    blocked = request.archive.settings.blocked
-    slurs = "allowed" if request.archive.settings.allow_slurs else "blocked"
-    note = f"Slurs are {slurs}; {request.typed('set slurs')} changes that. {AUTOMOD_NOTE}"
-    if not request.text:
+    blocked = request.settings.blocked
+    slurs = "allowed" if request.settings.allow_slurs else "blocked"
+    note = f"Slurs are {slurs}; {request.format_command('set slurs')} changes that. {AUTOMOD_NOTE}"
+    if not request.get("words"):
         listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "The list is empty."
         return Reply(listed, note=note, visibility=Visibility.PRIVATE)
-    entries = _entries(request)
+    entries = _parse_entries(request)
     if not entries or any(len(entry) > MAX_BLOCKED_CHARS or not plain(entry).strip("* ") for entry in entries):
         raise Refusal(f"Each entry needs 1 to {MAX_BLOCKED_CHARS} characters besides `*`.")
     if len(blocked | entries) > MAX_BLOCKED:
         raise Refusal(f"A server can block at most {MAX_BLOCKED:,} words. Use `*` to cover several at once.")
-    settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked | entries))
-    return Reply(f"Blocked, in old messages too. {_size(settings.blocked)}", note=note, visibility=Visibility.DISCREET)
+    settings = await get_archive(request).change_settings(lambda s: replace(s, blocked=s.blocked | entries))
+    return Reply(
+        f"Blocked, in old messages too. {_describe_size(settings.blocked)}", note=note, visibility=Visibility.DISCREET
+    )
 
 
 async def unblock(request: Request) -> Reply:
-    entries = _entries(request)
-    if not entries & request.archive.settings.blocked:
-        raise Refusal(f"Name an entry as it is on the list, which {request.typed('block')} sends you.")
-    settings = await request.archive.change_settings(lambda s: replace(s, blocked=s.blocked - entries))
-    return Reply(f"Unblocked. {_size(settings.blocked)}", visibility=Visibility.DISCREET)
+    entries = _parse_entries(request)
+    if not entries & request.settings.blocked:
+        raise Refusal(f"Name an entry as it is on the list, which {request.format_command('block')} sends you.")
+    settings = await get_archive(request).change_settings(lambda s: replace(s, blocked=s.blocked - entries))
+    return Reply(f"Unblocked. {_describe_size(settings.blocked)}", visibility=Visibility.DISCREET)
 
 
-def _size(blocked: frozenset[str]) -> str:
-    return f"The list has {counted(len(blocked), 'entry', 'entries')}." if blocked else "The list is empty."
+def _describe_size(blocked: frozenset[str]) -> str:
+    return f"The list has {format_count(len(blocked), 'entry', 'entries')}." if blocked else "The list is empty."
 
 
-def _entries(request: Request) -> set[str]:
-    return {fold(phrase or word).strip() for phrase, word in _ENTRY.findall(request.text)}
+def _parse_entries(request: Request) -> set[str]:
+    return {fold(phrase or word).strip() for phrase, word in _ENTRY.findall(request.get("words"))}
 
 
 COMMANDS = (
@@ -61,8 +64,8 @@ COMMANDS = (
             "block": "Sends you the list",
         },
         block,
-        Access.MANAGER,
-        slots=(Slot("words", "Words or quoted phrases; leave out to see the list"),),
+        access=Access.MANAGER,
+        parameters=(Parameter("words", "Words or quoted phrases; leave out to see the list"),),
         private=True,
     ),
     Command(
@@ -70,8 +73,8 @@ COMMANDS = (
         "Allow blocked words again",
         {"unblock heck": "Spelt as it was blocked"},
         unblock,
-        Access.MANAGER,
-        slots=(Slot("words", "Words or quoted phrases", True),),
+        access=Access.MANAGER,
+        parameters=(Parameter("words", "Words or quoted phrases", required=True),),
         private=True,
     ),
 )

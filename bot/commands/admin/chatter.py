@@ -6,7 +6,9 @@ import time
 from msgspec.structs import replace
 
 from bot.errors import Refusal
-from bot.framework.declaration import Access, Command, Slot
+from bot.framework.command import Command
+from bot.framework.declaration import Access, Parameter
+from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.timing import describe_duration, parse_duration
@@ -16,31 +18,37 @@ _USUAL_QUIET = "1h"
 
 
 async def chatter(request: Request) -> Reply:
-    scene = request.scene
-    if request.text:
-        match = _PERCENT.fullmatch("0" if request.text.lower() == "off" else request.text)
+    context = request.context
+    if request.get("share"):
+        match = _PERCENT.fullmatch("0" if request.get("share").lower() == "off" else request.get("share"))
         if not match or (chosen := float(match[1].replace(",", ".")) / 100) > 1:
-            raise Refusal(f"Give a share from 0% to 100%, like {request.typed('chatter 2%')}.")
-        await request.archive.change_settings(lambda s: replace(s, chatter=s.chatter | {scene.key: chosen}))
-    settings = request.archive.settings
-    if not (share := settings.chatter.get(scene.key, scene.usual_chatter)):
+            raise Refusal(f"Give a share from 0% to 100%, like {request.format_command('chatter 2%')}.")
+        await get_archive(request).change_settings(
+            lambda s: replace(s, chatter=s.chatter | {context.channel_info.id: chosen})
+        )
+    settings = request.settings
+    if not (share := settings.chatter.get(context.channel_info.id, context.default_chatter)):
         return Reply("I don't chime in here.")
-    note = f"Not while I am being quiet, which {request.typed('quiet off')} ends."
+    note = f"Not while I am being quiet, which {request.format_command('quiet off')} ends."
     return Reply(
         f"I chime in on {share * 100:g}% of the messages here.",
-        note=note if settings.quiet_until > time.time() else "",
+        note=note if settings.is_quiet else "",
     )
 
 
 async def quiet(request: Request) -> Reply:
-    seconds = 0 if request.text.lower() in ("off", "0") else parse_duration(request.text or _USUAL_QUIET)
-    await request.archive.change_settings(
-        lambda s: replace(s, quiet_until=int(time.time() + seconds) if seconds else 0)
+    now = int(time.time())
+    seconds = (
+        0
+        if request.get("duration").lower() in ("off", "0")
+        else parse_duration(request.get("duration") or _USUAL_QUIET)
     )
+    await get_archive(request).change_settings(lambda s: replace(s, quiet_since=now, quiet_until=now + int(seconds)))
     if not seconds:
         return Reply("I may speak unprompted again.")
     return Reply(
-        f"For {describe_duration(seconds)} I won't chime in or post schedules. {request.typed('quiet off')} ends it."
+        f"For {describe_duration(seconds)} I won't chime in or post schedules. "
+        f"{request.format_command('quiet off')} ends it."
     )
 
 
@@ -50,8 +58,8 @@ COMMANDS = (
         "Chime in on a share of this channel's messages",
         {"chatter 2%": "From 0%, the default, to 100%", "chatter": "Shows this channel's share"},
         chatter,
-        Access.MANAGER,
-        slots=(Slot("share", "From 0% to 100%"),),
+        access=Access.MANAGER,
+        parameters=(Parameter("share", "From 0% to 100%"),),
     ),
     Command(
         "quiet",
@@ -61,7 +69,7 @@ COMMANDS = (
             "quiet off": "Ends it early",
         },
         quiet,
-        Access.MANAGER,
-        slots=(Slot("duration", "Such as 30m, 8h or 2d; or `off`"),),
+        access=Access.MANAGER,
+        parameters=(Parameter("duration", "Such as 30m, 8h or 2d; or `off`"),),
     ),
 )

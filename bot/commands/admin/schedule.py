@@ -10,14 +10,14 @@ from bot.archive.tables import people, schedules
 from bot.archive.tables.schedules import Schedule
 from bot.audience import ChannelType
 from bot.errors import Refusal
-from bot.framework.arguments.channels import find_places
-from bot.framework.arguments.options import take_options
-from bot.framework.arguments.parsing import parse
-from bot.framework.context import DiscordContext
-from bot.framework.declaration import Access, Command, Slot
-from bot.framework.formatting import series
+from bot.framework.arguments.parsing import find_command, parse_line, strip_question_mark
+from bot.framework.command import Command
+from bot.framework.declaration import Access, Parameter
+from bot.framework.formatting import format_list
+from bot.framework.raw_archive import get_archive, get_scheduler
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.channels import find_channels_or_categories
 from bot.remix.select.titles import find_channel_rows
 from bot.text.display import escaped
 from bot.timing import parse_timing
@@ -28,37 +28,43 @@ _CHANNEL_FIRST = re.compile(r"(?:in )?(<?#\S+|here\b)", re.IGNORECASE)
 
 
 async def schedule(request: Request) -> Reply:
-    archive = request.archive
+    archive, shortest_seconds = get_archive(request), request.config.min_schedule_seconds
+    # Only the reading of the time can tell where it ends in a typed command.
     timing, rest = await asyncio.to_thread(
-        parse_timing, request.text, archive.settings.timezone, datetime.now(UTC), archive.config.min_schedule_seconds
+        parse_timing, request.get("when"), request.settings.timezone, datetime.now(UTC), shortest_seconds
     )
     named = _CHANNEL_FIRST.match(rest)
-    channel, command = (named[1], rest[named.end() :].strip()) if named else ("here", rest)
+    channel = request.get("channel") or (named[1] if named else "here")
+    command = request.get("command") or rest[named.end() if named else 0 :].strip()
     creator = people.key_of(request.asker.person)
-    made = Schedule(timing, await _channel_id(request, channel), _checked(request, command), creator)
+    made = Schedule(timing, await _find_channel_id(request, channel), _check_command(request, command), creator)
     if len(await archive.read(schedules.all_schedules)) >= MAX_SCHEDULES:
-        raise Refusal(f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.typed('unschedule')}.")
+        raise Refusal(
+            f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.format_command('unschedule')}."
+        )
     number = await archive.write(schedules.add, made)
     await _reload(request)
-    return Reply(_described(request, number, made), note=_caveat(request, made))
+    return Reply(_describe(request, number, made), note=_describe_caveat(request, made))
 
 
 async def list_schedules(request: Request) -> Reply:
-    found = await request.archive.read(schedules.all_schedules)
-    lines = [_described(request, number, one) for number, one in found.items()]
-    return Reply("\n".join(lines) or f"There are no schedules. Try {request.typed('schedule every 6h')}.")
+    found = await get_archive(request).read(schedules.all_schedules)
+    lines = [_describe(request, number, one) for number, one in found.items()]
+    return Reply("\n".join(lines) or f"There are no schedules. Try {request.format_command('schedule every 6h')}.")
 
 
 async def unschedule(request: Request) -> Reply:
-    number = request.text.removeprefix("#")
-    if not (number.isdecimal() and len(number) < 10 and await request.archive.write(schedules.remove, int(number))):
-        raise Refusal(f"Give the number of a schedule, as {request.typed('schedules')} lists it.")
+    number = request.get("id").removeprefix("#")
+    if not (
+        number.isdecimal() and len(number) < 10 and await get_archive(request).write(schedules.remove, int(number))
+    ):
+        raise Refusal(f"Give the number of a schedule, as {request.format_command('schedules')} lists it.")
     await _reload(request)
     return Reply(f"Schedule {int(number)} is removed.")
 
 
-def _caveat(request: Request, made: Schedule) -> str:
-    if request.server.scheduler:
+def _describe_caveat(request: Request, made: Schedule) -> str:
+    if get_scheduler(request):
         return "It posts only if someone has spoken since its last post."
     if made.channel_id:
         return "A running bot takes it up within ten minutes."
@@ -66,55 +72,61 @@ def _caveat(request: Request, made: Schedule) -> str:
 
 
 async def _reload(request: Request) -> None:
-    if request.server.scheduler:
-        await request.server.scheduler.load(request.archive)
+    if scheduler := get_scheduler(request):
+        await scheduler.load(get_archive(request))
 
 
-async def _channel_id(request: Request, name: str) -> int | None:
-    if not isinstance(request.scene, DiscordContext):
-        return None if name.lower() == "here" else await request.read(lambda view: _stored_id(request, view, name))
-    place = find_places(request, name)[0]
-    if place.kind in (ChannelType.CATEGORY, ChannelType.FORUM):
+async def _find_channel_id(request: Request, name: str) -> int | None:
+    if not request.context.on_discord:
+        return (
+            None if name.lower() == "here" else await request.look_up(lambda view: _find_stored_id(request, view, name))
+        )
+    info = find_channels_or_categories(request, name)[0]
+    if info.kind in (ChannelType.CATEGORY, ChannelType.FORUM):
         raise Refusal("I can only post in a channel or a thread.")
-    if place.bot_cannot_post:
-        raise Refusal(f"Give me {' and '.join(place.bot_cannot_post)} in <#{place.id}> first.")
-    return place.id
+    if info.bot_cannot_post:
+        raise Refusal(f"Give me {' and '.join(info.bot_cannot_post)} in <#{info.id}> first.")
+    return info.id
 
 
-def _stored_id(request: Request, view: View, name: str) -> int | None:
+def _find_stored_id(request: Request, view: View, name: str) -> int | None:
     rows = find_channel_rows(view, name)
     for channel in view.channels:
         if channel.row in rows and not channel.parent_id:
             return channel.discord_id
-    raise Refusal(f"This archive has no such channel. {request.typed('status')} lists them.")
+    raise Refusal(f"This archive has no such channel. {request.format_command('status')} lists them.")
 
 
-def _checked(request: Request, text: str) -> str:
-    """The command without its prefix. A mistake in it is refused now, not at three in the morning."""
-    commands = request.server.commands
+def _check_command(request: Request, text: str) -> str:
+    """Return the command without its prefix. A mistake in it is refused now, not at three in the morning."""
+    commands = request.commands
     text = text.strip('"') if text.startswith('"') else text
-    parsed = parse(request.unprefixed(text) or "ramble", commands)
-    if parsed is None or not parsed.command.schedulable:
-        known = series(f"`{command.name}`" for command in commands.values() if command.schedulable)
+    line = request.strip_prefix(text) or "ramble"
+    invocation, found = parse_line(line, commands), find_command(line, commands)
+    if not (invocation and found and commands[invocation.name].schedulable):
+        known = format_list(f"`{command.name}`" for command in commands.values() if command.schedulable)
         raise Refusal(f"After the time and any #channel, I can schedule remixes by {known}.")
-    words, options = take_options(parsed.text, parsed.command.options)
-    incomplete = any(slot.required for slot in parsed.command.slots) and not (words or options.many("from"))
-    if incomplete or not parsed.command.taking(words).schedulable:
-        raise Refusal(f"Give the whole command, like {request.typed(next(iter(parsed.command.usage)))}.")
-    if options.text("tts") == "yes":
+    if invocation.mistake:
+        raise Refusal(invocation.mistake)
+    command, arguments = found
+    lacks_a_value = any(one.required for one in command.parameters) and not (
+        invocation.values or invocation.options.people
+    )
+    if lacks_a_value or not commands[invocation.name].schedulable:
+        raise Refusal(f"Give the whole command, like {request.format_command(next(iter(command.usage)))}.")
+    if invocation.options.tts:
         raise Refusal("A schedule cannot use `tts:`.")
-    return f"{parsed.command.name} {parsed.text}".strip()
+    return strip_question_mark(f"{command.name} {arguments}")
 
 
-def _described(request: Request, number: int, one: Schedule) -> str:
-    scene, coming = request.scene, one.timing.next_after(datetime.now(UTC))
-    blocklist, name = request.archive.settings.blocklist, one.command.partition(" ")[0]
+def _describe(request: Request, number: int, one: Schedule) -> str:
+    context, coming = request.context, one.timing.next_after(datetime.now(UTC))
+    blocklist, name = request.settings.blocklist, one.command.partition(" ")[0]
     command = name if blocklist.blocks(one.command) else escaped(one.command)
     when = f"{coming.astimezone(ZoneInfo(one.timing.zone)):%a %Y-%m-%d %H:%M:%S %Z}"
-    if isinstance(scene, DiscordContext):
+    if context.on_discord:
         when += f" (<t:{int(coming.timestamp())}:R>)"
-        place = scene.find_place(one.channel_id or 0)
-        if place is None or scene.layout.obstacle(place, scene.place):
+        if not context.find_open_channel(one.channel_id or 0):
             command = name  # its topic is that channel's business
     where = f" in <#{one.channel_id}>" if one.channel_id else ""
     reason = "." if blocklist.blocks(one.skipped) else f": {one.skipped}"
@@ -132,11 +144,11 @@ COMMANDS = (
             'schedule cron "0 9 * * 1-5" tellme about coffee': "As in crontab, with any remix command",
         },
         schedule,
-        Access.MANAGER,
-        slots=(
-            Slot("when", 'every 6h, daily 09:00 Europe/Berlin, or cron "0 9 * * 1-5"', True),
-            Slot("channel", "The #channel to post in; this one by default"),
-            Slot("command", "What to post; `ramble` by default"),
+        access=Access.MANAGER,
+        parameters=(
+            Parameter("when", 'every 6h, daily 09:00 Europe/Berlin, or cron "0 9 * * 1-5"', required=True),
+            Parameter("channel", "The #channel to post in; this one by default"),
+            Parameter("command", "What to post; `ramble` by default"),
         ),
     ),
     Command(
@@ -144,14 +156,14 @@ COMMANDS = (
         "List the schedules",
         {"schedules": "With next run times, and why one was skipped"},
         list_schedules,
-        Access.MANAGER,
+        access=Access.MANAGER,
     ),
     Command(
         "unschedule",
         "Remove a schedule",
         {"unschedule 2": "By its number"},
         unschedule,
-        Access.MANAGER,
-        slots=(Slot("id", "The schedule's number", True),),
+        access=Access.MANAGER,
+        parameters=(Parameter("id", "The schedule's number", required=True),),
     ),
 )

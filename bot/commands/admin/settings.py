@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from bot.commands.admin.block import AUTOMOD_NOTE
 from bot.errors import Refusal
-from bot.framework.arguments.channels import find_places, find_roles
-from bot.framework.arguments.parsing import without_question_mark
+from bot.framework.arguments.options import OPTIONS, parse_options
+from bot.framework.arguments.parsing import strip_question_mark
 from bot.framework.arguments.splitting import split_names
-from bot.framework.declaration import Access, Command, Slot
-from bot.framework.formatting import series
+from bot.framework.command import Command
+from bot.framework.declaration import Access, Parameter, list_top_level
+from bot.framework.formatting import AUTOMOD_NOTE, NEEDS_DISCORD, format_list
+from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.channels import find_channels_or_categories, find_roles
+from bot.remix.spec import DEFAULT_CHAOS
 from bot.text.display import escaped
 from bot.timing import find_zone
 
@@ -24,11 +27,14 @@ MAX_PREFIX_CHARS = 10
 
 
 class Setting(NamedTuple):
+    """One of `!set`'s names: its field of `Settings`, its help, and how its value is read and shown."""
+
     field: str
     values: str
     meaning: str
     parse: Callable[[Request, str], Any]
     show: Callable[[Any], str]
+    needs_discord: bool = False
 
 
 def _prefix(request: Request, text: str) -> str:
@@ -61,16 +67,17 @@ def _restriction(
         meaning,
         lambda request, text: frozenset(() if text.lower() in _NO_RESTRICTION else find(request, text)),
         lambda chosen: ", ".join(map(form.format, sorted(chosen))) or "all",
+        needs_discord=form.startswith("<"),  # its values are mentions
     )
 
 
 def _command_names(request: Request, text: str) -> list[str]:
-    names = [request.unprefixed(name.lower()) for name in split_names(text)]
+    names = [request.strip_prefix(name.lower()) for name in split_names(text)]
     known = [
-        name for name, command in request.server.commands.items() if command.access in (Access.REMIX, Access.MEMBER)
+        command.name for command in list_top_level(request.commands) if command.access in (Access.REMIX, Access.MEMBER)
     ]
     if not names or not set(names) <= set(known):
-        raise Refusal(f"Choose from {series(known)}, or say `all`. The others are always available.")
+        raise Refusal(f"Choose from {format_list(known)}, or say `all`. The others are always available.")
     return names
 
 
@@ -83,11 +90,18 @@ SETTINGS = {
     "persona": _switch("persona", "off", "on", "Post imitations under the member's avatar; needs Manage Webhooks"),
     "departed": _switch("mimic_departed", "off", "on", "Imitate people who have left the server"),
     "slurs": _switch("allow_slurs", "block", "allow", "Whether slurs are left out; swearing is not affected"),
+    "chaos": Setting(
+        "chaos",
+        "1-5",
+        OPTIONS["chaos"].description,
+        lambda _, text: parse_options([(OPTIONS["chaos"], text)]).chaos,
+        lambda level: str(level or DEFAULT_CHAOS),
+    ),
     "channels": _restriction(
         "channels",
         "#channel…",
         "Where the bot remixes",
-        lambda request, text: [p.id for p in find_places(request, text)],
+        lambda request, text: [p.id for p in find_channels_or_categories(request, text)],
         "<#{}>",
     ),
     "roles": _restriction("roles", "@role…", "Who, besides managers, may ask for remixes", find_roles, "<@&{}>"),
@@ -95,22 +109,28 @@ SETTINGS = {
 }
 
 
+def _split(text: str) -> dict[str, str]:
+    name, _, value = re.sub(r"(?i)^time zone", "timezone", text).partition(" ")
+    return {"name": name, "value": value}
+
+
 async def set_(request: Request) -> Reply:
-    name, _, text = re.sub(r"(?i)^time[ _-]zone", "timezone", request.text).partition(" ")
-    name = without_question_mark(name).lower()
+    name, text = re.sub("[ _-]", "", strip_question_mark(request.get("name")).lower()), request.get("value")
     if name and name not in SETTINGS:
-        raise Refusal(f"The settings are {series(f'`{known}`' for known in SETTINGS)}.")
+        raise Refusal(f"The settings are {format_list(f'`{known}`' for known in SETTINGS)}.")
     # `?` is a common prefix.
-    if name and (text := text if name == "prefix" else without_question_mark(text)):
+    if name and (text := text if name == "prefix" else strip_question_mark(text)):
         setting = SETTINGS[name]
+        if setting.needs_discord and not request.context.on_discord and text.lower() not in _NO_RESTRICTION:
+            raise Refusal(NEEDS_DISCORD)
         change = {setting.field: await asyncio.to_thread(setting.parse, request, text)}
-        await request.archive.change_settings(lambda settings: replace(settings, **change))
-    current = replace(request.archive.settings, prefix=request.server.prefix)
+        await get_archive(request).change_settings(lambda settings: replace(settings, **change))
+    current = replace(request.settings, prefix=request.prefix)
     shown = {name: SETTINGS[name]} if name else SETTINGS
     lines = (f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items())
     notes = [AUTOMOD_NOTE] if name == "slurs" else []
     if not text:
-        notes.append(f"{request.typed('help set')} shows how to change a setting.")
+        notes.append(f"{request.format_command('help set')} shows how to change a setting.")
     return Reply("\n".join(lines), note=" ".join(notes))
 
 
@@ -120,8 +140,9 @@ COMMANDS = (
         "Show or change this server's settings",
         {"set": "Show them all"} | {f"set {name} {one.values}": one.meaning for name, one in SETTINGS.items()},
         set_,
-        Access.MANAGER,
-        slots=(Slot("name", "The setting", suggest=tuple(SETTINGS)), Slot("value", "Its new value")),
+        access=Access.MANAGER,
+        parameters=(Parameter("name", "The setting", suggest=tuple(SETTINGS)), Parameter("value", "Its new value")),
+        split=_split,
         literal=True,
     ),
 )

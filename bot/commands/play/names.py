@@ -1,6 +1,5 @@
-"""Invented names, in the style of a word list or of the members' names."""
+"""`!names`: invented names, in the style of a word list or of the members' names."""
 
-import re
 from dataclasses import replace
 from itertools import islice
 
@@ -12,32 +11,32 @@ from bot.archive.tables.people import key_of
 from bot.chain.names import invent_names
 from bot.errors import Refusal
 from bot.framework.arguments.options import SELECTING
-from bot.framework.arguments.subjects import voices
-from bot.framework.declaration import Command, Slot, Suggest
-from bot.framework.formatting import counted
-from bot.framework.remixing import randomness, selection_for
+from bot.framework.command import Command
+from bot.framework.declaration import Parameter, Suggest
+from bot.framework.formatting import format_count
+from bot.framework.remixing import build_selection, make_rng
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.subjects import resolve_subjects
 from bot.remix.select.sourced_chain import list_rows
 from bot.remix.select.titles import find_titled
-from bot.text.kinds import Kind
+from bot.text.kinds import CONTENT_WORDS
 from bot.text.lexer import WORDS
 from bot.text.tokens import word_parts
 
 _LIST_TOKENS = 12_000
 _MOST_MEMBER_NAMES = 2000
 _USUAL_COUNT = 10
-_LEADING_FROM = re.compile(r"^from\b ?", re.IGNORECASE)
 
 
 async def names(request: Request) -> Reply:
-    people = await voices(request)
-    title = _LEADING_FROM.sub("", request.text).removeprefix("[").removesuffix("]")
-    wanted = request.options.number("count") or _USUAL_COUNT
+    people = await resolve_subjects(request)
+    title = request.get("list").removeprefix("[").removesuffix("]")
+    wanted = request.options.count or _USUAL_COUNT
 
     def invent(view: View) -> Reply:
-        rng = randomness(request)
-        selection = replace(selection_for(request, view), people=tuple(map(key_of, people)))
+        rng = make_rng(request)
+        selection = replace(build_selection(request, view), people=tuple(map(key_of, people)))
         if title:
             if not (rows := find_titled(view, title)):
                 raise Refusal("I know no word list with that title. The operator can import one as a text file.")
@@ -47,9 +46,11 @@ async def names(request: Request) -> Reply:
         new = (name for name in invent_names(words, rng) if not view.count(replace(selection, terms=((name,),)), 1))
         allowed = (name.capitalize() for name in new if not view.blocklist.blocks(name))
         if not (made := list(islice(allowed, wanted))):
-            advice = "Try a longer list." if title else f"Try a word list: {request.typed('names from [TITLE]')}."
+            advice = (
+                "Try a longer list." if title else f"Try a word list: {request.format_command('names from [TITLE]')}."
+            )
             raise Refusal(f"There are too few names to learn from. {advice}")
-        note = f"There was only enough for {counted(len(made), 'new name')}." if len(made) < wanted else ""
+        note = f"There was only enough for {format_count(len(made), 'new name')}." if len(made) < wanted else ""
         return Reply("\n".join(made), note=note, remixed=True, subjects=people)
 
     return await request.read(invent)
@@ -58,7 +59,7 @@ async def names(request: Request) -> Reply:
 def _words_of(view: View, selection: Selection, rng: np.random.Generator) -> list[str]:
     rows = list_rows(view.tokens(selection, _LIST_TOKENS, rng), 2 * _LIST_TOKENS)
     texts = (message.content for message in view.messages(rows).values())
-    return [token.text for text in texts for token in WORDS.tokens(text) if token.kind >= Kind.WORD]
+    return [token.text for text in texts for token in WORDS.tokens(text) if token.kind in CONTENT_WORDS]
 
 
 def _member_names(view: View) -> list[str]:
@@ -76,7 +77,7 @@ COMMANDS = (
             "names from:@user": "From the words of whatever the options select",
         },
         names,
-        slots=(Slot("list", "The title of a word list", form="from {}", suggest=Suggest.TOPICS),),
+        parameters=(Parameter("list", "The title of a word list", keyword="from", suggest=Suggest.TOPICS),),
         options=("count", *SELECTING, "tts", "seed"),
         schedulable=True,
     ),

@@ -1,4 +1,4 @@
-"""Which word comes next, and how often."""
+"""`!odds`: which word comes next, and how often."""
 
 import re
 from dataclasses import replace
@@ -10,14 +10,15 @@ from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
 from bot.chain.odds import compute_odds
 from bot.errors import Refusal
-from bot.framework.arguments.mentions import mention_namer
 from bot.framework.arguments.options import SELECTING
-from bot.framework.arguments.subjects import voices
-from bot.framework.declaration import Command, Slot
-from bot.framework.formatting import percent
-from bot.framework.remixing import randomness, require_text, selection_for
+from bot.framework.command import Command
+from bot.framework.declaration import Parameter
+from bot.framework.formatting import format_percent
+from bot.framework.remixing import build_selection, make_rng, require_text
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.mentions import make_mention_namer
+from bot.framework.resolve.subjects import resolve_subjects
 from bot.remix.refusals import UnknownTopic
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.select.topics import narrow_to_words
@@ -36,23 +37,23 @@ _LINE_MARKDOWN = re.compile(r"^[#-]")  # would start a heading or a list
 
 
 async def next_word(request: Request) -> Reply:
-    context = [token for token in WORDS.phrase(request.text.strip('"')) if token.kind is not Kind.BREAK]
-    steps = request.options.number("steps") or 1
+    context = [token for token in WORDS.phrase(request.get("words").strip('"')) if token.kind is not Kind.BREAK]
+    steps = request.options.steps or 1
     if not 1 <= len(context) <= MAX_CONTEXT_TOKENS:
-        raise Refusal(f"Give 1 to {MAX_CONTEXT_TOKENS} words, like {request.typed('odds and the')}.")
+        raise Refusal(f"Give 1 to {MAX_CONTEXT_TOKENS} words, like {request.format_command('odds and the')}.")
     if steps > MAX_ODDS_STEPS:
         raise Refusal(f"For words, `steps:` goes up to {MAX_ODDS_STEPS}.")
-    people = await voices(request)
+    people = await resolve_subjects(request)
 
     def count(view: View) -> Reply:
         require_text(request, view)
-        if view.blocklist.blocks(request.text) or any(token.kind is Kind.GAP for token in context):
+        if view.blocklist.blocks(request.get("words")) or any(token.kind is Kind.GAP for token in context):
             raise UnknownTopic
-        selection = replace(selection_for(request, view), people=tuple(map(key_of, people)))
-        corpus, sampled = _history(view, selection, context, steps, randomness(request))
-        chances = compute_odds(corpus.chain, [token.code for token in context], steps)[: 3 * _LINES]
-        shown = ((_spelt(request, view, corpus, chance.position, steps), chance.probability) for chance in chances)
-        if not (lines := [f"{word} {percent(chance)}" for word, chance in shown if word][:_LINES]):
+        selection = replace(build_selection(request, view), people=tuple(map(key_of, people)))
+        sourced, sampled = _build_chain(view, selection, context, steps, make_rng(request))
+        chances = compute_odds(sourced.chain, [token.code for token in context], steps)[: 3 * _LINES]
+        shown = ((_spell(request, view, sourced, chance.position, steps), chance.probability) for chance in chances)
+        if not (lines := [f"{word} {format_percent(chance)}" for word, chance in shown if word][:_LINES]):
             raise UnknownTopic
         return Reply(
             "\n".join(lines),
@@ -65,10 +66,10 @@ async def next_word(request: Request) -> Reply:
     return await request.read(count)
 
 
-def _history(
+def _build_chain(
     view: View, selection: Selection, context: list[Token], steps: int, rng: np.random.Generator
 ) -> tuple[SourcedChain, bool]:
-    """The text to count in, and whether it is only a sample. One step needs only the messages with the context."""
+    """Build the chain to count in, and say whether it is of a sample. One step needs only the context's messages."""
     with_context = narrow_to_words(selection, context)
     chosen, budget = (with_context, FULL_BUDGET) if steps == 1 else (selection, _STEPPING_TOKENS // max(steps - 1, 2))
     tokens, whole = view.sample(chosen, budget, rng)
@@ -78,16 +79,16 @@ def _history(
     return SourcedChain(parts, view.messages, keep_floods=True), sampled
 
 
-def _spelt(request: Request, view: View, corpus: SourcedChain, position: int, steps: int) -> str | None:
-    """The token there, unless a remix could not contain it."""
+def _spell(request: Request, view: View, sourced: SourcedChain, position: int, steps: int) -> str | None:
+    """Spell the token at a position, unless a remix could not contain it."""
     if not position:
         return "(end)"
-    if not (passages := corpus.read_passages(np.array([position]))):
+    if not (passages := sourced.read_passages(np.array([position]))):
         return None
     (passage,) = passages
     token = passage.tokens[passage.offset]
-    word = mention_namer(request, view)(token.text) if token.kind is Kind.MENTION else token.text
-    in_context = f"{request.text} {word}" if steps == 1 else word
+    word = make_mention_namer(request, view)(token.text) if token.kind is Kind.MENTION else token.text
+    in_context = f"{request.get('words')} {word}" if steps == 1 else word
     if view.blocklist.blocks(in_context) or contains_secret(in_context):
         return None
     if token.kind in (Kind.MENTION, Kind.EMOJI):
@@ -101,7 +102,7 @@ COMMANDS = (
         "What follows some words, in percent",
         {"odds and the": "The likeliest next words", "odds the steps:3": f"Three words on, or up to {MAX_ODDS_STEPS}"},
         next_word,
-        slots=(Slot("words", "One or more words", True),),
+        parameters=(Parameter("words", "One or more words", required=True),),
         options=("steps", *SELECTING, "seed"),
     ),
 )

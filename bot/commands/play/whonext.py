@@ -1,4 +1,4 @@
-"""Who speaks next in a channel, from the order of its turns."""
+"""`!whonext`: who speaks next in a channel, from the order of its turns."""
 
 from collections import Counter
 from dataclasses import replace
@@ -9,13 +9,14 @@ import numpy as np
 from bot.archive.read.view import Speaker, View
 from bot.archive.tables.channels import Channel, identify
 from bot.chain.transitions import Matrix, advance, count_transitions, find_long_run
-from bot.commands.play.heatmap import heat_map
 from bot.errors import Refusal
-from bot.framework.declaration import Command
-from bot.framework.formatting import percent, unmarked
-from bot.framework.remixing import here, selection_for
+from bot.framework.command import Command
+from bot.framework.declaration import Parameter
+from bot.framework.formatting import format_percent, strip_markdown
+from bot.framework.remixing import build_selection, find_rows_here
 from bot.framework.reply import Attachment, Reply
 from bot.framework.request import Request
+from bot.plots.heatmap import heat_map
 from bot.remix.select.titles import find_channel_rows
 from bot.text.display import shown_name
 
@@ -25,7 +26,7 @@ _SHOWN = 8
 
 
 async def next_speaker(request: Request) -> Reply:
-    steps = request.options.number("steps") or 1
+    steps = request.options.steps or 1
 
     def count(view: View) -> Reply:
         channel, turns = _turns(request, view)
@@ -49,9 +50,10 @@ async def next_speaker(request: Request) -> Reply:
 
 
 def _turns(request: Request, view: View) -> tuple[Channel, list[Speaker]]:
-    """Turns are taken within a channel, so of several the busiest is used."""
-    selection = selection_for(request, view)
-    rows = find_channel_rows(view, request.text) if request.text else selection.channels or here(request, view)
+    """Find who spoke, in order. Turns are taken within a channel, so of several the busiest is used."""
+    selection = build_selection(request, view)
+    name = request.get("channel")
+    rows = find_channel_rows(view, name) if name else selection.channels or find_rows_here(request, view)
     if channels := [channel for channel in view.channels if channel.row in rows]:
         busiest = max(channels, key=lambda channel: channel.messages)
         its_rows = frozenset(channel.row for channel in channels if identify(channel) == identify(busiest))
@@ -62,7 +64,7 @@ def _turns(request: Request, view: View) -> tuple[Channel, list[Speaker]]:
 
 
 def _states(view: View, turns: list[Speaker], most: int) -> tuple[list[str], list[int]]:
-    """The busiest speakers and the latest, and each turn as an index into them. The rest share one state."""
+    """Name the busiest speakers and the latest, and give each turn as an index into them. The rest share one state."""
     keys = [speaker.key for speaker in turns]
     busiest = [key for key, _ in Counter(keys).most_common()]
     named = busiest[:most] if keys[-1] in busiest[:most] else [*busiest[: most - 1], keys[-1]]
@@ -77,16 +79,16 @@ def _states(view: View, turns: list[Speaker], most: int) -> tuple[list[str], lis
 def _shares(names: list[str], chances: Matrix) -> str:
     ranked = np.argsort(-chances[:_STATES].round(12), kind="stable")[:_SHOWN]
     likeliest = [state for state in ranked if chances[state] > 1e-9]
-    shares = [f"{names[state]} {percent(chances[state])}" for state in likeliest]
+    shares = [f"{names[state]} {format_percent(chances[state])}" for state in likeliest]
     if (rest := 1 - chances[likeliest].sum()) > 1e-6:
-        shares.append(f"others {percent(rest)}")
+        shares.append(f"others {format_percent(rest)}")
     return ", ".join(shares)
 
 
 def _plot(view: View, turns: list[Speaker]) -> Attachment:
     names, sequence = _states(view, turns, _SHOWN)
     matrix = count_transitions(sequence, len(names))
-    return Attachment("whonext.png", partial(heat_map, list(map(unmarked, names)), matrix, sequence[-1]))
+    return Attachment("whonext.png", partial(heat_map, list(map(strip_markdown, names)), matrix, sequence[-1]))
 
 
 COMMANDS = (
@@ -95,6 +97,7 @@ COMMANDS = (
         "Who speaks next in this channel",
         {"whonext": "Next and in the long run, with a heat map", "whonext steps:5": "Also five messages on"},
         next_speaker,
+        parameters=(Parameter("channel", "Another channel than this one"),),
         options=("steps", "in", "after", "before"),
         schedulable=True,
     ),

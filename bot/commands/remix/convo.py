@@ -1,35 +1,34 @@
-"""A made-up exchange between members."""
+"""`!convo`: a made-up exchange between members."""
 
 from dataclasses import replace
 
 from bot.archive.read.view import View
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
-from bot.framework.arguments.splitting import split_about
-from bot.framework.arguments.subjects import voices
-from bot.framework.declaration import ABOUT, Command, Slot, Suggest
-from bot.framework.remixing import brief_for, from_chat, randomness, remix_reply
+from bot.framework.command import Command
+from bot.framework.declaration import ABOUT, Parameter, Suggest
+from bot.framework.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.subjects import resolve_subjects
 from bot.remix.conversation import make_conversation
 from bot.remix.result import Remix
+from bot.remix.spec import RemixSpec
 from bot.text.display import shown_name
 
 
 async def convo(request: Request) -> Reply:
-    names, topic = split_about(request.text)
-    people = await voices(request, names)
+    people = await resolve_subjects(request, request.get("users"))
     if len(people) < 2:
-        raise Refusal(f"Name two to four people, like {request.typed('convo @a @b about coffee')}.")
+        raise Refusal(f"Name two to four people, like {request.format_command('convo @a @b about coffee')}.")
 
-    def write(view: View) -> Reply:
-        brief = brief_for(request, view, people, topic)
-        exchange = from_chat(request, view, brief, lambda brief: make_conversation(view, brief, randomness(request)))
+    def write(view: View, spec: RemixSpec) -> Reply:
+        exchange = prefer_chat(request, view, spec, lambda spec: make_conversation(view, spec, make_rng(request)))
         text = "\n".join(f"**{shown_name(person.name, view.blocklist)}:** {said.text}" for person, said in exchange)
         whole = Remix(text, [sentence for _, said in exchange for sentence in said.sentences])
-        return replace(remix_reply(request, view, whole, people), verbatim=False)
+        return replace(build_reply(view, whole, people), verbatim=False)
 
-    return await request.read(write)
+    return await run_remix(request, write, people, request.get("about"))
 
 
 COMMANDS = (
@@ -38,7 +37,7 @@ COMMANDS = (
         "Make up an exchange between two to four people",
         {"convo @a @b about coffee": "Each line picks up a word from the one before"},
         convo,
-        slots=(Slot("users", "Two to four people", True, suggest=Suggest.PEOPLE), ABOUT),
+        parameters=(Parameter("users", "Two to four people", required=True, suggest=Suggest.PEOPLE), ABOUT),
         options=tuple(name for name in REMIXING if name != "paragraphs"),
         schedulable=True,
     ),

@@ -1,4 +1,4 @@
-"""Remixes in verse."""
+"""`!poem`: remixes in verse."""
 
 import re
 from dataclasses import replace
@@ -9,12 +9,13 @@ from bot.archive.read.view import View
 from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
-from bot.framework.arguments.splitting import topic_of
-from bot.framework.arguments.subjects import voices
-from bot.framework.declaration import ABOUT, Command
-from bot.framework.remixing import brief_for, from_chat, randomness, remix_reply
+from bot.framework.arguments.splitting import split_at_keywords
+from bot.framework.command import Command
+from bot.framework.declaration import ABOUT
+from bot.framework.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
+from bot.framework.resolve.subjects import resolve_subjects
 from bot.remix.compose import compose, prepare
 from bot.remix.generate.verse import find_haiku, set_free_verse
 from bot.remix.result import Remix
@@ -30,39 +31,42 @@ _HAIKU_FIRST = re.compile(r"haiku(?: |$)", re.IGNORECASE)
 
 
 async def poem(request: Request) -> Reply:
-    people = await voices(request)
-    named_haiku = _HAIKU_FIRST.match(request.text)
-    topic = topic_of(request.text[named_haiku.end() :] if named_haiku else request.text)
-    form = _haiku if named_haiku or request.options.text("form") == "haiku" else _free_verse
+    people = await resolve_subjects(request)
+    form = _haiku if request.options.form == "haiku" else _free_verse
 
-    def write(view: View) -> Reply:
-        brief = replace(brief_for(request, view, people, topic), budget=_POEM_TOKENS)
-        made = from_chat(request, view, brief, lambda brief: form(view, brief, randomness(request)))
-        return remix_reply(request, view, made, people)
+    def write(view: View, spec: RemixSpec) -> Reply:
+        spec = replace(spec, budget=_POEM_TOKENS)
+        made = prefer_chat(request, view, spec, lambda spec: form(view, spec, make_rng(request)))
+        return build_reply(view, made, people)
 
-    return await request.read(write)
+    return await run_remix(request, write, people, request.get("about"))
 
 
-def _free_verse(view: View, brief: RemixSpec, rng: np.random.Generator) -> Remix:
-    count = brief.paragraphs or 1
-    brief = replace(brief, paragraphs=count, words=brief.words or _STANZA_WORDS * count)
-    writer, topic = prepare(view, brief, rng)
-    sentences = compose(writer, brief, topic, rng).sentences
+def _split(text: str) -> dict[str, str]:
+    """Read a leading `haiku` as `form:haiku`."""
+    if named := _HAIKU_FIRST.match(text):
+        return {"form": "haiku"} | split_at_keywords(text[named.end() :], [ABOUT])
+    return split_at_keywords(text, [ABOUT])
+
+
+def _free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
+    count = spec.paragraphs or 1
+    spec = replace(spec, paragraphs=count, words=spec.words or _STANZA_WORDS * count)
+    writer, topic = prepare(view, spec, rng)
+    sentences = compose(writer, spec, topic, rng).sentences
     stanzas = np.array_split(np.arange(len(sentences)), min(count, len(sentences)))
     return Remix("\n\n".join(set_free_verse(sentences[index] for index in stanza) for stanza in stanzas), sentences)
 
 
-def _haiku(view: View, brief: RemixSpec, rng: np.random.Generator) -> Remix:
-    if (brief.paragraphs or 1) > 1:
+def _haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
+    if (spec.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
-    writer, topic = prepare(view, brief, rng)
-    locate = (
-        locate_opening(brief.start, brief.strict) if brief.start else topic.locate if topic else locate_anywhere(rng)
-    )
-    fewest, most = (min(words, brief.words or words) for words in _HAIKU_WORDS)
+    writer, topic = prepare(view, spec, rng)
+    locate = locate_opening(spec.start, spec.strict) if spec.start else topic.locate if topic else locate_anywhere(rng)
+    fewest, most = (min(words, spec.words or words) for words in _HAIKU_WORDS)
     for _ in range(_HAIKU_ROUNDS):
         sentences = writer.generate(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)
-        for made in find_haiku(sentences, brief.topic):
+        for made in find_haiku(sentences, spec.topic):
             if topic is None or topic.is_in(made.text):
                 return made
     raise Refusal(
@@ -77,8 +81,9 @@ COMMANDS = (
         "Remix as verse",
         {"poem about the moon": "Free verse", "poem form:haiku": "5, 7 and 5 syllables, in English"},
         poem,
-        slots=(ABOUT,),
+        parameters=(ABOUT,),
         options=("form", *REMIXING),
+        split=_split,
         schedulable=True,
     ),
 )

@@ -1,1 +1,1 @@
-"""Parses what was typed, and resolves the people and channels that it names."""
+"""Parses what was typed or filled in, with no I/O."""

@@ -1,26 +1,32 @@
 """The `name:value` options, each declared once for the parser, the slash commands and the help."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from msgspec import Struct, convert, field
+
 from bot.errors import Refusal
-from bot.framework.formatting import series
+from bot.framework.formatting import format_list
 from bot.remix.spec import Unit
 
 MAX_PHRASE_CHARS = 200
 
 
 class Option(NamedTuple):
+    """One option's name, help and allowed values."""
+
     name: str
     example: str
     description: str
     numbers: range | None = None
     choices: tuple[str, ...] = ()
     repeatable: bool = False
+
+    def format_example(self) -> str:
+        return f"`{self.name}:{self.example}`"
 
 
 _YES_NO = ("yes", "no")
@@ -33,6 +39,7 @@ OPTIONS = {
         Option("after", "2024-03-01", "Only after this day, month or year, or in the last `7d`"),
         Option("before", "2024", "Only before this day, month or year"),
         Option("order", "3", "How many words must agree at a join, usually 2", range(1, 5)),
+        Option("chaos", "4", "From one careful join to a draw at every word", range(1, 6)),
         Option("start", '"some words"', "Begin with these words"),
         Option("strict", "no", "With `no`, the start words may come from mid-sentence", choices=_YES_NO),
         Option("words", "20", "At most this many words", range(1, 2001)),
@@ -46,7 +53,7 @@ OPTIONS = {
     )
 }
 SELECTING = ("from", "in", "after", "before")
-REMIXING = (*SELECTING, "order", "start", "strict", "words", "paragraphs", "unit", "tts", "seed")
+REMIXING = (*SELECTING, "order", "chaos", "start", "strict", "words", "paragraphs", "unit", "tts", "seed")
 
 _SPELLINGS = OPTIONS | {name: OPTIONS[name + "s"] for name in ("word", "paragraph", "step")}
 _OPTION = re.compile(
@@ -59,55 +66,68 @@ _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _DAYS_AGO = re.compile(r"(\d{1,4})([dw])")
 
 
-@dataclass(frozen=True)
-class Options:
-    values: dict[str, Any]
+class Options(Struct, frozen=True, omit_defaults=True):
+    """The options of one command, checked. `OPTIONS` says what each means."""
 
-    def many(self, name: str) -> list[str]:
-        return list(self.values.get(name, ()))
+    people: tuple[str, ...] = field(default=(), name="from")
+    channels: tuple[str, ...] = field(default=(), name="in")
+    after: str = ""  # dates stay text until they are used, since `7d` depends on the day and the time zone
+    before: str = ""
+    order: int | None = None
+    chaos: int | None = None
+    start: str = ""
+    strict: bool = True
+    words: int | None = None
+    paragraphs: int | None = None
+    unit: Unit | None = None
+    tts: bool = False
+    seed: int | None = None
+    form: str = ""
+    count: int | None = None
+    steps: int | None = None
 
-    def text(self, name: str) -> str:
-        return str(self.values.get(name, ""))
-
-    def number(self, name: str) -> int | None:
-        number: int | None = self.values.get(name)
-        return number
-
-    def moment(self, name: str, zone: str) -> int | None:
-        """As in Discord's search, the period named is itself neither after nor before."""
-        if name not in self.values:
-            return None
-        first, following = _period(name, self.text(name).lower(), datetime.now(ZoneInfo(zone)).date())
-        day = following if name == "after" else first
-        return int(datetime(day.year, day.month, day.day, tzinfo=ZoneInfo(zone)).timestamp() * 1000)
+    def resolve_period_ms(self, zone: str) -> tuple[int | None, int | None]:
+        """Give the times of `after:` and `before:`. As in Discord's search, the period named is itself neither."""
+        today = datetime.now(ZoneInfo(zone)).date()
+        start = _parse_period("after", self.after, today)[1] if self.after else None
+        end = _parse_period("before", self.before, today)[0] if self.before else None
+        return _to_midnight_ms(start, zone), _to_midnight_ms(end, zone)
 
 
-def take_options(text: str, accepted: Collection[str]) -> tuple[str, Options]:
-    """The text without its options, and those options."""
-    values: dict[str, Any] = {}
+def take_options(text: str, accepted: Collection[str]) -> tuple[str, list[tuple[str, str]]]:
+    """Take the `name:value` pairs out of typed text. Return the rest, and the pairs."""
+    pairs = []
 
     def take(match: re.Match[str]) -> str:
         if not match["name"]:
             return match[0]
         option = _SPELLINGS[match["name"].lower()]
         if option.name not in accepted:
-            raise Refusal(f"This command has no `{option.name}:`. It takes {option_names(accepted)}.")
-        value = _checked(option, (match["quoted"] or match["value"] or "").strip())
-        values[option.name] = [*values.get(option.name, ()), value] if option.repeatable else value
+            raise Refusal(f"This command has no `{option.name}:`. It takes {format_option_names(accepted)}.")
+        if (match["value"] or "").startswith('"'):
+            raise Refusal(f"The quotes after `{option.name}:` are not closed. Write it like {option.format_example()}.")
+        pairs.append((option.name, (match["quoted"] or match["value"] or "").strip()))
         return ""
 
     rest = _OPTION.sub(take, text) if accepted else text
-    return " ".join(rest.split()), Options(values)
+    return " ".join(rest.split()), pairs
 
 
-def option_names(names: Collection[str]) -> str:
+def parse_options(given: Iterable[tuple[Option, str]]) -> Options:
+    """Check each value. Of an option that is not repeatable, the last counts."""
+    values: dict[str, Any] = {}
+    for option, text in given:
+        value = _parse_value(option, text.replace('"', "") if option.name == "start" else text)
+        values[option.name] = [*values.get(option.name, ()), value] if option.repeatable else value
+    return convert(values, Options)
+
+
+def format_option_names(names: Collection[str]) -> str:
     return " ".join(f"`{name}:`" for name in names)
 
 
-def _checked(option: Option, value: str) -> str | int:
-    example = f"`{option.name}:{option.example}`"
-    if value.startswith('"'):
-        raise Refusal(f"The quotes after `{option.name}:` are not closed. Write it like {example}.")
+def _parse_value(option: Option, value: str) -> str | int | bool:
+    example = option.format_example()
     if not value or len(value) > MAX_PHRASE_CHARS:
         raise Refusal(f"`{option.name}:` needs a value of at most {MAX_PHRASE_CHARS} characters, like {example}.")
     if option.numbers:
@@ -117,14 +137,19 @@ def _checked(option: Option, value: str) -> str | int:
     if option.choices:
         value = _SYNONYMS.get(value.lower(), value.lower())
         if value not in option.choices:
-            raise Refusal(f"`{option.name}:` takes {series((f'`{choice}`' for choice in option.choices), 'or')}.")
+            raise Refusal(f"`{option.name}:` takes {format_list((f'`{choice}`' for choice in option.choices), 'or')}.")
     if option.name in ("after", "before"):
-        _period(option.name, value.lower(), date.today())
-    return value
+        _parse_period(option.name, value, date.today())
+    return value == "yes" if option.choices == _YES_NO else value
 
 
-def _period(name: str, text: str, today: date) -> tuple[date, date]:
-    """The first day of a period, and the first day after it."""
+def _to_midnight_ms(day: date | None, zone: str) -> int | None:
+    return int(datetime(day.year, day.month, day.day, tzinfo=ZoneInfo(zone)).timestamp() * 1000) if day else None
+
+
+def _parse_period(name: str, text: str, today: date) -> tuple[date, date]:
+    """Give the first day of a period, and the first day after it."""
+    text = text.lower()
     if ago := _DAYS_AGO.fullmatch({"today": "0d", "yesterday": "1d"}.get(text, text)):
         day = today - timedelta(days=int(ago[1]) * (7 if ago[2] == "w" else 1))
         return day, day + timedelta(days=1)

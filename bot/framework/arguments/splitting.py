@@ -1,33 +1,45 @@
 """Splits the words after a command's name."""
 
 import re
+from collections.abc import Sequence
+
+from bot.framework.declaration import Parameter
 
 _NAMES = re.compile(r'"([^"]+)"|(<[@#][!&]?\d+>|[^\s,<]+)')
 _BEFORE_AT = re.compile(r"(?<=[ ,])(?=<?@)")
 _JOINTS = ("and", "&", "+")
-_ABOUT = re.compile(r"(?:^|\s)about(?:\s|$)", re.IGNORECASE)
 
 
-def split_about(text: str) -> tuple[str, str]:
-    """`a b about X` as `a b` and `X`."""
-    before, *after = _ABOUT.split(text, maxsplit=1)
-    return before.strip(), "".join(after).strip()
+def split_at_keywords(text: str, parameters: Sequence[Parameter]) -> dict[str, str]:
+    """Split typed text among parameters: `@a @b about tea` into `user` and `about`.
+
+    The first parameter gets what no keyword claims, so its own keyword may be left out.
+    """
+    values = {}
+    for parameter in reversed(parameters[1:]):
+        if parameter.keyword:
+            text, *claimed = re.split(rf"(?:^| ){parameter.keyword}(?: |$)", text, maxsplit=1, flags=re.IGNORECASE)
+            values[parameter.name] = "".join(claimed)
+    for first in parameters[:1]:
+        values[first.name] = re.sub(rf"(?i)^{first.keyword}(?: |$)", "", text) if first.keyword else text
+    return values
+
+
+def split_confirm(text: str) -> tuple[str, bool]:
+    """Take a final `confirm` off the text, and say whether there was one."""
+    rest, _, last = text.rpartition(" ")
+    return (rest, True) if last.lower().rstrip(".!") == "confirm" else (text, False)
 
 
 def split_names(text: str) -> list[str]:
+    """Split a list of names. One with spaces has to be in quotes."""
     return [quoted or plain for quoted, plain in _NAMES.findall(text) if plain.lower() not in _JOINTS]
 
 
 def split_at_signs(text: str) -> list[str]:
-    """`@Ann and @Bob Smith` as `@Ann` and `@Bob Smith`. Quotes say for themselves where a name ends."""
+    """Split `@Ann and @Bob Smith` into `@Ann` and `@Bob Smith`. Quotes say for themselves where a name ends."""
     parts = []
     for part in [text] if '"' in text else _BEFORE_AT.split(text):
         rest, _, last = part.strip(" ,").rpartition(" ")
         parts.append((rest if last.lower() in _JOINTS else part).strip(" ,"))
     return list(filter(None, parts))
-
-
-def topic_of(text: str) -> str:
-    """With or without a leading `about`."""
-    before, after = split_about(text)
-    return text if before else after

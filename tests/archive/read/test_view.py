@@ -13,7 +13,7 @@ from tests.archive.events import CHANNEL, apply, delete, save
 
 @pytest.mark.parametrize(("opt_in", "expected"), [(False, 3), (True, 1)])
 async def test_counts_leave_out_text_that_may_not_be_used(operator, opt_in, expected):
-    archive = operator.terminal.server.archive
+    archive = operator.terminal.guild.archive
     for author, lines in (("ada", ["one"]), ("bob", ["two", "three"]), ("eve", ["four", "five", "six", "seven"])):
         await operator.add(*lines, author=author)
     await archive.write(people.set_consent, people.key_of(Person("ada")), opted_in=1)

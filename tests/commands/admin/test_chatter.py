@@ -5,7 +5,7 @@ async def test_chatter_is_per_channel_and_off_by_default(guild):
     assert "don't chime in" in (await guild.say("chatter")).text
     for typed, share in (("2%", 0.02), ("0,5 %", 0.005), ("100", 1), ("off", 0)):
         assert (await guild.say(f"chatter {typed}")).ok
-        assert guild.server.archive.settings.chatter == {11: share}
+        assert guild.archive.settings.chatter == {11: share}
     await guild.say("chatter 2%")
     assert "don't chime in" in (await guild.say("chatter", channel=12)).text
     for wrong in ("101%", "-1%", "often", "%", "nan"):
@@ -29,3 +29,12 @@ async def test_quiet_lasts_as_long_as_asked(operator):
         assert before <= operator.archive.settings.quiet_until - seconds <= time.time()
     assert "quiet off" in (await operator.say("!chatter 5%")).note
     assert "`6h`" in await operator.refused("!quiet forever")
+
+
+async def test_quiet_that_was_set_by_a_clock_far_ahead_ends_with_that_clock(operator, monkeypatch):
+    with monkeypatch.context() as patch:
+        ahead = time.time() + 30 * 86_400
+        patch.setattr(time, "time", lambda: ahead)
+        await operator.ask("!quiet 1h")
+        assert operator.archive.settings.is_quiet
+    assert not operator.archive.settings.is_quiet

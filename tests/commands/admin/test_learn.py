@@ -33,7 +33,7 @@ async def test_unlearn_asks_then_stops_and_erases(operator, guild):
     await guild.say("learn town")
     question = await guild.say("unlearn #general")
     assert "press Erase" in question.text and len(await stored(operator)) == 2
-    await guild.say(question.buttons[0].command)
+    await guild.say(question.buttons[0].invocation)
     assert [message.content for message in await stored(operator)] == ["kept"]
     assert guild.logged() == {"rambles"}
 
@@ -42,7 +42,7 @@ async def test_in_the_terminal_unlearn_erases_and_learn_points_to_discord(operat
     await operator.add("kept", channel="rambles")
     await operator.add("erased")
     assert "2 messages" in await operator.ask("!status")
-    assert "1 message," in await operator.ask("!unlearn #general")
+    assert "(1 message)" in await operator.ask("!unlearn #general")
     await operator.ask("!unlearn #general confirm")
     assert await operator.ask("!status") == "I can remix 1 message here, from #rambles (1)."
     assert "on Discord" in await operator.refused("!learn here")

@@ -5,7 +5,7 @@ from tests.archive.on_disk import all_bytes
 async def test_a_schedule_is_made_listed_and_removed(guild):
     for line in ("every 6h", "daily 09:00 Europe/Berlin in #rambles", 'cron "0 9 * * 1-5" <#12> !Tell me about tea'):
         assert (await guild.say(f"schedule {line}")).ok
-    made = (await guild.server.archive.read(schedules.all_schedules)).values()
+    made = (await guild.archive.read(schedules.all_schedules)).values()
     assert [(one.channel_id, one.command) for one in made] == [(11, "ramble"), (12, "ramble"), (12, "tellme about tea")]
     assert (await guild.say("unschedule 1")).ok
     assert not (await guild.say("unschedule 1")).ok
@@ -21,7 +21,7 @@ async def test_a_mistake_is_refused_when_it_is_typed(guild):
         "forget me confirm": "I can schedule",
         "mimic off": "I can schedule",
         "quiz reveal": "I can schedule",
-        "mimic off seed:1": "whole command",
+        "mimic off seed:1": "I can schedule",
         "tellme": "whole command",
         "ramble order:9": "1 to 4",
         "ramble tts:yes": "`tts:`",
@@ -44,7 +44,7 @@ async def test_the_terminal_says_when_a_schedule_will_not_post(operator):
 
 
 async def test_a_schedule_holds_no_name_and_is_listed_without_blocked_words(guild):
-    archive = guild.server.archive
+    archive = guild.archive
     await guild.say("schedule every 1h tellme about heck")
     assert b"user7" not in all_bytes(archive.path)
     await archive.write(schedules.update, 1, skipped="I haven't heard of heck.")

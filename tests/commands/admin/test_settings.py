@@ -5,6 +5,7 @@ from bot.commands.admin.settings import SETTINGS
 
 async def test_every_setting_is_shown_and_kept(guild):
     changes = {
+        "chaos": ("4", "4"),
         "prefix": ("rb.", "rb."),
         "timezone": ("europe/berlin", "Europe/Berlin"),
         "consent": ("OPT-IN?", "opt-in"),
@@ -29,7 +30,7 @@ async def test_replies_speak_in_the_servers_prefix(operator, prefix, typed):
 
 
 async def test_a_wrong_value_changes_nothing(guild):
-    before = guild.server.archive.settings
+    before = guild.archive.settings
     for line, advice in {
         "set colour red": "The settings are",
         "set prefix a b": "without spaces",
@@ -42,7 +43,7 @@ async def test_a_wrong_value_changes_nothing(guild):
     }.items():
         reply = await guild.say(line)
         assert not reply.ok and advice in reply.text, line
-    assert guild.server.archive.settings == before
+    assert guild.archive.settings == before
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,8 @@ async def test_one_guess_each_and_the_reveal_names_who_was_right(demo):
 async def test_a_button_of_an_earlier_quiz_does_nothing_to_this_one(demo):
     earlier, current = await demo.say("!quiz"), await demo.say("!quiz")
     for button in earlier.buttons:
-        assert "over" in await demo.refused("!" + button.command)
-    await demo.ask("!" + current.buttons[0].command)
+        assert "over" in (await demo.press(button)).text
+    assert (await demo.press(current.buttons[0])).ok
 
 
 async def test_a_bystander_has_to_guess_before_revealing(demo, guild):

@@ -2,7 +2,9 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.options import OPTIONS, take_options
+from bot.framework.arguments.parsing import parse_line
 from tests.commands.reading import behind, stored, words
 
 
@@ -47,7 +49,7 @@ async def test_after_and_before_leave_out_the_day_itself(demo):
     ],
 )
 def test_a_date_is_a_period_in_the_servers_zone(text, zone, expected):
-    assert take_options(text, OPTIONS)[1].moment(text.partition(":")[0], zone) == moment(*expected)
+    assert set(parse_line(f"ramble {text}", COMMANDS).options.resolve_period_ms(zone)) == {None, moment(*expected)}
 
 
 async def test_every_run_as_long_as_the_order_was_really_said(demo):
@@ -118,7 +120,7 @@ async def test_a_wrong_option_is_refused_with_what_it_takes(operator):
 
 def test_a_title_and_other_colons_are_not_options():
     text, options = take_options("about [Notes in: the margin] 12:30 words:9", OPTIONS)
-    assert (text, options.values) == ("about [Notes in: the margin] 12:30", {"words": 9})
+    assert (text, options) == ("about [Notes in: the margin] 12:30", [("words", "9")])
 
 
 async def test_options_that_together_select_nothing_are_refused(demo):

@@ -1,0 +1,1 @@
+"""Resolves the people and channels that arguments name, and checks consent."""
