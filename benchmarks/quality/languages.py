@@ -2,14 +2,14 @@
 
 import random
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import regex
 
 from benchmarks.quality.rules import RuleChecker
 from benchmarks.speed.subword_walk import measure_subword_rates
-from benchmarks.support.bots import WITH_CRITIC, WITHOUT_CRITIC, open_bots
+from benchmarks.support.bots import WITHOUT_CRITIC, open_bots
 from benchmarks.support.corpus import Message, make_messages, open_bytes, read_messages
 from benchmarks.support.histories import History
 from benchmarks.support.report import format_median_and_p95, format_ms, format_share, print_progress, print_table
@@ -18,8 +18,10 @@ from benchmarks.support.terminal import Answer, open_chat
 from benchmarks.support.workspace import Workspace
 
 TOPICS = CountRange("topic", 5, 200)
+SUMMARY = ("Answered", "New", "Real words", "First in ms", "Median / p95 in ms")
 # The usual pattern would cut a Malayalam word at every vowel sign and joiner.
 _WHOLE_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*")
+_LETTER = regex.compile(r"\p{L}")
 _KANJI = regex.compile(r"\p{Unified_Ideograph}")
 
 
@@ -38,7 +40,7 @@ def run(options: Namespace) -> None:
     """Print the tables for Malayalam, Finnish and Japanese."""
     print_table(
         "Sparse words (targets: 95% new, 90% real words)",
-        ["Language", "Request", "Answered", "New", "Real words", "First in ms", "Median / p95 in ms"],
+        ["Language", "Request", *SUMMARY],
         [row for language in ("malayalam", "finnish") for row in _measure_sparse_language(language, options)],
     )
     print_table(
@@ -53,9 +55,9 @@ def run(options: Namespace) -> None:
     )
     if options.critic_dir:
         print_table(
-            "The same request and `seed:`, without the critic and with it (median / p95 in ms)",
-            ["Language", "Requests", "Answered", "Identical", WITHOUT_CRITIC, WITH_CRITIC],
-            [_compare_with_critic(language, options) for language in ("malayalam", "finnish", "japanese")],
+            "The same request and `seed:`, without the critic and with it",
+            ["Language", "System", "Identical", *SUMMARY],
+            [row for language in ("malayalam", "finnish", "japanese") for row in _compare_bots(language, options)],
         )
 
 
@@ -80,25 +82,25 @@ def _measure_sparse_language(language: str, options: Namespace) -> Iterator[list
             with open_chat(workspace.build_archive()) as ours:
                 answers = [ours.ask(line + option) for line in lines]
             if answers:
-                yield [language.title(), f"`{label}{option}`", *_summarise(answers, checker)]
+                yield [language.title(), f"`{label}{option}`", *_summarise(answers, checker, split_whole_words)]
 
 
-def _compare_with_critic(language: str, options: Namespace) -> list[object]:
-    """Show whether the critic stands aside: a reply that is identical with it is no worse."""
+def _compare_bots(language: str, options: Namespace) -> Iterator[list[str]]:
+    """Show whether the critic stands aside. Its replies are no worse if they are identical to those without it."""
     history = History(language, list(read_lines_as_messages(options.texts / f"{language}.txt.gz")))
-    counts = MessageCounts(history.messages, _KANJI.findall if language == "japanese" else split_whole_words)
-    topics = counts.draw(TOPICS, options.requests, random.Random(options.seed))
+    # Japanese has no spaces, so there each character counts as a word.
+    split_topics, split = (_KANJI.findall, _LETTER.findall) if language == "japanese" else (split_whole_words,) * 2
+    checker = RuleChecker((message.content for message in history.messages), split)
+    topics = MessageCounts(history.messages, split_topics).draw(TOPICS, options.requests, random.Random(options.seed))
     lines = ["!ramble"] * options.requests + [request.line for request in topics]
     with open_bots(history, options) as bots:
-        plain, judged = (
-            [bots[name].ask(f"{line} seed:{seed}") for seed, line in enumerate(lines, options.seed)]
-            for name in (WITHOUT_CRITIC, WITH_CRITIC)
-        )
-    return [
-        *(language.title(), len(lines), format_share(answer.ok for answer in judged)),
-        format_share(one.text == other.text for one, other in zip(plain, judged, strict=True)),
-        *(format_median_and_p95([answer.seconds for answer in answers]) for answers in (plain, judged)),
-    ]
+        answers = {
+            name: [bot.ask(f"{line} seed:{seed}") for seed, line in enumerate(lines, options.seed)]
+            for name, bot in bots.items()
+        }
+    for name, own in answers.items():
+        identical = (one.text == plain.text for one, plain in zip(own, answers[WITHOUT_CRITIC], strict=True))
+        yield [language.title(), name, format_share(identical), *_summarise(own, checker, split)]
 
 
 def _measure_walk(language: str, options: Namespace) -> list[str]:
@@ -106,14 +108,12 @@ def _measure_walk(language: str, options: Namespace) -> list[str]:
     return [language.title(), *(f"{rate:,.0f}" for rate in measure_subword_rates(texts, options.seed))]
 
 
-def _summarise(answers: Sequence[Answer], checker: RuleChecker) -> list[str]:
+def _summarise(answers: Sequence[Answer], checker: RuleChecker, split: Callable[[str], list[str]]) -> list[str]:
     """Return a row's figures. A refusal counts as not new."""
     return [
         format_share(answer.ok for answer in answers),
         format_share(answer.ok and not checker.find_copying(answer.text) for answer in answers),
-        format_share(
-            checker.contains([word]) for answer in answers if answer.ok for word in split_whole_words(answer.text)
-        ),
+        format_share(checker.contains([word]) for answer in answers if answer.ok for word in split(answer.text)),
         format_ms(answers[0].seconds),
         format_median_and_p95([answer.seconds for answer in answers]),
     ]
