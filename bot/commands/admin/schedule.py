@@ -109,10 +109,7 @@ def _check_command(request: Request, text: str) -> str:
     if invocation.mistake:
         raise Refusal(invocation.mistake)
     command, arguments = found
-    lacks_a_value = any(one.required for one in command.parameters) and not (
-        invocation.values or invocation.options.people
-    )
-    if lacks_a_value or not commands[invocation.name].schedulable:
+    if any(one.required for one in command.parameters) and not (invocation.values or invocation.options.people):
         raise Refusal(f"Give the whole command, like {request.format_command(next(iter(command.usage)))}.")
     if invocation.options.tts:
         raise Refusal("A schedule cannot use `tts:`.")
