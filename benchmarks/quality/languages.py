@@ -1,13 +1,14 @@
 """Measure remixes in languages with sparse words, and search in one without spaces."""
 
 import random
+import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import regex
 
-from benchmarks.quality.rules import RuleChecker
+from benchmarks.quality.rules import LONGEST_RUN, RuleChecker
 from benchmarks.speed.subword_walk import measure_subword_rates
 from benchmarks.support.bots import WITHOUT_CRITIC, open_bots
 from benchmarks.support.corpus import Message, make_messages, open_bytes, read_messages
@@ -88,9 +89,10 @@ def _measure_sparse_language(language: str, options: Namespace) -> Iterator[list
 def _compare_bots(language: str, options: Namespace) -> Iterator[list[str]]:
     """Show whether the critic stands aside. Its replies are no worse if they are identical to those without it."""
     history = History(language, list(read_lines_as_messages(options.texts / f"{language}.txt.gz")))
-    # Japanese has no spaces, so there each character counts as a word.
-    split_topics, split = (_KANJI.findall, _LETTER.findall) if language == "japanese" else (split_whole_words,) * 2
-    checker = RuleChecker((message.content for message in history.messages), split)
+    split_topics, split, longest_run = split_whole_words, split_whole_words, LONGEST_RUN
+    if language == "japanese":  # It has no spaces, so characters count as words, and only a run's share is limited.
+        split_topics, split, longest_run = _KANJI.findall, _LETTER.findall, sys.maxsize
+    checker = RuleChecker((message.content for message in history.messages), split, longest_run)
     topics = MessageCounts(history.messages, split_topics).draw(TOPICS, options.requests, random.Random(options.seed))
     lines = ["!ramble"] * options.requests + [request.line for request in topics]
     with open_bots(history, options) as bots:

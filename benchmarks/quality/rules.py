@@ -42,8 +42,11 @@ class Fault(StrEnum):
 class RuleChecker:
     """Checks replies against a history, which it holds as word numbers with an index of adjacent pairs."""
 
-    def __init__(self, history: Iterable[str], split: Callable[[str], list[str]] = split_words) -> None:
+    def __init__(
+        self, history: Iterable[str], split: Callable[[str], list[str]] = split_words, longest_run: int = LONGEST_RUN
+    ) -> None:
         self._split = split
+        self._longest_run = longest_run
         self._numbers: dict[str, int] = {}
         stream = [_BOUNDARY]
         self._short_sentences: set[str] = set()
@@ -74,7 +77,7 @@ class RuleChecker:
     def find_copying(self, reply: str) -> list[Fault]:
         """List the ways in which the reply is not new."""
         said = self._split(reply)
-        too_many = min(LONGEST_RUN, len(said) * 7 // 10) + 1
+        too_many = min(self._longest_run, len(said) * 7 // 10) + 1
         runs = (said[start : start + too_many] for start in range(len(said) - too_many + 1))
         long_sentences = (s for s in self._split_sentences(reply) if len(s) >= SHORTEST_COPIED_SENTENCE)
         found = {
