@@ -1,22 +1,30 @@
-"""Whether brackets, quotes and markdown pair up."""
+"""Checks that brackets, quotes and markdown pair up."""
 
 from collections.abc import Sequence
 
 from bot.text.kinds import Kind
 from bot.text.tokens import Token
 
-_CLOSERS = dict(zip("([{“«„‘「『（【《", ")]}”»“’」』）】》", strict=True))
+# Within a group any mark may close any other, since languages pair them in every way: „…“, „…”, ”…”, »…«.
+_GROUPS = ("()", "[]", "{}", "「」", "『』", "（）", "【】", "《》", '"“”„‟', "'‘’‚", "«»", "‹›")
+_GROUP_OF = {mark: group for group in _GROUPS for mark in group}
 _MUST_PAIR = frozenset('"*`_~')
 
 
 def is_balanced(tokens: Sequence[Token]) -> bool:
+    """Whether all that these tokens open, they also close, in the right order."""
     expected: list[str] = []
+    in_question = False  # or exclamation, opened by ¿ or ¡
     for token in tokens:
         if token.kind is Kind.OPEN:
-            expected.append(_CLOSERS.get(token.text, token.text))
+            expected.append(_GROUP_OF.get(token.text, token.text))
         elif token.kind is Kind.CLOSE:
-            if not expected or expected.pop() != token.text:
+            if not expected or expected.pop() != _GROUP_OF.get(token.text, token.text):
                 return False
         elif token.kind is Kind.SYMBOL and token.text[0] in _MUST_PAIR and token.text != "~":
             return False  # Discord might pair a stray mark with any other
-    return not expected
+        elif token.text.startswith(("¿", "¡")):
+            in_question = True
+        elif in_question and ("?" in token.text or "!" in token.text):
+            in_question = False
+    return not (expected or in_question)

@@ -12,19 +12,21 @@ _LONGEST_NAME = 40
 
 
 def printable(text: str) -> str:
+    """Drop the characters that would act on a terminal or reverse the text around them."""
     return _CONTROL.sub("", text)
 
 
 def escaped(text: str) -> str:
+    """Put text on one line, with its markdown switched off."""
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
 def shown_name(name: str, blocklist: Blocklist) -> str:
-    """People choose their own names, so one may be a link, a phone number or a blocked word."""
+    """Escape a name, or say `someone` if it is a link, a phone number or a blocked word."""
     unsafe = not name.strip() or is_secret_name(name) or blocklist.blocks(name)
     return "someone" if unsafe else escaped(name[:_LONGEST_NAME])
 
 
 def defused(text: str) -> str:
-    """Mentions are switched off on every message as well; this also covers being quoted by another bot."""
+    """Break `@everyone` and `@here`. Our posts ping nobody anyway, but another bot may quote them."""
     return _MASS_MENTION.sub("@\u200b", text)

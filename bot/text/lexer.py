@@ -9,12 +9,13 @@ from typing import TypeVar
 
 import regex
 
+from bot.text.abbreviations import mark_abbreviations
 from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
 from bot.text.markup import prose
-from bot.text.tokens import Token, code_of, fold, split_chunk, word_parts
+from bot.text.tokens import Token, code_of, fold_word, split_chunk, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 _EMOJI = Kind.EMOJI  # looking a member up on its enum is slow
 _DERIVED_CHUNKS, _SPELT_CHUNKS = 70_000, 20_000
 _LONGEST_CACHED_CHUNK = 48
@@ -54,19 +55,25 @@ class Lexer:
         self._codes = _Memo(lambda chunk: _pack(self._tokens[chunk]), _SPELT_CHUNKS)
 
     def tokens(self, text: str) -> list[Token]:
+        """Tokenise the prose in a message."""
         return self.phrase(prose(text))
 
     def phrase(self, text: str) -> list[Token]:
-        """The tokens of something searched for, which is never a quotation or a command."""
-        return [*chain.from_iterable(map(self._tokens.__getitem__, text.split()))]
+        """Tokenise something searched for, which is never a quotation or a command."""
+        return [*chain.from_iterable(map(self._tokens.__getitem__, _split_chunks(text)))]
 
     def pack(self, text: str) -> bytes:
-        """The codes of `tokens(text)`, as little-endian 32-bit integers."""
-        return b"".join(map(self._codes.__getitem__, prose(text).split()))
+        """Pack the codes of `tokens(text)`, as little-endian 32-bit integers."""
+        return b"".join(map(self._codes.__getitem__, _split_chunks(prose(text))))
 
     def forget(self) -> None:
+        """Empty the caches, which hold words as typed."""
         self._tokens.clear()
         self._codes.clear()
+
+
+def _split_chunks(text: str) -> list[str]:
+    return (mark_abbreviations(text) if ". " in text else text).split()
 
 
 def _pack(tokens: list[Token]) -> bytes:
@@ -74,16 +81,16 @@ def _pack(tokens: list[Token]) -> bytes:
 
 
 def search_terms(token: Token) -> list[str]:
-    """What the search index lists a token under. Compounds are listed by their parts."""
-    return _terms(fold(token.text), token.kind)
+    """List the terms under which the search index has a token. Compounds are listed by their parts."""
+    return _list_terms(fold_word(token.text), token.kind)
 
 
 def is_named_emoji(text: str) -> bool:
-    """A custom emoji, or a `:name:` that may stand for one."""
+    """Whether this is a custom emoji, or a `:name:` that may stand for one."""
     return len(text) > 3 and text.startswith(("<:", "<a:", ":")) and text.endswith((">", ":"))
 
 
-def _terms(folded: str, kind: Kind) -> list[str]:
+def _list_terms(folded: str, kind: Kind) -> list[str]:
     if kind not in WORDLIKE and kind is not _EMOJI:
         return []
     if (kind is _EMOJI and not is_named_emoji(folded)) or folded.endswith(("+", "#")):
@@ -94,9 +101,9 @@ def _terms(folded: str, kind: Kind) -> list[str]:
 def _derive_chunk(chunk: str) -> tuple[bytes, str]:
     codes, terms = bytearray(), []
     for text, kind, _ in split_chunk(chunk):
-        folded = fold(text)
+        folded = fold_word(text)
         codes += code_of(folded, kind).to_bytes(4, "little")
-        terms += _terms(folded, kind)
+        terms += _list_terms(folded, kind)
     return bytes(codes), " ".join(terms)
 
 
@@ -105,8 +112,8 @@ WORDS = Lexer(split_chunk)
 
 
 def derive(text: str) -> tuple[bytes, str]:
-    """What an archive keeps beside a message: its packed word codes and its search terms."""
-    chunks = prose(text).split()
+    """Work out what an archive keeps beside a message: its packed word codes and its search terms."""
+    chunks = _split_chunks(prose(text))
     if not chunks:
         return b"", ""
     codes, terms = zip(*map(_derived.__getitem__, chunks))  # noqa: B905  (strict costs 10% here)
@@ -118,10 +125,11 @@ def derive_all(texts: list[str]) -> list[tuple[bytes, str]]:
 
 
 def forget_cached_words() -> None:
+    """Empty the caches of words, so that erased text does not stay in memory."""
     _derived.clear()
     WORDS.forget()
 
 
 def header(row: int) -> bytes:
-    """The token that stands before a message's codes, by which a walk knows its sources."""
+    """Pack the token that stands before a message's codes, by which a walk knows its sources."""
     return (row << KIND_BITS).to_bytes(4, "little")  # Kind.HEADER is 0

@@ -43,7 +43,7 @@ def is_command(text: str) -> bool:
 
 
 def prose(text: str) -> str:
-    """The text with GAP where something was cut and a spaced LINE_BREAK between lines."""
+    """Reduce a message to its prose, with GAP where something was cut and a spaced LINE_BREAK between lines."""
     plain = _PLAIN_START.match(text)
     if not plain and is_command(text):
         return ""

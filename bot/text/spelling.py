@@ -1,10 +1,18 @@
-"""Other forms of a word: its inflections and its near misspellings."""
+"""Recognises other forms of a word: its inflections and its near misspellings.
+
+`Inflections` is the one notion of "the same word": what a topic finds, a block covers.
+"""
 
 import string
 import unicodedata
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable
 
 import snowballstemmer
+
+from bot.text.lexer import WORDS
+
+DEFAULT_LANGUAGE = "english"
 
 _BY_SCRIPT = {
     "CYRILLIC": "russian",
@@ -14,53 +22,71 @@ _BY_SCRIPT = {
     "TAMIL": "tamil",
 }
 # The Latin script serves many languages, which their commonest words tell apart.
-MARKER_WORDS = {
+_MARKER_WORDS = {
     "english": "the and is you",
     "finnish": "ja ei että oli",
-    "german": "und der ich nicht",
+    "german": "und der ich nicht das ist",
     "spanish": "el los pero y",
     "french": "le les est je",
     "portuguese": "não uma com em",
     "italian": "il che non di",
     "dutch": "het een niet ik",
     "swedish": "och att inte jag",
-    "turkish": "bir ve bu için",
+    "turkish": "bir ve bu için çok",
 }
-_ARABIC_PREFIXES = ("", "ال", "و", "وال", "ب", "بال", "لل")
-_SHORTEST_PREFIX = 2
-_LONGEST_CORRECTED = 20
+_MARKER_CODES = {language: [token.code for token in WORDS.phrase(words)] for language, words in _MARKER_WORDS.items()}
+# Articles and particles that a script writes in front of a word, without a space.
+_ATTACHED = {
+    "ARABIC": ("ال", "و", "وال", "ب", "بال", "لل"),
+    "HEBREW": ("ה", "ו", "וה", "ב", "ל", "מה", "שה"),
+}
+SHORTEST_PREFIX = 2
+_LONGEST_WHOLE_ROOT = 3  # the last letter of a longer one may change before an ending
+_SHORTEST_CORRECTED, _LONGEST_CORRECTED = 3, 20
 
 
 class Inflections:
-    """Recognises the forms of one folded word."""
+    """Recognises the forms of one word. All words are given as `fold_word` spells them."""
 
     def __init__(self, word: str, latin_language: str) -> None:
-        script = _script(word)
-        language = latin_language if script == "LATIN" else _BY_SCRIPT.get(script)
-        self._stem: Callable[[str], str] | None = snowballstemmer.stemmer(language).stemWord if language else None
-        # Without a stemmer, as in Malayalam, endings replace at most the last letter.
-        self._root = self._stem(word) if self._stem else word[:-1] if len(word) > 3 else word
-        # Arabic also attaches words in front, which its stemmer leaves on short ones.
-        self._attached = _ARABIC_PREFIXES if language == "arabic" else ("",)
-        if language == "arabic":
-            self.prefixes = [prefix + self._root for prefix in self._attached]
-        else:
-            shared = word[: _common_length(word, self._root)]
-            self.prefixes = [shared[:-1] if len(shared) > 3 else shared]
-        if len(self.prefixes[0]) < _SHORTEST_PREFIX:
-            self.prefixes = []
+        script = name_script(word)
+        self._language = latin_language if script == "LATIN" else _BY_SCRIPT.get(script)
+        self._attached = ("", *_ATTACHED.get(script, ()))
+        self._roots = self._find_roots(word)
+        root = min(self._roots, key=len)
+        if self._language != "arabic":  # whose stemmer also takes letters off the front
+            root = word[: _count_shared_letters(word, root)]
+            root = root[:-1] if len(root) > _LONGEST_WHOLE_ROOT else root
+        # Every form starts with one of these, by which it can be looked up.
+        self.prefixes = tuple(front + root for front in self._attached if len(root) >= SHORTEST_PREFIX)
 
     def __contains__(self, word: str) -> bool:
-        if not self._stem:
-            return word.startswith(self._root)
-        return any(self._stem(word.removeprefix(prefix)) == self._root for prefix in self._attached)
+        if not word.startswith(self.prefixes):
+            return False
+        # Without a stemmer, as in Korean or Malayalam, any ending counts.
+        bare = (word.removeprefix(front) for front in self._attached if word.startswith(front))
+        return not self._language or any(self._roots & self._find_roots(one) for one in bare)
+
+    def _find_roots(self, word: str) -> set[str]:
+        if not self._language:
+            return {word}
+        stemmer = snowballstemmer.stemmer(self._language)  # one for each call, as threads cannot share it
+        if self._language == "turkish":  # its rules need the ı that folding has made an i
+            return {stemmer.stemWord(one).replace("ı", "i") for one in (word, word.replace("i", "ı"))}
+        return {stemmer.stemWord(word)}
+
+
+def guess_language(codes: Iterable[int]) -> str:
+    """Name the language of the Latin script that these token codes are likeliest to be in."""
+    counts = Counter(codes)
+    return max(_MARKER_CODES, key=lambda language: sum(counts[code] for code in _MARKER_CODES[language]))
 
 
 def near_spellings(word: str) -> list[str]:
-    """Every spelling that one slip of the keyboard would turn into this word."""
-    if not 3 <= len(word) <= _LONGEST_CORRECTED:
+    """List every spelling that one slip of the keyboard would turn into this word."""
+    if not _SHORTEST_CORRECTED <= len(word) <= _LONGEST_CORRECTED:
         return []
-    letters = _alphabet(word)
+    letters = _list_alphabet(word)
     spellings: set[str] = set()
     for index in range(len(word) + 1):
         head, tail = word[:index], word[index:]
@@ -69,17 +95,18 @@ def near_spellings(word: str) -> list[str]:
     return sorted(spellings - {word})
 
 
-def _common_length(word: str, root: str) -> int:
-    """How many letters they share at the start."""
+def _count_shared_letters(word: str, root: str) -> int:
+    """Count the letters that they share at the start."""
     return sum(word[:end] == root[:end] for end in range(1, len(word) + 1))
 
 
-def _script(word: str) -> str:
+def name_script(word: str) -> str:
+    """Name the script of a word's first letter, as Unicode does: `LATIN`, `HANGUL`."""
     return unicodedata.name(word[0], "").partition(" ")[0]
 
 
-def _alphabet(word: str) -> str:
-    if _script(word) in ("LATIN", "DIGIT"):
+def _list_alphabet(word: str) -> str:
+    if name_script(word) in ("LATIN", "DIGIT"):
         return string.ascii_lowercase + string.digits + "äöüéå"
     block = ord(word[0]) & ~0x7F
     letters = (chr(point) for point in range(block, block + 0x80))

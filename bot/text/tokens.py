@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import regex
 
+from bot.text.abbreviations import GOES_ON
 from bot.text.filters.secrets import GAP, is_secret
 from bot.text.kinds import KIND_MASK, WORDLIKE, Kind, word_kind
 from bot.text.markup import LINE_BREAK
@@ -18,19 +19,21 @@ from bot.text.mentions import MENTION_PATTERN
 
 
 class Token(NamedTuple):
+    """A word, a mark or a boundary, as it was typed."""
+
     text: str
     kind: Kind
     spaced: bool = False  # a space stood before it
 
     @property
     def code(self) -> int:
-        return code_of(fold(self.text), self.kind)
+        return code_of(fold_word(self.text), self.kind)
 
 
 BREAK = Token("", Kind.BREAK)
 CUT = Token("", Kind.GAP)
 
-_ABBREVIATIONS = r"e\.g|i\.e|vs|mrs?|dr|prof|approx|cf"
+_ABBREVIATIONS = r"(?:(?i:e\.g|i\.e|vs|mrs?|dr|prof|approx|cf)|Ms|Mt|St|Sra?)"  # in English too
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTERS = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{_UNSPACED}\ufe0f]]*+"
 _TOKEN = regex.compile(
@@ -51,18 +54,19 @@ _TOKEN = regex.compile(
     | (?P<glyph>[[{_UNSPACED}]&&[\p{{L}}\p{{N}}]]\p{{M}}*+)
     | (?P<possessive>(?<=[\p{{L}}\p{{N}}>])['’][sS](?![\p{{L}}\p{{N}}]))
     | (?P<tail>(?<=^[^\W_]{{1,30}})_++(?=[,:]$))  # of a nick, as in `ada_:`
-    | (?P<abbreviation>(?i:{_ABBREVIATIONS})\.$ | ^[A-HJ-Z]\.$)
+    | (?P<abbreviation>{_ABBREVIATIONS}\.$ | ^[A-HJ-Z]\.$)
     | (?P<word>
         (?i:(?:he|she|it|that|there|here|what|who|where|how|let)['’]s)(?![\p{{L}}\p{{N}}])
-        | (?:(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
+        | (?:[¿¡]{{1,6}}|(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
           (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)){_LETTERS})*+
           (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%)?
       )
-    | (?P<stop>[.!?…。！？؟।॥]++)
+    | (?P<stop>[[…\p{{Sentence_Terminal}}]--\p{{Extended_Pictographic}}]++)
     | (?P<pause>[,;、，；،؛—–]|^--?$)
     | (?P<colon>[:：])
-    | (?P<open>[(\[{{“«„「『（【《])
-    | (?P<close>[)\]}}”»」』）】》])
+    | (?P<open>[(\[{{„‚「『（【《])
+    | (?P<close>[)\]}}」』）】》])
+    | (?P<quote>[“‟«‹”»›])
     | (?P<either>\*{{1,3}}|_{{1,3}}|~~|`{{1,2}}|["'‘’])
     | (?P<control>[\p{{Cc}}\p{{Cs}}\u202a-\u202e\u2066-\u2069])
     | (?P<invisible>\p{{Cf}})
@@ -95,40 +99,63 @@ _SPELLING = str.maketrans(
     {"’": "'", "ё": "е", "أ": "ا", "إ": "ا", "آ": "ا"}
     | dict.fromkeys(["\ufe0f", "\u200c", "\u200d", "\u0640", "\u0307", *"🏻🏼🏽🏾🏿", *map(chr, range(0x64B, 0x653))])
 )
+_QUOTE_LOOKAHEAD = 20
 _ENDINGS = (Kind.STOP, Kind.QUESTION)
 # Nine chunks in ten are a plain word with at most one mark, and this spares them the scanner.
-_SIMPLE_CHUNK = re.compile(rf"(?![xX]D|(?i:{_ABBREVIATIONS})\.)([A-Za-z][A-Za-z0-9]{{1,13}})([,:.!?]?)")
+_SIMPLE_CHUNK = re.compile(rf"(?![xX]D|{_ABBREVIATIONS}\.)([A-Za-z][A-Za-z0-9]{{1,13}})([,:.!?]?)")
 
 
 def fold(text: str) -> str:
-    """The spelling under which words are compared."""
+    """Drop case and optional marks. Opt-outs are stored under names spelt so, so this must not change."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFKC", text).casefold().translate(_SPELLING)
 
 
+def fold_word(text: str) -> str:
+    """Spell a token as words are compared and searched for: `KIRMIZI` as `kırmızı`, and `¿qué` as `qué`."""
+    if text.isascii():
+        return text.lower()
+    return fold(text.lstrip("¿¡")).replace("ı", "i")
+
+
 def code_of(folded: str, kind: Kind) -> int:
+    """Hash a folded token into 32 bits, the lowest of which hold its kind."""
     # CRC-32 is linear, so similar words get similar bits; the multiplication spreads them.
     return (zlib.crc32(folded.encode()) * 0x9E3779B1 & 0xFFFFFFFF & ~KIND_MASK) | kind
 
 
 def word_parts(text: str) -> list[str]:
-    """The runs of letters and digits: `apt-get` has two."""
+    """List the runs of letters and digits: `apt-get` has two."""
     return _WORD_PART.findall(text)
 
 
 def split_chunk(chunk: str) -> list[Token]:
+    """Split text without spaces into tokens, with a BREAK after a sentence and a CUT in place of a secret."""
     if simple := _SIMPLE_CHUNK.fullmatch(chunk):
-        return [Token(simple[1], _kind_of_word(simple[1].lower()), True), *_SIMPLE_ENDINGS[simple[2]]]
+        return [Token(simple[1], _classify_word(simple[1].lower()), True), *_SIMPLE_ENDINGS[simple[2]]]
     if chunk == LINE_BREAK:
         return [BREAK]
+    if chunk.endswith(f".{GOES_ON}"):
+        return _attach_dot(split_chunk(chunk[:-1]))
     if GAP in chunk or is_secret(chunk):
-        return _around_secrets(chunk)
-    return _with_breaks(list(_scan(chunk)))
+        return _split_around_secrets(chunk)
+    return _add_breaks(list(_scan(chunk)))
 
 
-def _around_secrets(chunk: str) -> list[Token]:
-    """In a script without spaces a chunk is whole sentences, which one link should not cost."""
+def _attach_dot(tokens: list[Token]) -> list[Token]:
+    """Make a final full stop part of the word before it."""
+    match tokens:
+        case [*before, word, Token("."), Token(kind=Kind.BREAK)] if word.kind in WORDLIKE:
+            return [
+                *before,
+                Token(f"{word.text}.", Kind.NUMBER if word.kind is Kind.NUMBER else Kind.WORD, word.spaced),
+            ]
+    return tokens
+
+
+def _split_around_secrets(chunk: str) -> list[Token]:
+    """Keep the sentences before a secret: in a script without spaces, one chunk may hold several."""
     before, *rest = _UNSPACED_RUN.split(chunk)
     tokens: list[Token] = []
     for part in (before, *rest):
@@ -139,7 +166,7 @@ def _around_secrets(chunk: str) -> list[Token]:
         tokens.clear()
     # What follows may be the link's own path, and what stands just before it part of the address.
     ends = [index for index, token in enumerate(tokens) if token.text[-1:] in "。！？"]
-    return [*_with_breaks(tokens[: ends[-1] + 1] if ends else []), CUT]
+    return [*_add_breaks(tokens[: ends[-1] + 1] if ends else []), CUT]
 
 
 def _scan(chunk: str) -> Iterator[Token]:
@@ -149,24 +176,35 @@ def _scan(chunk: str) -> Iterator[Token]:
         if group == "invisible":
             continue
         if group == "word":
-            kind = _kind_of_word(fold(text))
+            kind = _classify_word(fold_word(text))
         elif group == "stop":
             kind = Kind.QUESTION if text[-1] in "?？؟" else Kind.STOP
+        elif group == "quote":
+            kind = _classify_quote(text, previous, chunk[match.end() : match.end() + _QUOTE_LOOKAHEAD])
         elif group == "either":
-            kind = _opens_or_closes(text, previous, chunk[match.end() : match.end() + 1])
+            kind = _classify_mark(text, previous, chunk[match.end() : match.end() + 1])
         else:
             kind = _KINDS[group or ""]
         previous = CUT if kind is Kind.GAP else Token(text, kind, spaced=previous is None)
         yield previous
 
 
-def _kind_of_word(folded: str) -> Kind:
+def _classify_word(folded: str) -> Kind:
     if folded.isalpha() or _PLAIN_WORD.fullmatch(folded):
         return word_kind(folded)
     return Kind.NUMBER if _NUMBER.fullmatch(folded) else Kind.ODD
 
 
-def _opens_or_closes(mark: str, previous: Token | None, following: str) -> Kind:
+def _classify_quote(mark: str, previous: Token | None, rest: str) -> Kind:
+    """Tell by its place whether a quotation mark opens or closes: `“` does both, in “English” and „German“."""
+    after_text, before_word = previous is not None and previous.kind is not Kind.OPEN, bool(_WORD_PART.search(rest))
+    if after_text != before_word:
+        return Kind.OPEN if before_word else Kind.CLOSE
+    return Kind.OPEN if unicodedata.category(mark) == "Pi" else Kind.CLOSE
+
+
+def _classify_mark(mark: str, previous: Token | None, following: str) -> Kind:
+    """Classify a mark that is the same at both ends, such as `*`, and may also stand alone."""
     if previous is None or previous.kind is Kind.OPEN:
         return Kind.OPEN if following else Kind.SYMBOL
     if following.isalnum():
@@ -176,8 +214,8 @@ def _opens_or_closes(mark: str, previous: Token | None, following: str) -> Kind:
     return Kind.CLOSE
 
 
-def _with_breaks(tokens: list[Token]) -> list[Token]:
-    """A stop ends its sentence at a space, after any closing marks; a full-width one needs no space."""
+def _add_breaks(tokens: list[Token]) -> list[Token]:
+    """Add a BREAK after a stop that ends the chunk, bar closing marks, and after any full-width stop."""
     result: list[Token] = []
     stop: Token | None = None
     for token in tokens:
@@ -192,8 +230,8 @@ def _with_breaks(tokens: list[Token]) -> list[Token]:
 
 
 def join(tokens: Iterable[Token]) -> str:
-    """The tokens as they were written."""
+    """Put tokens together as they were written."""
     return "".join(" " + token.text if token.spaced else token.text for token in tokens).strip()
 
 
-_SIMPLE_ENDINGS = {mark: _with_breaks(list(_scan(f"word{mark}")))[1:] for mark in ("", *",:.!?")}
+_SIMPLE_ENDINGS = {mark: _add_breaks(list(_scan(f"word{mark}")))[1:] for mark in ("", *",:.!?")}

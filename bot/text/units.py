@@ -16,11 +16,12 @@ _GRAPHEME = regex.compile(r"\X")
 
 
 def letter_lexer() -> Lexer:
-    return _piece_lexer(_GRAPHEME.findall, WHOLE_WORDS)
+    """Make a lexer that splits plain words into their letters."""
+    return _make_piece_lexer(_GRAPHEME.findall, WHOLE_WORDS)
 
 
 def subword_lexer(texts: Iterable[str]) -> Lexer:
-    """Trains a SentencePiece unigram model on these texts. It lives only as long as the lexer."""
+    """Train a SentencePiece unigram model on these texts. It lives only as long as the lexer."""
     import sentencepiece
 
     counts: Counter[str] = Counter()
@@ -53,10 +54,10 @@ def subword_lexer(texts: Iterable[str]) -> Lexer:
             start += len(piece)
         return [part for part in (*parts, word[start:]) if part]
 
-    return _piece_lexer(pieces, CONTENT_WORDS)
+    return _make_piece_lexer(pieces, CONTENT_WORDS)
 
 
-def _piece_lexer(pieces: Callable[[str], list[str]], splittable: Category) -> Lexer:
+def _make_piece_lexer(pieces: Callable[[str], list[str]], splittable: Category) -> Lexer:
     def split(chunk: str) -> list[Token]:
         tokens: list[Token] = []
         for token in split_chunk(chunk):

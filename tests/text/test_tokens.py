@@ -118,7 +118,7 @@ def test_stored_codes_match_the_tokens_that_spell_them(text):
 @example("Mrs.")
 @example("vs.")
 def test_the_quick_path_agrees_with_the_scanner(chunk):
-    assert split_chunk(chunk) == tokens_module._with_breaks(list(tokens_module._scan(chunk)))
+    assert split_chunk(chunk) == tokens_module._add_breaks(list(tokens_module._scan(chunk)))
 
 
 @given(st.lists(st.from_regex(r"[(\"]?[a-zäя]{1,8}('s)?[)\"]?[,.!]?", fullmatch=True), min_size=1, max_size=12))

@@ -1,6 +1,7 @@
 """Turns a candidate back into text, and makes the checks that need text."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from bot.chain.index import Chain
 from bot.chain.limits import WORDS_PER_TOKEN, Limits
@@ -16,9 +17,11 @@ from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS
 from bot.text.quotations import cuts_into, quoted_span
-from bot.text.tokens import Token, fold, join, word_parts
+from bot.text.spelling import guess_language
+from bot.text.tokens import Token, fold_word, join, word_parts
 
 _LOOP_WORDS, _LOOP_GLYPHS = 3, 6
+_LANGUAGE_SAMPLE = 2000  # tokens
 
 
 class Speller:
@@ -26,6 +29,10 @@ class Speller:
 
     def __init__(self, chains: ChainSet, spec: RemixSpec, blocklist: Blocklist) -> None:
         self._chains, self._spec, self._blocklist = chains, spec, blocklist
+
+    @cached_property
+    def _language(self) -> str:
+        return guess_language(self._chains.narrow.chain.codes[:_LANGUAGE_SAMPLE].tolist())
 
     def spell(self, candidate: Candidate, limits: Limits) -> Sentence | None:
         """Spell a candidate, or return None if its sources have changed or its text may not be said."""
@@ -48,7 +55,7 @@ class Speller:
             return None
         tokens = [self._name_mention(token) for token in tokens]
         text = join(tokens)
-        if self._blocklist.blocks(text) or contains_secret(text):
+        if self._blocklist.blocks(text, self._language) or contains_secret(text):
             return None
         return Sentence(
             tokens=tokens,
@@ -90,7 +97,7 @@ def count_words(token: Token) -> float:
 
 
 def _are_same(tokens: list[Token], others: list[Token]) -> bool:
-    return [fold(token.text) for token in tokens] == [fold(token.text) for token in others]
+    return [fold_word(token.text) for token in tokens] == [fold_word(token.text) for token in others]
 
 
 def _cuts_out_a_middle(passages: list[Passage]) -> bool:
@@ -112,7 +119,7 @@ def _find_span(passage: Passage, length: int) -> Span:
 def _loops(tokens: list[Token]) -> bool:
     """Whether the walk has gone round a loop, as in "to the dog to the dog"."""
     length = _LOOP_GLYPHS if any(token.kind in UNSPACED for token in tokens) else _LOOP_WORDS
-    words = [fold(token.text) for token in tokens]
+    words = [fold_word(token.text) for token in tokens]
     phrases = list(zip(*(words[offset:] for offset in range(length)), strict=False))
     return len(set(phrases)) < len(phrases)
 

@@ -11,7 +11,7 @@ from bot.chain.walk import Anchors
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.text.kinds import SENTENCE_BREAKS, VISIBLE, WORDLIKE, Kind
 from bot.text.lexer import WORDS
-from bot.text.tokens import fold
+from bot.text.tokens import fold_word
 
 Locate = Callable[[SourcedChain], Anchors]
 
@@ -84,7 +84,7 @@ def locate_words(*words: str) -> Locate:
 
 
 def _space_tokens(text: str) -> str:
-    return f" {' '.join(fold(token.text) for token in WORDS.phrase(text) if token.text)} "
+    return f" {' '.join(fold_word(token.text) for token in WORDS.phrase(text) if token.text)} "
 
 
 def _find_phrases(sourced: SourcedChain, phrases: tuple[str, ...]) -> Anchors:

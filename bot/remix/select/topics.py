@@ -11,8 +11,8 @@ from bot.remix.select.anchors import Topic
 from bot.remix.select.sourced_chain import list_rows
 from bot.text.kinds import CONTENT_WORDS, FUNCTION_WORDS, TERMS, UNSPACED, Kind
 from bot.text.lexer import WORDS, is_named_emoji, search_terms
-from bot.text.spelling import MARKER_WORDS, Inflections, near_spellings
-from bot.text.tokens import Token, fold, join, word_parts
+from bot.text.spelling import Inflections, guess_language, near_spellings
+from bot.text.tokens import Token, fold_word, join, word_parts
 
 _SAMPLE_TOKENS = 5000
 _SAMPLE_MESSAGES = 150
@@ -64,12 +64,12 @@ def interpret_topic(
     yield Topic(join(tokens), tuple((join(word),) for word in words)), narrow_to_words(selection, flat)
     if len(flat) > len(words) or any(token.kind is Kind.EMOJI and not is_named_emoji(token.text) for token in flat):
         return
-    language = _guess_language(view.tokens(selection, _SAMPLE_TOKENS, rng))
-    parts = [part for token in flat for part in word_parts(fold(token.text))]
+    language = guess_language(np.frombuffer(view.tokens(selection, _SAMPLE_TOKENS, rng), dtype="<u4").tolist())
+    parts = [part for token in flat for part in word_parts(fold_word(token.text))]
     families = [_find_inflections(view, part, language) for part in parts]
     related = replace(selection, terms=tuple(families))
     texts = view.messages(list_rows(view.first_tokens(related, _SAMPLE_MESSAGES), _SAMPLE_TOKENS)).values()
-    seen = {fold(token.text): token.text for message in texts for token in WORDS.tokens(message.content)}
+    seen = {fold_word(token.text): token.text for message in texts for token in WORDS.tokens(message.content)}
     # The word itself inside a compound, such as `grub` in `update-grub`, is closer than an inflection.
     for accepted in ([(part,) for part in parts], families):
         forms = tuple(
@@ -82,7 +82,7 @@ def interpret_topic(
 
 def suggest_spellings(view: View, selection: Selection, tokens: list[Token]) -> list[str]:
     """List near spellings of a one-word topic that this audience may see, the commonest first."""
-    spellings = near_spellings(fold(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind in TERMS else []
+    spellings = near_spellings(fold_word(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind in TERMS else []
     spellings = [spelling for spelling in spellings if word_parts(spelling) == [spelling]]
     if not spellings:
         return []
@@ -96,7 +96,7 @@ def suggest_spellings(view: View, selection: Selection, tokens: list[Token]) -> 
 
 def find_telling_words(view: View, selection: Selection, text: str) -> list[str]:
     """List a text's words that the history knows, the most telling first: rare, yet not said only once."""
-    words = {fold(token.text): token for token in WORDS.tokens(text) if is_telling(token)}
+    words = {fold_word(token.text): token for token in WORDS.tokens(text) if is_telling(token)}
     longest = sorted(words.values(), key=lambda token: -len(token.text))[:_WORDS_WEIGHED]
     counts = {token.text: view.count(narrow_to_words(selection, [token]), _COMMON_MESSAGES) for token in longest}
     return sorted((word for word in counts if counts[word]), key=lambda word: (counts[word] < 3, counts[word]))
@@ -107,7 +107,7 @@ def is_telling(token: Token) -> bool:
     return token.kind is Kind.GLYPH or (
         (token.kind is Kind.ODD or token.kind in CONTENT_WORDS)
         and len(token.text) > 2
-        and fold(token.text) not in _SMALL_TALK
+        and fold_word(token.text) not in _SMALL_TALK
     )
 
 
@@ -122,12 +122,3 @@ def _find_inflections(view: View, word: str, language: str) -> tuple[str, ...]:
     forms = Inflections(word, language)
     found = [term for prefix in forms.prefixes for term in view.terms_starting(prefix) if term in forms]
     return tuple(dict.fromkeys([word, *sorted(found, key=len)]))[: 5 * _MOST_FORMS]
-
-
-def _guess_language(packed: bytes) -> str:
-    codes = np.frombuffer(packed, dtype="<u4")
-
-    def markers_found(language: str) -> int:
-        return int(np.isin(codes, [token.code for token in WORDS.phrase(MARKER_WORDS[language])]).sum())
-
-    return max(MARKER_WORDS, key=markers_found)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from bot.text.blocking.disguises import plain, readings
 from bot.text.filters.slurs import has_slur
-from bot.text.kinds import SPOKEN, UNSPACED, Kind
+from bot.text.kinds import SPOKEN, UNSPACED, WHOLE_WORDS, Kind
 from bot.text.lexer import WORDS
-from bot.text.tokens import word_parts
+from bot.text.spelling import DEFAULT_LANGUAGE, SHORTEST_PREFIX, Inflections, guess_language
+from bot.text.tokens import fold_word, word_parts
 
 _SURROUNDING = ".,:;!?\"'“”()[]"
 _DISGUISED = re.compile(r"^(?!<).*?(?:[$@%&^=|]|\w[!#]\w)")
-_SINGLE_LETTERS = re.compile(r" [a-zа-я](?: [a-zа-я]){2,}(?= )")
+_SINGLE_LETTERS = re.compile(r" [^\W\d](?: [^\W\d]){2,}(?= )")
 _SHORTEST_SPELT, _LONGEST_SPELT = 3, 16
 _ANYWHERE = 0  # as a count of words: the pattern may match anywhere in the text
 
@@ -25,27 +26,53 @@ class _Rules(NamedTuple):
     wildcards: dict[int, re.Pattern[str]]  # likewise
 
 
+class _Word(NamedTuple):
+    folded: str
+    forms: Inflections
+
+
 class Blocklist:
-    """Matches whole words in any case or disguise, also inside compounds and markdown. `*` stands for any letters."""
+    """Matches words in any case, inflection or disguise, also in compounds and markdown. `*` is any letters."""
 
     def __init__(self, entries: Iterable[str], slurs: bool = False) -> None:
-        self._rules = _compiled(frozenset(entries))
+        self._entries = frozenset(entries)
+        self._rules = _compile_rules(self._entries)
         self._slurs = slurs
         self._has_entries = bool(self._rules.phrases or self._rules.wildcards)
         self.codes = self._rules.codes  # single tokens, which a walk can reject without spelling them
 
-    def blocks(self, text: str) -> bool:
-        return (self._slurs or self._has_entries) and any(map(self._blocks_reading, readings(text)))
+    def blocks(self, text: str, language: str = DEFAULT_LANGUAGE) -> bool:
+        """Whether the text may not be said. `language` is that of the history around it."""
+        if not self._has_entries:
+            return self._slurs and any(self._blocks_reading(reading, set()) for reading in readings(text))
+        languages = {language, guess_language(token.code for token in WORDS.phrase(text))}
+        # Readings have lost their accents, which stemmers need.
+        if self._has_inflection(word_parts(fold_word(text)), languages):
+            return True
+        return any(self._blocks_reading(reading, languages) for reading in readings(text))
 
-    def _blocks_reading(self, text: str) -> bool:
-        words = _words(text)
-        words += _spelt_out(words)
+    def _has_inflection(self, words: list[str], languages: set[str]) -> bool:
+        """Whether some of these words, in a row, are forms of an entry's words."""
+        for language in languages:
+            index = _index_inflections(self._entries, language)
+            for start, first in enumerate(words):
+                for phrase in index.get(first[:SHORTEST_PREFIX], ()):
+                    run = words[start : start + len(phrase)]
+                    if len(run) == len(phrase) and all(map(_is_form_of, run, phrase)):
+                        return True
+        return False
+
+    def _blocks_reading(self, text: str, languages: set[str]) -> bool:
+        words = _split_words(text)
+        words += _join_single_letters(words)
         if self._slurs and has_slur(words):
             return True
         if not self._has_entries:
             return False
         as_typed = [chunk.strip(_SURROUNDING) for chunk in text.split()]
-        return self._matches(words) or (as_typed != words and self._matches(as_typed))
+        if self._matches(words) or (as_typed != words and self._matches(as_typed)):
+            return True
+        return self._has_inflection(words, languages)
 
     def _matches(self, words: list[str]) -> bool:
         def runs(length: int) -> list[str]:
@@ -59,7 +86,7 @@ class Blocklist:
 
 
 @lru_cache(maxsize=64)
-def _compiled(entries: frozenset[str]) -> _Rules:
+def _compile_rules(entries: frozenset[str]) -> _Rules:
     rules = _Rules([], {}, {})
     patterns: dict[int, list[str]] = {}
     for typed in entries:
@@ -74,7 +101,7 @@ def _compiled(entries: frozenset[str]) -> _Rules:
                 patterns.setdefault(len(glob), []).append(translate(" ".join(glob)))
         else:
             # In `a$$` the symbols are letters, and dropping them would block `a`.
-            words = entry.split() if _DISGUISED.search(entry) else _words(entry) or [entry]
+            words = entry.split() if _DISGUISED.search(entry) else _split_words(entry) or [entry]
             rules.phrases.setdefault(len(words), set()).add(" ".join(words))
             if len(tokens) == 1 and tokens[0].text:
                 rules.codes.append(tokens[0].code)
@@ -82,7 +109,25 @@ def _compiled(entries: frozenset[str]) -> _Rules:
     return rules
 
 
-def _words(text: str) -> list[str]:
+@lru_cache(maxsize=64)
+def _index_inflections(entries: frozenset[str], language: str) -> dict[str, list[list[_Word]]]:
+    """File the entries that are plain words under the letters with which their forms can start."""
+    index: dict[str, list[list[_Word]]] = {}
+    for entry in entries:
+        if not all(token.kind in WHOLE_WORDS for token in WORDS.phrase(entry)):
+            continue
+        for spelling in filter(word_parts, {fold_word(entry), plain(entry)}):
+            phrase = [_Word(word, Inflections(word, language)) for word in word_parts(spelling)]
+            for start in {prefix[:SHORTEST_PREFIX] for prefix in (phrase[0].folded, *phrase[0].forms.prefixes)}:
+                index.setdefault(start, []).append(phrase)
+    return index
+
+
+def _is_form_of(word: str, entry: _Word) -> bool:
+    return word == entry.folded or word in entry.forms
+
+
+def _split_words(text: str) -> list[str]:
     words: list[str] = []
     for chunk in text.split():
         if chunk.isascii() and chunk.isalpha():
@@ -95,8 +140,8 @@ def _words(text: str) -> list[str]:
     return words
 
 
-def _spelt_out(words: list[str]) -> list[str]:
-    """What runs of single letters may spell. A run's ends can be words of their own, as in `a h e c k`."""
+def _join_single_letters(words: list[str]) -> list[str]:
+    """List what runs of single letters may spell. A run's ends can be words of their own, as in `a h e c k`."""
     runs = [run.replace(" ", "") for run in _SINGLE_LETTERS.findall(f" {' '.join(words)} ")]
     return [
         run[start:end]

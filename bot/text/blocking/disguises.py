@@ -7,6 +7,7 @@ from functools import lru_cache
 import regex
 from anyascii import anyascii
 
+from bot.text.spelling import name_script
 from bot.text.tokens import fold
 
 _LATIN = "LATIN"
@@ -35,7 +36,7 @@ _MARKDOWN = re.compile(r"[*_~`\\]")
 
 
 def plain(text: str) -> str:
-    """The normal form: folded, with no accents on Latin letters, no decorations and nothing invisible."""
+    """Put text in normal form: folded, with no accents on Latin letters, no decorations and nothing invisible."""
     if text.isascii():
         return text.lower()
     text = _DECORATION.sub("", fold(_INVISIBLE.sub("", text)))
@@ -43,7 +44,7 @@ def plain(text: str) -> str:
 
 
 def readings(text: str) -> set[str]:
-    """The text in normal form, and what else it may be meant as. Ordinary text has one reading.
+    """List the text in normal form, and what else it may be meant as. Ordinary text has one reading.
 
     They are kept apart because each is a guess: `1` is a digit, an i or an l, and `с` is Russian or a c.
     """
@@ -51,13 +52,13 @@ def readings(text: str) -> set[str]:
     if not text.isascii():
         visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
         found.add(_INVISIBLE.sub(" ", text))
-        found |= _in_one_script(_LETTER_SYMBOLS.sub(_as_letters, visible))
+        found |= _unify_scripts(_LETTER_SYMBOLS.sub(_as_letters, visible))
     found = set(map(plain, found))
     if _MARKDOWN.search(text):
         found |= {_MARKDOWN.sub("", one) for one in found}
     for one in [*filter(_STAND_IN.search, found)]:
         found.add(_DIGITS_AT_AN_END.sub("", one))
-        found.update(_without_stand_ins(one, letters) for letters in _AS_LETTERS)
+        found.update(_replace_stand_ins(one, letters) for letters in _AS_LETTERS)
     for one in [*filter(_STRETCHED.search, found)]:
         found.update((_STRETCHED.sub(r"\1", one), _STRETCHED.sub(r"\1\1", one)))
     return found
@@ -67,14 +68,14 @@ def _as_letters(symbols: regex.Match[str]) -> str:
     return symbols[0] if _FLAG.fullmatch(symbols[0]) else "".join(map(anyascii, symbols[0]))
 
 
-def _without_stand_ins(text: str, letters: dict[int, int]) -> str:
+def _replace_stand_ins(text: str, letters: dict[int, int]) -> str:
     return _SPELT_WITH_STAND_INS.sub(
         lambda word: word[0] if word[0].isalpha() or _QUANTITY.fullmatch(word[0]) else word[0].translate(letters), text
     )
 
 
-def _in_one_script(text: str) -> set[str]:
-    """The text with look-alike letters replaced, once for each alphabet that its words may be meant in."""
+def _unify_scripts(text: str) -> set[str]:
+    """Replace look-alike letters, once for each alphabet that its words may be meant in."""
     others = len(_OTHER_LETTER.findall(text))
     if not others:
         return {text}
@@ -82,10 +83,10 @@ def _in_one_script(text: str) -> set[str]:
 
     def read_as(alphabet: str) -> str:
         def respell(word: regex.Match[str]) -> str:
-            scripts = {_script(letter) for letter in word[0] if letter.isalpha()}
+            scripts = {name_script(letter) for letter in word[0] if letter.isalpha()}
             # A word in one script is that language's own, unless it stands alone in Latin text.
             if (len(scripts) > 1 and alphabet in scripts) or (alphabet == _LATIN and mostly_latin):
-                return "".join(_look_alike(letter, alphabet) for letter in word[0])
+                return "".join(_find_look_alike(letter, alphabet) for letter in word[0])
             return word[0]
 
         return _WORD.sub(respell, text)
@@ -94,9 +95,9 @@ def _in_one_script(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=4096)
-def _look_alike(letter: str, alphabet: str) -> str:
-    """The letter of that alphabet which Unicode lists as confusable with this one, or else this one."""
-    if _script(letter) == alphabet or not letter.isalpha():
+def _find_look_alike(letter: str, alphabet: str) -> str:
+    """Find the letter of that alphabet which Unicode lists as confusable with this one, or else this one."""
+    if name_script(letter) == alphabet or not letter.isalpha():
         return letter
     from confusable_homoglyphs.confusables import confusables_data  # slow to load, and seldom needed
 
@@ -105,9 +106,5 @@ def _look_alike(letter: str, alphabet: str) -> str:
 
     # The data links each letter to one prototype, so its peers are two steps away. `к` has none in ASCII, but `К` has.
     peers = [peer for near in similar(letter) + similar(letter.upper()) for peer in (near, *similar(near))]
-    fitting = [peer for peer in peers if _script(peer) == alphabet]
+    fitting = [peer for peer in peers if name_script(peer) == alphabet]
     return min(fitting, key=lambda peer: (not peer[0].isascii(), peer.isupper() != letter.isupper()), default=letter)
-
-
-def _script(letter: str) -> str:
-    return unicodedata.name(letter[0], "").partition(" ")[0]

@@ -61,7 +61,7 @@ def test_a_disguised_word_is_blocked_in_text_and_names(disguise):
         ("cop", "убери сор с пола", False),
         ("сор", "the cop", False),
         ("сор", "убери cоp с пола", True),
-        ("мой", "мои", False),
+        ("йод", "иод", False),
         ("мой", "м̶о̶й̶", True),
         ("かき", "かぎ", False),
         ("कम", "काम", False),
