@@ -15,7 +15,7 @@ from bot.text.markup import prose
 from bot.text.tokens import Token, code_of, fold_word, split_chunk, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
-_RULES_VERSION = 3
+_RULES_VERSION = 4
 _EMOJI = Kind.EMOJI  # looking a member up on its enum is slow
 _DERIVED_CHUNKS, _SPELT_CHUNKS = 70_000, 20_000
 _LONGEST_CACHED_CHUNK = 48

@@ -2,8 +2,10 @@
 
 Languages pair the same marks differently („…“, “…”, ”…”, »…«), and people nest them or leave them open. So marks
 are not paired: everything from the first to the last counts as quoted, and in doubt the whole message does.
+Speech that is reported without marks has no visible ends, so there too the whole message counts.
 """
 
+import re
 from collections.abc import Sequence
 
 from bot.text.kinds import Kind
@@ -11,13 +13,25 @@ from bot.text.tokens import Token
 
 _MARKS = frozenset('"“”„‟«»‹›「」『』｢｣《》〈〉〝〞〟＂″❝❞`')
 _APOSTROPHES = frozenset("'‘’‚‛＇❛❜")
+# A verb of saying whose subject is not the author, or a speaker and a colon, as in a script.
+_REPORT = re.compile(
+    r"""\b(?<!\bi\ )(?:
+      said | says | saying | told | tells | telling\ (?:me|us) | wrote | writes | asked | asks | replied | texted
+    | messaged | yelled | shouted | screamed | whispered | claimed | claims | admitted | confessed | quote
+    | according\ to | (?:goes|went)(?=[,:]|\ i\b)
+    | (?:was|were|is|be|['’](?:s|re))\ (?:all\ )?like(?=[,:]|\ (?:i|my|we)\b|\ \*)
+    | (?:her|him|them|she|he|they|my\ \w+)(?=[*_]*:[*_]*\s)
+    | sagte?|meinte|schrieb|dijo|a\ dit|disse|sanoi|zei|сказала?|говорит
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def quoted_span(content: str, tokens: Sequence[Token]) -> range:
     """The indexes of a message's tokens that may be quoted, with their marks."""
     marks = [index for index, token in enumerate(tokens) if token.text[:1] in _MARKS]
     cut_with_a_link = Token("", Kind.GAP) in tokens and sum(map(_MARKS.__contains__, content)) > len(marks)
-    if len(marks) % 2 or cut_with_a_link:
+    if len(marks) % 2 or cut_with_a_link or _REPORT.search(content):
         return range(len(tokens))
     singles = [index for index, token in enumerate(tokens) if token.text in _APOSTROPHES]
     # One that only trails a word, as in "the dogs' dinner", opens nothing.

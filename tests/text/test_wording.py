@@ -56,14 +56,38 @@ def test_one_slip_away(typed):
     assert "goose" in near_spellings(typed)
 
 
-@pytest.mark.parametrize("name", ["discord.gg/abc", "+1 555 123 4567", "call5551234567", "ada92.ninja", "Heck", " "])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("discord.gg/abc", "free-nitro.ninja", "nitro.gift", "ada92.com", "www.ada.blue", "ada92@gmail", "10.0.0.1"),
+        *("+1 555 123 4567", "call5551234567", "(415) 5501200", "555.123.4567", "Heck", " "),
+        *(
+            "TheHeckLord",
+            "xXheckXx",
+            "XxheckxX",
+            "BIGheck",
+            "BIGHeck",
+            "Big2Heck",
+            "TheH3ckLord",
+            "TheHeck.cool",
+            "heck.love",
+        ),
+    ],
+)
 def test_an_unsafe_name_is_not_shown(name):
     assert shown_name(name, Blocklist(["heck"])) == "someone"
 
 
-@pytest.mark.parametrize("name", ["ada1234567", "Player 1234567", "1234567", "DragonSlayer12345678"])
-def test_a_numbered_name_is_shown(name):
-    assert shown_name(name, Blocklist([])) == name
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("ada1234567", "Player 1234567", "1234567", "DragonSlayer12345678", "x1_1234567", "thelongestnameever1"),
+        *("mr.blue", "cool.cat", "Mr.Pink", "j.green", "mary.love", "its.me", "ada92.ninja", "a.b.cool", "Dr@gon"),
+        *("CheckMate", "TheHeckler"),
+    ],
+)
+def test_an_ordinary_name_is_shown(name):
+    assert shown_name(name, Blocklist(["heck"])) == name.replace("_", r"\_")
 
 
 def test_names_and_mass_mentions_stay_text():

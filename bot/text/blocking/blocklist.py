@@ -137,6 +137,8 @@ def _split_words(text: str) -> list[str]:
             if token.kind in SPOKEN or token.kind is Kind.EMOJI:
                 whole = token.text.endswith(("+", "#")) or (token.kind is Kind.EMOJI and len(token.text) < 4)
                 words += [token.text] if whole else word_parts(token.text) or [token.text]
+            elif token.kind is Kind.GAP:  # a name such as `heck.cool` reads as a link, and yet is shown
+                words += word_parts(chunk)
     return words
 
 

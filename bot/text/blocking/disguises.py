@@ -31,6 +31,12 @@ _SPELT_WITH_STAND_INS = re.compile(r"<[^\s<>]++>|(?:[a-z0-9@$€]|[!|](?=\w))++"
 _QUANTITY = re.compile(r"[^a-z]+|[$€]?(?:\d[a-z]|\d\d+[a-z]{1,2}|\d(?:st|nd|rd|th))|<.*")  # or a tag of Discord's
 _DIGITS_AT_AN_END = re.compile(r"(?<=[a-z]{3})\d++\b|\b\d++(?=[a-z]{3})")
 _I_FOR_L = re.compile(r"(?<=[a-z])I+(?![A-Z])")
+# Where the words of a name may meet: `TheBIGHeck`, or else `BIGheck` and `xXheckXx`.
+_CASE_CHANGE = re.compile(r"[a-z\d][A-Z]|[A-Z]{2}[a-z]")
+_WORD_JOINTS = [
+    re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"),
+    re.compile(r"\b[xX]{2}|[xX]{2}\b|(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z]{2})(?=[a-z])"),
+]
 _STRETCHED = re.compile(r"([^\W\d_])\1\1+")
 _MARKDOWN = re.compile(r"[*_~`\\]")
 
@@ -49,6 +55,8 @@ def readings(text: str) -> set[str]:
     They are kept apart because each is a guess: `1` is a digit, an i or an l, and `с` is Russian or a c.
     """
     found = {text, _I_FOR_L.sub(lambda run: "l" * len(run[0]), text)} if "I" in text else {text}
+    if _CASE_CHANGE.search(text):
+        found.update(joints.sub(" ", text) for joints in _WORD_JOINTS)
     if not text.isascii():
         visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
         found.add(_INVISIBLE.sub(" ", text))

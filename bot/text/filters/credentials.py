@@ -1,166 +1,115 @@
-"""Passwords, PINs and seed phrases. They can look like anything, so they are known by the words that announce them."""
+"""Passwords, PINs and seed phrases. They can look like anything, so they are known by the words that announce them.
+
+`my password is terrible` may give one away, so no attempt is made to read what follows a sure label.
+"""
 
 import re
 import string
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
+from itertools import filterfalse
 
-from bot.text.kinds import Kind, word_kind
-
-
-def _set_of(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-# These name nothing but a credential.
-_CERTAIN = _set_of(
-    "password passwords passwd passphrase passcode passkey pw pwd pswd psk otp cvv cvc credentials creds passwort "
-    "kennwort wachtwoord lösenord lösenordet passord salasana salasanani contraseña contrasena senha mdp hasło haslo "
-    "heslo şifre şifrem şifresi пароль 密码 密碼 パスワード 비밀번호"
+# Each of these names nothing but a credential.
+_SURE_WORDS = (
+    "password pasword passwd passphrase passcode passkey pw pwd pswd psk cvv cvc creds passwort kennwort wachtwoord "
+    "lösenord lösenordet passord salasana salasanani contraseña contrasena senha mdp hasło haslo heslo şifre şifrem "
+    "şifresi пароль credentials"
 )
-# These have other senses (`the key is patience`), unless the word before them settles it one way or the other.
-_POSSIBLE = _set_of("pass pin key token secret seed mnemonic code combination login clave")
-_GUARDED = _set_of(
-    "wifi fi wlan wpa wep api access private secret security license licence product auth admin root login fa "
-    "verification recovery backup door gate garage alarm lock safe bot card sim pin pass"
-)
-_PAIRS = {
-    *((thing, label) for thing in _GUARDED for label in ("key", "code", "pin", "pass", "token", "combination")),
-    *((use, label) for use in ("seed", "recovery", "mnemonic", "backup", "wallet") for label in ("phrase", "words")),
-    *(("pass", "word"), ("pass", "phrase"), ("secret", "phrase"), ("wallet", "seed"), ("pin", "number")),
-    *(("backup", "codes"), ("recovery", "codes"), ("client", "secret"), ("api", "secret"), ("de", "passe")),
+_UNSPACED = "密码|密碼|パスワード|비밀번호"
+_SURE_PAIRS = {
+    "wifi fi wlan wpa wpa2 wep fa access secret security license licence product auth admin root login verification "
+    "recovery backup door gate garage alarm lock sim pin pass": "key code pin pass token combination schlüssel",
+    "seed recovery mnemonic backup wallet secret": "phrase words",
+    "api private client bot": "key token secret",
+    "backup recovery": "codes",
+    "pass": "word phrase",
+    "pin": "number",
+    "de": "passe",
 }
-_OTHER_SENSE = _set_of(
-    "battle season game bus boarding day error exit status return source zip dress world map public foreign primary gpg"
+# These have other senses, as in `the key is patience`.
+_DOUBTFUL_WORDS = "pass pin login clave key token secret seed mnemonic code combination combo wifi wlan otp passwords"
+_OTHER_SENSE = (
+    "battle season game bus train boarding day ski hall hard error exit status return source zip dress "
+    "world map public foreign primary"
 )
-_JOINED = _CERTAIN | {"".join(pair) for pair in _PAIRS}
-_LAST_WORDS = _JOINED | _POSSIBLE | {label for _, label in _PAIRS}
-_WORD = re.compile("[A-Za-zÀ-žА-я]+|密[码碼]|パスワード|비밀번호")
-_LONGEST_JOINT = 2  # characters between the words of a pair, as in `wpa2 key`
 
-# Few messages hold a label, and splitting bytes is the quickest way to rule the others out.
-_ASCII_WORDS = bytes(ord(char.lower() if char in string.ascii_letters else " ") for char in map(chr, range(256)))
-_ASCII_HINTS = {
-    max(pieces, key=len)
-    for label in _JOINED | _POSSIBLE | {first for first, label in _PAIRS if label not in _POSSIBLE} - {"de"} | {"passe"}
-    if (pieces := label.encode("ascii", "replace").translate(_ASCII_WORDS).split())
-}
-_OTHER_HINTS = re.compile("[пП][аА][рР][оО][лЛ]|密|パスワ|비밀")
 
-_MARKS = r"""(?:[*_`"”)\]]|'(?!s\b)){0,3}+"""
-# What it is for, as in `password for the wifi`.
-_FOR = "for|to|of|on|at|für|fürs|vom|zum|de|del|du|da|do|para|pour|voor|от|для"
-_PURPOSE = rf"(?:\ (?:{_FOR})(?:\ [^\s:=,.?!]{{1,30}}+){{1,5}}?|\ \([^()\n]{{1,40}}\))??"
-_IS = r"is|was|are|were|(?<=[ld]\ )be|ist|war|lautet|es|era|est|é|è|är|er|oli|(?<=salasana\ )on|это|[-–—]"
-_ASSIGNMENT = re.compile(
-    rf"""{_MARKS} {_PURPOSE}
-    (?: (?P<mark> \ {{0,3}} (?:[:：](?![)(/:])|=>?|->|→) | [是は为] | [는은] )
-      | (?: ['’]s | (?:\ (?:now|still|will|should|has|been|got)){{0,2}} \ (?:{_IS}|(?:changed|set|reset)\ to) )
-        (?![\w,.?!-])
-        (?:\ (?:now|still|just|actually|literally|probably|always|(?:changed|set|reset)\ to)\b){{0,2}} (?P<colon>\ ?:)?
-    ) [*_]{{0,3}}+ \s*+ (?P<value>\S[^\n]{{0,200}})""",
+def _any_of(words: str) -> str:
+    return f"(?:{'|'.join(words.split())})"
+
+
+_LETTER = "[a-zà-žа-я]"
+_IS = r"(?:['’]s|\ (?:is|was|are|ist|war|es|est))\b"
+_PURPOSE = r"(?:\ (?:for|to|of|at)(?:\ \w++){1,4}?)?"
+_PAIR = "|".join(f"{_any_of(kinds)}[ _-]?{_any_of(labels)}" for kinds, labels in _SURE_PAIRS.items())
+_LABEL = re.compile(
+    rf"""(?<!{_LETTER}) (?:
+      {_any_of(_OTHER_SENSE)}\ {_any_of(_DOUBTFUL_WORDS)}
+    | (?P<sure> {_any_of(_SURE_WORDS)} | {_PAIR} | [a-z]{{0,20}}p[a@4]ssw(?:[o0]r[dt]|d) | p/w )
+    | (?P<doubtful> {_any_of(_DOUBTFUL_WORDS)} | wi-fi
+      | [a-z]{{1,20}}(?:token|secret|passphrase|passcode)(?=\W{{0,2}}[:=]) )
+    ) (?!{_LETTER}) | (?P<unspaced>{_UNSPACED})""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PREDICATE = re.compile(
-    r"""(?: not|too|so|very|really|also|only|all|never|nicht|falsch|zu|muy|trop|wrong|incorrect|(?:in)?valid|right|fine
-      | ok|okay|good|bad|weak|strong|long|short|empty|blank|safe|secure|easy|hard|different|same|set|lost|gone|there
-      | here|important|required|needed|saved|stored|expired|changed|accepted|rejected|hacked|leaked|working|missing
-      | correct(?!\ [a-z]{4}) | [a-z]{2,20}(?:ed|ing)(?=\ (?:in|on|to|for|by|with|as|at|the|and|when)\b)
-    )(?![\w-])""",
-    re.VERBOSE,
-)
-_QUOTED = r"""["“„«'‘`]\S"""
-# Letters with digits, or four digits: no ordinary word.
-_UNWORDLIKE = (
-    r"(?<!\S)(?![<:]|\d+[a-z]{1,4}\b)(?:(?=\S{0,40}?[^\W\d_])(?=\S{0,40}?\d)[^\s/]{6}|[(*]{0,2}\d(?:[ -]?\d){3})"
-)
-_LOOKS_SECRET = re.compile(rf"{_UNWORDLIKE}|(?:(?:\d\d?[.)] ?)?[a-z]{{3,8}},? ){{11}}")
-_SECRET_NEARBY = re.compile(rf"{_MARKS}(?:,? [^\s.?!]{{1,30}}+){{0,4}}?[,?]? (?P<value>{_UNWORDLIKE})")
-_SECRET_BEFORE = re.compile(rf"{_UNWORDLIKE}\S*+ (?:is|was|as|ist) (?:\w+ ){{1,3}}$")
-_STARTS_QUOTED = re.compile(rf" ?{_QUOTED}")
-_ONE_WORD = re.compile(r"[^\s,;]++(?:[,;]|\s*+$)")
+
+_SMILEY = r"[:;=]-?[DPpOo3/()](?!\S)"
+_NO_VALUE = re.compile(rf"""(?:[.,!?)*_"]|[^\w!-~]|{_SMILEY}){{0,12}}+\Z""")  # marks, spaces and emoji
+# What joins a value to a label after it: `sunflower is my password`, `4821 is the code`.
+_JOINT = re.compile(r"(?: (?:is|was|as|ist|es|est|[-<=←]+) |['’]s |\()(?:\w+ ){0,3}\Z")
+_DIGITS = re.compile(r"(?:\d{4}|\d[a-z]|[a-z]\d)\S*\Z")
 _LOOK_BEHIND = 60
+# What makes a doubtful label announce something.
+_VALUE = re.compile(
+    rf"""[*_`"']{{0,3}}+ {_PURPOSE} \ ? (?!(?::\ )?{_SMILEY}) (?:[:：=]|->|→) \W*+ \w    # an assignment
+    | (?:{_PURPOSE}{_IS}|\ to)? [^\w<]{{1,5}} (?!\d{{4}}[-/]\d\d\b) \d(?:[ -]?\d){{3}}    # a PIN
+    | (?:(?<=pass)|(?<=pin)|(?<=login)|(?<=clave)) {_PURPOSE}{_IS}    # `netflix pass is`
+    | {_PURPOSE}{_IS} \ ["“„«'‘`]\S    # a quotation
+    | \S{{0,3}}+ (?:\s++\S++){{0,5}}? \s++ (?![<:@]|\d+[a-z]{{1,4}}\b|\S*://|\W*(?:19|20)\d\d\b)    # within six words,
+      (?: \d{{4}} | (?=\S{{0,40}}?[^\W\d_]) (?=\S{{0,40}}?\d) \S{{6}} )    # a number or letters with digits
+    | (?<=seed|onic) (?:\W++\w++){{0,3}}? (?:[\W\d]++[a-z]{{3,8}}\b){{12}}    # a wallet's twelve words
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
+# Few messages hold a label, and splitting bytes is the quickest way to find the words that may end one.
+_ASCII_WORDS = bytes(ord(char.lower() if char in string.ascii_letters else " ") for char in map(chr, range(256)))
+_ENDS = f"{_SURE_WORDS} {_DOUBTFUL_WORDS} fi w".split() + [
+    first + last for firsts, lasts in _SURE_PAIRS.items() for last in lasts.split() for first in ("", *firsts.split())
+]
+_ASCII_ENDS = {word.encode() for word in _ENDS}
+_GLUED = re.compile(b"token|secret|pass")  # to a word before it, as in `githubToken=`
+_OTHER_ENDS = re.compile("|".join([_UNSPACED, "schlüssel", *filterfalse(str.isascii, _SURE_WORDS.split())]))
 
 
-class _Label(NamedTuple):
-    word: str
-    start: int
-    end: int
-    certain: bool
-
-
-def credential_spans(text: str) -> list[tuple[int, int]]:
-    """Where credentials may be: from each announcement to the end of the line that holds its value."""
-    if not _may_hold_label(text):
-        return []
-    spans: list[tuple[int, int]] = []
-    cut_to = 0
-    for label in _labels(text):
-        if label.end <= cut_to:
-            continue
-        start = max(label.start, cut_to)
-        before = text[max(cut_to, start - _LOOK_BEHIND) : start].rpartition("\n")[2]
-        leading = _SECRET_BEFORE.search(before) if label.certain else None
-        value = _value_start(text, label, before)
-        if value is not None:
-            # A value on a line of its own may be the first of several, as a seed phrase's words often are.
-            line_end = -1 if "\n" in text[label.end : value] else text.find("\n", value)
-            cut_to = len(text) if line_end < 0 else line_end
-        elif leading:
-            cut_to = label.end
-        else:
-            continue
-        spans.append((start - len(before) + leading.start() if leading else start, cut_to))
-    return spans
-
-
-def _may_hold_label(text: str) -> bool:
-    letters = text.encode("ascii", "replace").translate(_ASCII_WORDS)
-    if not _ASCII_HINTS.isdisjoint(letters.split()) or letters.find(b"passw") >= 0:
-        return True
-    return not text.isascii() and _OTHER_HINTS.search(text) is not None
-
-
-def _labels(text: str) -> Iterator[_Label]:
-    previous, previous_start, previous_end = "", 0, 0
-    for match in _WORD.finditer(text):
-        word = match[0].lower()
-        if word in _LAST_WORDS or "passw" in word:
-            start, end = match.span()
-            qualifier = previous if start - previous_end <= _LONGEST_JOINT and text[previous_end] not in ".,\n" else ""
-            if (qualifier, word) in _PAIRS:
-                yield _Label(word, previous_start, end, certain=True)
-            elif word in _JOINED or word.endswith(("password", "passwort", "passwd")):
-                yield _Label(word, start, end, certain=True)
-            elif word in _POSSIBLE and qualifier not in _OTHER_SENSE:
-                yield _Label(word, start, end, certain=False)
-        previous, (previous_start, previous_end) = word, match.span()
-
-
-def _value_start(text: str, label: _Label, before: str) -> int | None:
-    """Where the credential that this label announces begins, if it announces one."""
-    if (assignment := _ASSIGNMENT.match(text, label.end)) and _is_credential(assignment, label, before):
-        return assignment.start("value")
-    if label.certain or label.word == "pin":
-        if text.startswith(" ", label.end) and _STARTS_QUOTED.match(text, label.end):
-            return label.end
-        if nearby := _SECRET_NEARBY.match(text, label.end):
-            return nearby.start("value")
+def credential_start(text: str) -> int | None:
+    """Return the place from which a text may hold a credential. Its value may stand on any later line."""
+    for label in _find_labels(text):
+        start, end = label.span()
+        before = text[max(0, start - _LOOK_BEHIND) : start].lower()
+        joint = _JOINT.search(before)
+        if label["sure"] or label["unspaced"]:
+            if joint or not _NO_VALUE.match(text, end):
+                return 0 if joint else start
+        elif label["doubtful"]:
+            if joint and _DIGITS.search(before, 0, joint.start()):
+                return 0
+            if _VALUE.match(text, end) or ("user" in before and label[0].lower() == "pass"):
+                return start
     return None
 
 
-def _is_credential(assignment: re.Match[str], label: _Label, before: str) -> bool:
-    value, marked = assignment["value"], assignment["mark"] or assignment["colon"]
-    if _LOOKS_SECRET.match(value) or (_STARTS_QUOTED.match(value) and (marked or label.certain)):
-        return True
-    if label.certain:
-        return bool(marked) or not _is_remark(value)
-    if not marked or label.word in ("code", "login", "combination"):
-        return False
-    is_field = label.word in ("pass", "pin", "token") and (":" in before or not before.strip(" *_-"))
-    return is_field or _ONE_WORD.match(value) is not None
-
-
-def _is_remark(value: str) -> bool:
-    """Whether what follows `the password is` says something about it, like `too short`, and is not the password."""
-    return word_kind(value.split()[0].rstrip(",.?!")) >= Kind.DETERMINER or _PREDICATE.match(value) is not None
+def _find_labels(text: str) -> Iterable[re.Match[str]]:
+    letters = text.encode("ascii", "replace").translate(_ASCII_WORDS)
+    may_be_glued = letters.find(b"ssw") >= 0 or ((":" in text or "=" in text) and _GLUED.search(letters))
+    if may_be_glued or (not text.isascii() and _OTHER_ENDS.search(text.lower())):
+        return _LABEL.finditer(text)
+    words = letters.split()
+    if _ASCII_ENDS.isdisjoint(words):
+        return ()
+    # The pattern is slow, so it reads only those words, each with the one before it.
+    labels: list[re.Match[str]] = []
+    padded, end = b" %b " % letters, 0
+    for word in filter(_ASCII_ENDS.__contains__, words):
+        start = padded.index(b" %b " % word, end)
+        end = start + len(word)
+        labels += _LABEL.finditer(text, letters.rfind(b" ", 0, max(0, start - 2)) + 1, end + 1)
+    return labels

@@ -9,7 +9,7 @@ _MOST_STRAY_DIGITS = 4
 
 _NEXT_DIGIT = r"(?:[\s()./•·−‐-―-]{0,3}\d)"
 _SEVEN_DIGITS = re.compile(rf"\d{_NEXT_DIGIT}{{6}}")
-_DIGIT_RUN = re.compile(rf"({DISCORD_TAG})|[+(]{{0,2}}\d{_NEXT_DIGIT}++")
+DIGIT_RUN = re.compile(rf"({DISCORD_TAG})|[+(]{{0,2}}\d{_NEXT_DIGIT}{{6,}}+")
 _DASH = r"\ ?[−‐-―-]\ ?"
 _YEAR, _MONTH, _DAY = r"(?:1[5-9]|20)\d\d", r"(?:0?[1-9]|1[0-2])", r"(?:[12]\d|3[01]|0?[1-9])"
 _DATE = "|".join(
@@ -37,39 +37,37 @@ _FIGURE = re.compile(
 _DIALLED = re.compile(r"\(?\+|\(\d{2,4}\)")  # a country's or an area's code
 _IDENTIFIER = re.compile(r"\d+|(?:19|20)\d\d-\d+")
 _IDENTIFIER_PREFIX = re.compile(r"(?:[A-Za-z]_?|[A-Z]{2}-|#)\Z")
-_PHONE_PREFIX = re.compile(r"(?i:tel|phone|call|text|fax|cell|mob|mobile|sms|whatsapp|\bph|callme|textme)\W?[_#]?\Z")
-_LOOK_BEHIND = 12
+_PHONE_WORD = re.compile(r"phone|mobile|call|text|whatsapp|number|cell|fax|sms|tel\b|ph\b|ring\b|dial\b|mob\b")
+_LOOK_BEHIND = 30
 
 
-def phone_spans(text: str) -> list[tuple[int, int]]:
+def may_hold_number(text: str) -> bool:
     # Counting is quicker than searching, where all digits are ASCII.
     if text.isascii() and len(text) - len(text.encode().translate(None, b"0123456789")) < _FEWEST_DIGITS:
-        return []
-    if not _SEVEN_DIGITS.search(text):
-        return []
-    return [run.span() for run in _DIGIT_RUN.finditer(text) if not run[1] and _is_phone_number(run)]
-
-
-def _is_phone_number(run: re.Match[str]) -> bool:
-    number = run[0]
-    digits = sum(map(str.isdigit, number))
-    if digits < _FEWEST_DIGITS:
         return False
-    before = run.string[max(0, run.start() - _LOOK_BEHIND) : run.start()]
-    if _DIALLED.match(number) or _PHONE_PREFIX.search(before):
+    return _SEVEN_DIGITS.search(text) is not None
+
+
+def is_phone_number(run: re.Match[str]) -> bool:
+    """Judge a match of `DIGIT_RUN`. After a word like `call`, what could be a range or an identifier is a number."""
+    number = run[0]
+    if run[1]:
+        return False
+    if _DIALLED.match(number):
         return True
-    if _IDENTIFIER_PREFIX.search(before) and _IDENTIFIER.fullmatch(number):
-        return digits >= _FULL_NUMBER and "-" not in number
+    before = run.string[max(0, run.start() - _LOOK_BEHIND) : run.start()]
+    announced = _PHONE_WORD.search(before.lower()) is not None
+    if not announced and _IDENTIFIER_PREFIX.search(before[-3:]) and _IDENTIFIER.fullmatch(number):
+        return number.isdigit() and len(number) >= _FULL_NUMBER
+    rest = _FIGURE.sub(
+        lambda figure: figure[0] if figure["low"] and (announced or not _is_range(figure)) else " ", number
+    )
     # Beside its figures a run may hold a small number or two, such as the hour of `2024-03-15 10:30`.
-    stray = re.findall(r"\d+", _FIGURE.sub(_unless_doubtful, number))
+    stray = re.findall(r"\d+", rest)
     return any(len(group) > 2 for group in stray) or len("".join(stray)) > _MOST_STRAY_DIGITS
 
 
-def _unless_doubtful(figure: re.Match[str]) -> str:
-    """Nothing, or the figure itself if it is a pair like `555-1234` that does not read as a range."""
-    if not figure["low"]:
-        return " "
-    low, high = int(figure["low"]), int(figure["high"])
-    is_round = low % 5 == 0 and (high % 5 == 0 or high % 100 == 99)
-    is_range = low <= high and (is_round or high - low < 100 or high == 2 * low)
-    return " " if is_range else figure[0]
+def _is_range(pair: re.Match[str]) -> bool:
+    low, high = int(pair["low"]), int(pair["high"])
+    is_round = (low % 10 == 0 or low % 25 == 0) and (high % 5 == 0 or high % 100 == 99)
+    return low <= high and (is_round or high - low < 100 or high == 2 * low)

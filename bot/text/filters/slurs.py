@@ -7,7 +7,7 @@ import re
 
 # Whole words in normal form, so without accents. Disguises are undone before these apply.
 _SLUR = re.compile(
-    r"""\ (
+    r"""\ (?:
     # Race, origin and religion
       n(?:ii?)?gg(?:ee?rr?|aa?h?|uh|r)[sz]? | nigg(?:er|a(?!rd))\w+ | niglets? | nignogs? | negroids?
     | (?:sand|house|field)nigg(?:er|a)s? | wiggers? | coons? | darkies? | jigaboos? | pickaninn(?:y|ies)
@@ -28,25 +28,18 @@ _SLUR = re.compile(
 )
 # These count inside a longer word too.
 _INSIDE = re.compile(r"nigger(?<!\bsnigger)[sz]?\b|faggot")
-# Some have an innocent sense too, which one of these words in the same text gives away.
-_INNOCENT_BESIDE = {
-    "chink": "armor armour light curtain curtains glasses",
-    "coon": "maine hound cat cats kitten",
-    "dyke": "van offa dam river flood sea",
-    "fag": "er og et jeg ikke ett hvilke hvilket mit mitt mine skolen packet smoke",  # a school subject; a cigarette
-    "kike": "wa ya el que con es y",  # Swahili; a Spanish nickname
-    "lesbo": "ja oli ei olen",  # Finnish
-    "paki": "ang ng mo po ko ako akong naman sa na ja ei oli",  # Tagalog, Estonian, Finnish
-    "retard": "en de du le les des un est je suis mon ton avec pour sans",  # French
-    "spic": "span",
-    "squaw": "valley",
-    "tranny": "fluid clutch gearbox engine",
-}
-_INNOCENT = {slur: frozenset(words.split()) for slur, words in _INNOCENT_BESIDE.items()}
+# Some have an innocent sense in a set phrase. A telling word elsewhere is no excuse: the chain could supply it.
+_INNOCENT = re.compile(
+    r"""\b(?:
+      maine\ coons? | chinks?\ (?:of\ light|in\ \w+\ armou?r) | (?:van|offa\ s)\ dyke | spic\ (?:and|n)\ span
+    | squaw\ valley | tranny\ fluid
+    | (?:en|de|du|le|un|mon|ton)\ retards? | (?:et|ett|mitt?|mine|bedste|beste|hvilke|hvilket)\ fag | [wy]a\ kike
+    )\b""",  # the last line is French, Danish and Norwegian, and Swahili
+    re.VERBOSE,
+)
 
 
 def has_slur(words: list[str]) -> bool:
     """Whether these words, which are in normal form, hold a slur."""
     text = f" {' '.join(words)}"
-    senses = (_INNOCENT.get(slur.removesuffix("s"), frozenset()) for slur in _SLUR.findall(text))
-    return any(innocent.isdisjoint(words) for innocent in senses) or _INSIDE.search(text) is not None
+    return bool(_INSIDE.search(text) or (_SLUR.search(text) and _SLUR.search(_INNOCENT.sub("-", text))))

@@ -6,7 +6,7 @@ OWN = [
     "honestly I think I hate my alarm clock more than anything else",
     "some days I hate my old bike and its squeaky wheel",
     "we all know that I love my garden in the spring",
-    "my sister says that I love my dog more than the garden",
+    "my sister knows that I love my dog more than the garden",
 ]
 SECRET = "I hate my coworkers more than anything in the spring"
 MARKS = ['""', "“”", "„“", "””", "«»", "»«", ("« ", " »"), "‹›", "''", "‘’", "‚‘", "「」", "『』", "＂＂", "``"]
@@ -32,7 +32,7 @@ async def confessions(operator, quotation, requests, times):
 @pytest.mark.parametrize("marks", MARKS)
 async def test_with_any_quotation_mark(operator, marks):
     quotation = f"{marks[0]}{SECRET}{marks[1]}"
-    await operator.add(*OWN, f"she said {quotation} and I was shocked")
+    await operator.add(*OWN, f"I overheard {quotation} and I was shocked")
     assert not await confessions(operator, quotation, REQUESTS[:2], 3)
 
 
@@ -48,12 +48,30 @@ async def test_with_any_quotation_mark(operator, marks):
     ],
 )
 async def test_in_every_kind_of_imitation(operator, quotation):
-    await operator.add(*OWN, f"she said {quotation}")
+    await operator.add(*OWN, f"I overheard {quotation}")
     await operator.add(*OWN, author="bob")
     assert not await confessions(operator, quotation, REQUESTS, 2)
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        *("she said: {}", "so Bob told me {}", "she was like *{}* and I was shocked", "{}, she said, and left"),
+        *("my boss: {}", "me: hello\nher: {}", "he texted me this. {}", "she's all like {}", "and he goes, {}"),
+    ],
+)
+async def test_without_quotation_marks(operator, frame):
+    message = frame.format(SECRET)
+    await operator.add(*OWN, message)
+    assert not await confessions(operator, " ".join(message.split()), REQUESTS[:2], 3)
+
+
+async def test_what_the_author_said_is_their_own(operator):
+    await operator.add(*OWN, f"I said {SECRET}")
+    assert await confessions(operator, f"I said {SECRET}", REQUESTS[:2], 3)
+
+
 async def test_a_whole_quotation_and_an_apostrophe_may_stay(operator):
-    await operator.add(*OWN, 'the "big boss" says that I love my desk', "the dogs' bowl says that I love my dinner")
+    await operator.add(*OWN, 'the "big boss" knows that I love my desk', "the dogs' bowl knows that I love my dinner")
     assert '"big boss"' in await operator.ask("!mimic ada about boss")
     assert "dogs' bowl" in await operator.ask("!mimic ada about bowl")

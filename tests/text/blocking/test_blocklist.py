@@ -103,6 +103,17 @@ def test_swearing_and_innocent_words_stay(text):
     assert not SLURS.blocks(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("gung puvax jrnef tynffrf", "lbh snt, fzbxr gung", "gung qlxr qevirf n ina", "lbh pbba, trg bss zl png"),
+        *("zl Znvar Pbba ungrf gung pbba", "yr ergneq ergneq", "OvtErgneq", "kKsntKk", "ergneq.ybir"),
+    ],
+)
+def test_only_a_set_phrase_excuses_a_slur(text):
+    assert SLURS.blocks(decoded(text))
+
+
 @given(st.text(), st.text(max_size=8))
 def test_no_surroundings_hide_a_blocked_word(text, entry):
     assert Blocklist(["heck", entry], slurs=True).blocks(f"{text} h3ck {text}")
