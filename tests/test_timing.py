@@ -44,12 +44,49 @@ def firings(text, start, count):
         ),
         ("cron */10 * * * * tellme about x", 'cron "*/10 * * * *" Europe/London', "tellme about x"),
         ("cron @Daily UTC", "daily 00:00 UTC", ""),
-        ("@weekly", 'cron "0 0 * * 0" Europe/London', ""),
+        ("@weekly", "every sunday 00:00 Europe/London", ""),
+        ("hourly", "every 1h", ""),
+        ("daily mimic random", "every 1d", "mimic random"),
+        ("Weekly #general poem", "every 7d", "#general poem"),
+        ("every monday 09:00", "every monday 09:00 Europe/London", ""),
+        ("weekly on Fridays at 5pm UTC quiz", "every friday 17:00 UTC", "quiz"),
+        ("weekdays 17:30 ramble", "weekdays 17:30 Europe/London", "ramble"),
+        ("mon-fri at noon", "weekdays 12:00 Europe/London", ""),
+        ("every weekend at midnight", "weekends 00:00 Europe/London", ""),
+        ("every tues, thurs and sat 8am", "every tuesday, thursday, saturday 08:00 Europe/London", ""),
+        ("friday to monday 9", "every sunday, monday, friday, saturday 09:00 Europe/London", ""),
+        ("every wednesday Asia/Tokyo poem", "every wednesday 21:00 Asia/Tokyo", "poem"),
+        ("every 2-6h mimic me", "every 2h-6h", "mimic me"),
+        ("every 1h30m – 2 days", "every 1h30m-2d", ""),
+        ("every 20 to 45 minutes tellme about tea", "every 20m-45m", "tellme about tea"),
     ],
 )
 def test_a_timing_is_read_off_the_front(text, described, rest):
     timing, left = parse(text)
     assert (timing.describe(), left) == (described, rest)
+    assert parse(described)[0] == timing
+
+
+@given(st.integers(1, 10**5), st.integers(1, 10**6), st.integers(-(10**8), 10**8))
+def test_a_random_gap_stays_in_its_range_and_is_the_same_whenever_asked(least, more, offset):
+    timing, _ = parse(f"every {least}-{least + more}s", 0)
+    first = timing.next_after(NOW + timedelta(seconds=offset))
+    second = timing.next_after(first)
+    assert least <= (second - first).total_seconds() <= least + more
+    stored = msgspec.json.decode(msgspec.json.encode(timing), type=Timing)
+    assert stored.next_after(first + (second - first) / 2) == second
+
+
+def test_random_gaps_spread_over_their_range():
+    timing, moments = parse("every 2-6h")[0], [NOW]
+    for _ in range(200):
+        moments.append(timing.next_after(moments[-1]))
+    hours = sorted((later - earlier) / timedelta(hours=1) for earlier, later in pairwise(moments))
+    assert 2 <= hours[0] < 2.7 and 5.3 < hours[-1] <= 6
+
+
+def test_weekdays_leave_the_weekend_out():
+    assert firings("weekdays 17:30", "2026-01-01", 3) == ["01-01 17:30", "01-02 17:30", "01-05 17:30"]
 
 
 @pytest.mark.parametrize(
@@ -63,6 +100,11 @@ def test_a_timing_is_read_off_the_front(text, described, rest):
         ("every 0h", "between a second and a year"),
         ("every 367d", "between a second and a year"),
         ("every 599s", "at least 10m apart"),
+        ("every 5-30m", "at least 10m apart"),
+        ("every 6-2h", "shorter gap first"),
+        ("every 2-6", "units"),
+        ("weekly 09:00", "needs its days"),
+        ("every monday 25:00", "daily 09:00"),
         ("daily 24:00", "daily 09:00"),
         ("daily 9:60", "daily 09:00"),
         ("daily 13pm", "daily 09:00"),

@@ -35,6 +35,13 @@ def remove(db: Db, number: int) -> bool:
     return db.execute("DELETE FROM schedules WHERE id = ?", (number,)).rowcount > 0
 
 
+def remove_all(db: Db) -> dict[int, Schedule]:
+    """Remove every schedule, and return them."""
+    removed = all_schedules(db)
+    db.execute("DELETE FROM schedules")
+    return removed
+
+
 def update(db: Db, /, number: int, **changes: int | str | datetime) -> None:
     if schedule := all_schedules(db).get(number):
         changed = msgspec.structs.replace(schedule, **changes)

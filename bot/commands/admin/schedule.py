@@ -8,16 +8,17 @@ from zoneinfo import ZoneInfo
 from bot.archive.read.view import View
 from bot.archive.tables import people, schedules
 from bot.archive.tables.schedules import Schedule
-from bot.audience import ChannelType
+from bot.audience import ChannelInfo, ChannelType
 from bot.errors import Refusal
-from bot.framework.arguments.parsing import find_command, parse_line, strip_question_mark
+from bot.framework.arguments.parsing import Invocation, find_command, parse_line, strip_question_mark
 from bot.framework.command import Command
 from bot.framework.declaration import Access, Parameter
-from bot.framework.formatting import format_list
+from bot.framework.formatting import format_count, format_list
 from bot.framework.raw_archive import get_archive, get_scheduler
-from bot.framework.reply import Reply
+from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.channels import find_channels_or_categories
+from bot.framework.trial import try_out
 from bot.remix.select.titles import find_channel_rows
 from bot.text.display import escaped
 from bot.timing import parse_timing
@@ -36,15 +37,25 @@ async def schedule(request: Request) -> Reply:
     named = _CHANNEL_FIRST.match(rest)
     channel = request.get("channel") or (named[1] if named else "here")
     command = request.get("command") or rest[named.end() if named else 0 :].strip()
-    creator = people.key_of(request.asker.person)
-    made = Schedule(timing, await _find_channel_id(request, channel), _check_command(request, command), creator)
+    target, channel_id = await _find_target(request, channel)
+    line, invocation = _check_command(request, command)
     if len(await archive.read(schedules.all_schedules)) >= MAX_SCHEDULES:
         raise Refusal(
             f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.format_command('unschedule')}."
         )
+    # Whether a command works in a channel tells something of that channel's text.
+    is_open = target == request.context.channel_info or request.context.find_open_channel(target.id)
+    visibility = Visibility.PUBLIC if is_open else Visibility.PRIVATE
+    try:
+        not_yet = await try_out(request, invocation, target)
+    except Refusal as reason:
+        problem = f"I tried that command, and it would not post, so I have not scheduled it. {reason}"
+        return Reply(problem, ok=False, visibility=Visibility.DISCREET if is_open else visibility)
+    made = Schedule(timing, channel_id, line, people.key_of(request.asker.person))
     number = await archive.write(schedules.add, made)
     await _reload(request)
-    return Reply(_describe(request, number, made), note=_describe_caveat(request, made))
+    note = _describe_caveat(request, made) + (f" It has nothing to post yet: {not_yet}" if not_yet else "")
+    return Reply(_describe(request, number, made), note=note, visibility=visibility)
 
 
 async def list_schedules(request: Request) -> Reply:
@@ -54,13 +65,25 @@ async def list_schedules(request: Request) -> Reply:
 
 
 async def unschedule(request: Request) -> Reply:
+    if request.get("id").lower() == "all":
+        return await _unschedule_all(request)
     number = request.get("id").removeprefix("#")
     if not (
         number.isdecimal() and len(number) < 10 and await get_archive(request).write(schedules.remove, int(number))
     ):
-        raise Refusal(f"Give the number of a schedule, as {request.format_command('schedules')} lists it.")
+        raise Refusal(f"Give the number of a schedule, as {request.format_command('schedules')} lists it, or `all`.")
     await _reload(request)
     return Reply(f"Schedule {int(number)} is removed.")
+
+
+async def _unschedule_all(request: Request) -> Reply:
+    """Remove every schedule, and list them, so that one removed by mistake can be typed again."""
+    removed = await get_archive(request).write(schedules.remove_all)
+    await _reload(request)
+    if not removed:
+        return Reply("There are no schedules.")
+    lines = [_summarise(request, number, one) for number, one in removed.items()]
+    return Reply("\n".join([f"I have removed {format_count(len(removed), 'schedule')}:", *lines]))
 
 
 def _describe_caveat(request: Request, made: Schedule) -> str:
@@ -76,17 +99,17 @@ async def _reload(request: Request) -> None:
         await scheduler.load(get_archive(request))
 
 
-async def _find_channel_id(request: Request, name: str) -> int | None:
+async def _find_target(request: Request, name: str) -> tuple[ChannelInfo, int | None]:
+    """Find the channel to try the command in, and the ID of the one to post in. They differ in the terminal."""
     if not request.context.on_discord:
-        return (
-            None if name.lower() == "here" else await request.look_up(lambda view: _find_stored_id(request, view, name))
-        )
+        stored = None if name.lower() == "here" else await request.look_up(lambda v: _find_stored_id(request, v, name))
+        return request.context.channel_info, stored
     info = find_channels_or_categories(request, name)[0]
     if info.kind in (ChannelType.CATEGORY, ChannelType.FORUM):
         raise Refusal("I can only post in a channel or a thread.")
     if info.bot_cannot_post:
         raise Refusal(f"Give me {' and '.join(info.bot_cannot_post)} in <#{info.id}> first.")
-    return info.id
+    return info, info.id
 
 
 def _find_stored_id(request: Request, view: View, name: str) -> int | None:
@@ -97,10 +120,10 @@ def _find_stored_id(request: Request, view: View, name: str) -> int | None:
     raise Refusal(f"This archive has no such channel. {request.format_command('status')} lists them.")
 
 
-def _check_command(request: Request, text: str) -> str:
-    """Return the command without its prefix. A mistake in it is refused now, not at three in the morning."""
+def _check_command(request: Request, text: str) -> tuple[str, Invocation]:
+    """Return the command without its prefix, and parsed. A mistake is refused now, not at three in the morning."""
     commands = request.commands
-    text = text.strip('"') if text.startswith('"') else text
+    text = text[1:].removesuffix('"') if text.startswith('"') else text
     line = request.strip_prefix(text) or "ramble"
     invocation, found = parse_line(line, commands), find_command(line, commands)
     if not (invocation and found and commands[invocation.name].schedulable):
@@ -113,22 +136,27 @@ def _check_command(request: Request, text: str) -> str:
         raise Refusal(f"Give the whole command, like {request.format_command(next(iter(command.usage)))}.")
     if invocation.options.tts:
         raise Refusal("A schedule cannot use `tts:`.")
-    return strip_question_mark(f"{command.name} {arguments}")
+    return strip_question_mark(f"{command.name} {arguments}"), invocation
+
+
+def _summarise(request: Request, number: int, one: Schedule) -> str:
+    """Say what a schedule posts, where and when. A closed channel's topic is that channel's business."""
+    context = request.context
+    is_closed = context.on_discord and not context.find_open_channel(one.channel_id or 0)
+    is_hidden = is_closed or request.settings.blocklist.blocks(one.command)
+    command = one.command.partition(" ")[0] if is_hidden else escaped(one.command)
+    where = f" in <#{one.channel_id}>" if one.channel_id else ""
+    return f"Schedule {number}: **{command}**{where}, `{one.timing.describe()}`."
 
 
 def _describe(request: Request, number: int, one: Schedule) -> str:
-    context, coming = request.context, one.timing.next_after(datetime.now(UTC))
-    blocklist, name = request.settings.blocklist, one.command.partition(" ")[0]
-    command = name if blocklist.blocks(one.command) else escaped(one.command)
+    coming = one.timing.next_after(datetime.now(UTC))
     when = f"{coming.astimezone(ZoneInfo(one.timing.zone)):%a %Y-%m-%d %H:%M:%S %Z}"
-    if context.on_discord:
+    if request.context.on_discord:
         when += f" (<t:{int(coming.timestamp())}:R>)"
-        if not context.find_open_channel(one.channel_id or 0):
-            command = name  # its topic is that channel's business
-    where = f" in <#{one.channel_id}>" if one.channel_id else ""
-    reason = "." if blocklist.blocks(one.skipped) else f": {one.skipped}"
+    reason = "." if request.settings.blocklist.blocks(one.skipped) else f": {one.skipped}"
     skipped = f" Last time it was skipped{reason}" if one.skipped else ""
-    return f"Schedule {number}: **{command}**{where}, `{one.timing.describe()}`. Next: {when}.{skipped}"
+    return f"{_summarise(request, number, one)} Next: {when}.{skipped}"
 
 
 COMMANDS = (
@@ -136,14 +164,16 @@ COMMANDS = (
         "schedule",
         "Post a remix on a schedule",
         {
-            "schedule every 6h": "Ramble here; the units are s, m, h and d",
-            "schedule daily 09:00 Europe/Berlin #rambles": "At a time of day, in another channel",
+            "schedule every 6h": "Ramble here; the units are s, m, h, d and w. Or say `hourly`, `daily` or `weekly`",
+            "schedule every 2-6h tellme about something": "After a random gap",
+            "schedule daily 09:00 Europe/Berlin #rambles mimic random": "At a time of day, in another channel",
+            "schedule every monday 09:00 quiz": "On some days; also `mon, wed and fri`, `weekdays` and `weekends`",
             'schedule cron "0 9 * * 1-5" tellme about coffee': "As in crontab, with any remix command",
         },
         schedule,
         access=Access.MANAGER,
         parameters=(
-            Parameter("when", 'every 6h, daily 09:00 Europe/Berlin, or cron "0 9 * * 1-5"', required=True),
+            Parameter("when", "hourly, every 2-6h, daily 09:00, every monday 09:00, weekdays 17:30", required=True),
             Parameter("channel", "The #channel to post in; this one by default"),
             Parameter("command", "What to post; `ramble` by default"),
         ),
@@ -158,9 +188,9 @@ COMMANDS = (
     Command(
         "unschedule",
         "Remove a schedule",
-        {"unschedule 2": "By its number"},
+        {"unschedule 2": "By its number", "unschedule all": "Every one; the reply lists them"},
         unschedule,
         access=Access.MANAGER,
-        parameters=(Parameter("id", "The schedule's number", required=True),),
+        parameters=(Parameter("id", "The schedule's number, or `all`", required=True),),
     ),
 )
