@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from bot.archive.read.view import Audience
 from bot.archive.tables.channels import Channel
@@ -22,11 +23,13 @@ from bot.framework.reply import Attachment, Reply, refuse
 from bot.framework.request import Asker, GuildState, Request
 from bot.framework.resolve.authors import find_author
 from bot.records import Person
+from bot.remix.answer.prompt import is_open_talk
 from bot.settings import Settings
 from bot.text.display import printable
 from bot.text.tokens import fold
 
 _NO_COMMAND = Invocation("help")  # for a request that only looks something up
+_QUIET = refuse("(The bot stays quiet. Begin with @bot to address it.)")
 _ADDRESSED = re.compile(r"\s*@(?:ramble)?bot\b[\s,:]*", re.IGNORECASE)
 
 
@@ -70,10 +73,18 @@ class Terminal:
         if not (invocation := parse_line(command or line, COMMANDS)):
             if command is not None or not (line.strip() or addressed):
                 return refuse(f"That is not a command. {self._build_request().format_command('help')} lists them.")
-            if not (addressed or self._chimes_in()):
-                return refuse("(The bot stays quiet. Begin with @bot to address it.)")
             invocation = parse_fields(COMMANDS["talk"], {"message": line}, COMMANDS)
+            if not addressed:
+                return await self._overhear(line, invocation)
         return await dispatch(self._build_request(invocation), COMMANDS)
+
+    async def _overhear(self, line: str, talk: Invocation) -> Reply:
+        """Answer a line that does not name the bot: as meant for it, until `!chatter` says otherwise."""
+        unprompted = self.context.channel_info.id in self.guild.archive.settings.chatter
+        if not self._chimes_in() or (unprompted and not is_open_talk(line)):
+            return _QUIET
+        reply = await dispatch(self._build_request(replace(talk, unprompted=unprompted)), COMMANDS)
+        return reply if reply.ok or reply.failed or not unprompted else _QUIET
 
     def _chimes_in(self) -> bool:
         settings = self.guild.archive.settings

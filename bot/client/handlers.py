@@ -5,6 +5,7 @@ import time
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
 from bot.client.context import ChannelContext
 from bot.client.convert import convert_asker
@@ -23,6 +24,7 @@ from bot.framework.dispatch import dispatch, why_not_served
 from bot.framework.reply import Reply, refuse
 from bot.framework.request import Request
 from bot.records import time_of
+from bot.remix.answer.prompt import is_open_talk
 
 _CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
 
@@ -58,8 +60,10 @@ class Handlers:
         return chance > 0 and self._rng.random() < chance
 
     async def chime_in(self, context: ChannelContext, message: discord.Message) -> None:
-        """Answer a message unprompted, or keep quiet if that fails."""
-        request = _build_request(context, message, _parse_talk(message))
+        """Answer a message unprompted, or keep quiet if there is nothing apt to say."""
+        if not is_open_talk(message.content):
+            return
+        request = _build_request(context, message, replace(_parse_talk(message), unprompted=True))
         if context.channel_info.bot_cannot_post or self._count_use(request, _CHATTER):
             return
         if (reply := await dispatch(request, COMMANDS)).ok:

@@ -56,6 +56,7 @@ class Declaration:
     discord_only: bool = False  # it needs the server's channels and roles
     takes_confirm: bool = False  # a final `confirm` answers its question
     literal: bool = False  # a final `?` may be part of its text
+    free_text: bool = False  # its text is chat, so an option counts only at either end of it
 
     @property
     def top_name(self) -> str:

@@ -1,4 +1,4 @@
-"""A made-up exchange in which each line picks up a word from the one before."""
+"""A made-up exchange in which each line answers the one before, or picks up a word from it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,8 +7,12 @@ from itertools import product
 import numpy as np
 
 from bot.archive.read.view import View
+from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.records import Person
+from bot.remix.answer.answerer import Answerer
+from bot.remix.answer.compose import join_answer
+from bot.remix.answer.prompt import parse_prompt
 from bot.remix.compose import compose, prepare
 from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
@@ -16,6 +20,7 @@ from bot.remix.refusals import TooLittleText, UnknownTopic
 from bot.remix.result import Remix
 from bot.remix.select.anchors import Topic
 from bot.remix.select.topics import is_telling
+from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec
 from bot.text.kinds import TERMS
 
@@ -34,12 +39,13 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     people = spec.people[first:] + spec.people[:first]
     specs = [replace(line, people=(person,), topic="", start="") for person in people]
     generators = [prepare(view, one, rng, judge)[0] for one in specs]
+    answerer = Answerer(view, line, rng, judge, turns)
     exchange = [(people[0], opening)]
     for turn in range(1, turns):
         voice = turn % len(people)
         for generator, sentence in product(generators, exchange[-1][1].sentences):
             generator.keep(sentence)
-        answer = next(_make_answers(generators[voice], specs[voice], [said for _, said in exchange], rng), None)
+        answer = _take_turn(answerer, generators[voice], specs[voice], [said for _, said in exchange], rng)
         if answer is None and turn >= len(people):
             break
         if answer is None:
@@ -61,7 +67,23 @@ def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: 
     raise refusal
 
 
-def _make_answers(
+def _take_turn(
+    answerer: Answerer, generator: SentenceGenerator, spec: RemixSpec, said: list[Remix], rng: np.random.Generator
+) -> Remix | None:
+    """Answer the last line. A short answer goes on with one of its words, to give the next speaker something."""
+    for sentence in said[-1].sentences:
+        answerer.keep(sentence)
+    may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
+    answer = answerer.answer(parse_prompt(said[-1].text), spec) if may_quote else None
+    if answer and answer.sentence.words > SHORT_WORDS:
+        return join_answer(answer, None)
+    words_left = int((spec.words or _LINE_WORDS) - (answer.sentence.words if answer else 0))
+    if answer and words_left < Limits.min_words:
+        return join_answer(answer, None)
+    return join_answer(answer, next(_pick_up_words(generator, replace(spec, words=words_left), said, rng), None))
+
+
+def _pick_up_words(
     generator: SentenceGenerator, spec: RemixSpec, said: list[Remix], rng: np.random.Generator
 ) -> Iterator[Remix]:
     """Yield lines that pick up a word from the last one said."""

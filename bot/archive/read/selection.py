@@ -34,7 +34,9 @@ class Selection:
     after: int | None = None
     before: int | None = None
     min_tokens: int = 0
+    max_tokens: int | None = None
     rows: frozenset[int] | None = None  # of messages
+    except_rows: frozenset[int] = frozenset()  # only a few, since totals do not allow for them
 
 
 class Sample(NamedTuple):
@@ -76,12 +78,17 @@ class Query:
         self._filters += f" AND {only_in(self._channels, stored)}"
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
+        if selection.max_tokens is not None:
+            self._filters += f" AND length(m.tokens) <= {4 * (selection.max_tokens + 1):d}"
+        if selection.except_rows:
+            self._filters += f" AND +m.id NOT IN {listed(selection.except_rows)}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
         if selection.rows is not None:
             self._filters += f" AND +m.id IN {listed(selection.rows)}"
         # Totals are kept for each channel and for each author, but for nothing finer.
         crossed = (selection.people and len(self._channels) < len(stored)) or selection.rows is not None
-        self._totals_are_exact = not (crossed or selection.terms or self._period or selection.min_tokens or authors)
+        by_length = selection.min_tokens or selection.max_tokens is not None
+        self._totals_are_exact = not (crossed or selection.terms or self._period or by_length or authors)
         self._by_author: _Source | None = None
         self._authors = "1"
         if selection.people:

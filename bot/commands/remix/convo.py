@@ -35,7 +35,7 @@ COMMANDS = (
     Command(
         "convo",
         "Make up an exchange between two to four people",
-        {"convo @a @b about coffee": "Each line picks up a word from the one before"},
+        {"convo @a @b about coffee": "Each line answers the one before"},
         convo,
         parameters=(Parameter("users", "Two to four people", required=True, suggest=Suggest.PEOPLE), ABOUT),
         options=tuple(name for name in REMIXING if name != "paragraphs"),

@@ -113,6 +113,18 @@ def take_options(text: str, accepted: Collection[str]) -> tuple[str, list[tuple[
     return " ".join(rest.split()), pairs
 
 
+def take_outer_options(text: str, accepted: Collection[str]) -> tuple[str, list[tuple[str, str]]]:
+    """Like `take_options`, for chat: only an accepted `name:value` counts, at either end and without a space."""
+    names = "|".join(accepted)
+    option, before_mention = rf'(?:{names}):(?:"[^"]*"|[^\s"]+)', rf"(?:{names}): <@!?\d+>"
+    leading = re.match(rf"(?:(?:{option}|{before_mention})(?: |$))*", text, re.IGNORECASE)
+    start, stop = leading.end() if leading else 0, len(text)
+    for match in reversed(list(re.finditer(rf"(?<= ){option}(?: |$)", text[start:], re.IGNORECASE))):
+        if start + match.end() == stop:
+            stop = start + match.start()
+    return text[start:stop].strip(), take_options(text[:start] + text[stop:], accepted)[1]
+
+
 def parse_options(given: Iterable[tuple[Option, str]]) -> Options:
     """Check each value. Of an option that is not repeatable, the last counts."""
     values: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct, field
 
 from bot.errors import Refusal
-from bot.framework.arguments.options import OPTIONS, Options, parse_options, take_options
+from bot.framework.arguments.options import OPTIONS, Options, parse_options, take_options, take_outer_options
 from bot.framework.arguments.splitting import split_at_keywords, split_confirm
 from bot.framework.declaration import Declaration, Declarations
 from bot.records import well_formed
@@ -24,6 +24,7 @@ class Invocation(Struct, frozen=True, omit_defaults=True):
     values: dict[str, str] = field(default_factory=dict)  # by parameter
     options: Options = Options()
     confirmed: bool = False
+    unprompted: bool = False  # nobody asked, so it had better be refused than answered badly
     mistake: str = ""  # why the arguments are unusable; it is told under the same rules as any other reply
 
 
@@ -52,7 +53,8 @@ def parse_line(line: str, commands: Declarations) -> Invocation | None:
     command, text = found
     try:
         _check_length(text)
-        text, options = take_options(_trim(command, text), command.options)
+        take = take_outer_options if command.free_text else take_options
+        text, options = take(_trim(command, text), command.options)
     except Refusal as mistake:
         return Invocation(command.name, mistake=str(mistake))
     text, confirmed = split_confirm(_trim(command, text)) if command.takes_confirm else (_trim(command, text), False)

@@ -46,7 +46,7 @@ class RemixBuilder:
         self.sentences: list[Sentence] = []
 
     def text(self) -> str:
-        return _run_together(self.sentences)
+        return run_together(self.sentences)
 
     def _add(self, locate: Locate, accept: Accept = _anything, share: int = 1) -> None:
         short = self._generator.quote(locate, 0, _SHORT_QUOTE_WORDS)
@@ -119,7 +119,7 @@ class RemixBuilder:
             lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
         stops = [*lengths.cumsum().tolist()[:-1], len(self.sentences)]
         paragraphs = (self.sentences[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
-        return Remix("\n\n".join(_run_together(one, closed=True) for one in paragraphs if one), self.sentences)
+        return Remix("\n\n".join(run_together(one, closed=True) for one in paragraphs if one), self.sentences)
 
     def _fill(self, locate: Locate, wanted: int, *, quick: bool = False) -> bool:
         """Add sentences from one search until there are `wanted`, and tell whether it gave any."""
@@ -221,7 +221,7 @@ class RemixBuilder:
         return self._take(self._generator.choose(locate, lenient, accept), accept)
 
 
-def _run_together(sentences: list[Sentence], closed: bool = False) -> str:
+def run_together(sentences: list[Sentence], closed: bool = False) -> str:
     """Join sentences with the full stops that chat leaves out: between them and, if `closed`, after the last."""
     texts = []
     for number, sentence in enumerate(sentences, 1):

@@ -45,7 +45,7 @@ class Judge:
         sentences = _SENTENCES_PER_PARAGRAPH * spec.paragraphs if spec.paragraphs else turns
         takes_part = LEVELS[spec.chaos].judged and spec.unit is not Unit.LETTER
         self._critic = spec.critic if takes_part else None
-        self._budget = TimeBudget()
+        self.budget = TimeBudget()
         self._reads_left = _READS_PER_REPLY
         self._round = int(np.clip(_READS_PER_REPLY // sentences, 2, _READS_PER_SENTENCE))
         self._batch = min(max(self._round // 3, 2), _BATCH)
@@ -82,7 +82,7 @@ class Judge:
         if not (self._critic and self._reads_left > 0 and self._critic.can_read(one.text for one in batch)):
             return None
         self._reads_left -= len(batch)
-        return read_seams(self._critic, batch, self._budget)
+        return read_seams(self._critic, batch, self.budget)
 
 
 def rate_reading(reading: Reading) -> float:

@@ -1,0 +1,1 @@
+"""Answers a message with what members have answered to messages like it."""

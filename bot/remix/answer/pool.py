@@ -1,0 +1,109 @@
+"""Gathers the lines that might answer a prompt, with the evidence for each."""
+
+from collections import defaultdict
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.archive.read.answers import Evidence
+from bot.archive.read.selection import Selection
+from bot.archive.read.view import View
+from bot.remix.answer.bags import Bags, Frequencies
+from bot.remix.answer.lines import Line, read_line
+from bot.remix.answer.prompt import Prompt
+from bot.remix.answer.similar import rate_similarity, search_similar
+
+_SAMPLE_TOKENS = 100_000
+_MOST_SIMILAR, _LEAST_SIMILARITY = 100, 0.3
+_TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.45}
+_PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
+_SMOOTHING = 0.5
+_MOST_REACTIONS = 80
+_LEAST_PROMISE, _OPENING_PROMISE = 0.3, 2.0
+_REACTION_LENGTH = 0.25  # the cost of each word, when choosing which reactions to read
+
+
+class Pool(NamedTuple):
+    """Candidates for an answer."""
+
+    lines: list[Line]
+    links: dict[int, float]  # by row, from 0 to 1: how surely it answered a message, and how like the prompt that was
+    lifts: dict[int, float]  # by code: the log of how much commoner it is in such answers than elsewhere
+
+
+class PoolGatherer:
+    """Reads the history for one reply. Anyone's exchanges show what answers what, whoever is to speak."""
+
+    def __init__(self, view: View, selection: Selection, rng: np.random.Generator) -> None:
+        self._view, self._rng = view, rng
+        self._selection = replace(selection, except_rows=frozenset())  # what may not be said may still have answers
+        sample = view.sample(self._selection, _SAMPLE_TOKENS, rng)
+        self._is_whole = sample.whole
+        self._samples = {self._selection: Bags(sample.tokens)}
+        self.frequencies = Frequencies(self._samples[self._selection])
+
+    def gather(self, prompt: Prompt, speakers: Selection) -> Pool:
+        """Gather the answers to messages like the prompt, and other lines that resemble those, from `speakers`."""
+        links, answers = self._read_answers(self._find_similar(prompt))
+        lifts = self._measure_lifts(answers, links)
+        rows = frozenset(answers)
+        allowed = Bags(self._view.first_tokens(replace(speakers, rows=rows), len(rows))).rows.tolist() if rows else []
+        others = self._view.messages(set(self._find_reactions(prompt, speakers, lifts)) - rows - speakers.except_rows)
+        reactions = (read_line(row, message) for row, message in sorted(others.items()))
+        return Pool([*map(answers.__getitem__, allowed), *filter(None, reactions)], links, lifts)
+
+    def _find_similar(self, prompt: Prompt) -> dict[int, float]:
+        messages = self._samples[self._selection]
+        if not self._is_whole:
+            messages = Bags(search_similar(self._view, self._selection, prompt, self.frequencies))
+        similarity = rate_similarity(messages, prompt, self.frequencies)
+        _, distinct = np.unique(messages.rows, return_index=True)
+        alike = self._rng.permutation(distinct[similarity[distinct] >= _LEAST_SIMILARITY])
+        best = alike[np.argsort(-similarity[alike], kind="stable")[:_MOST_SIMILAR]]
+        return dict(zip(messages.rows[best].tolist(), similarity[best].tolist(), strict=True))
+
+    def _read_answers(self, similar: dict[int, float]) -> tuple[dict[int, float], dict[int, Line]]:
+        links: dict[int, float] = defaultdict(float)
+        answered: dict[int, list[int]] = defaultdict(list)
+        for question, answers in sorted(self._view.answers(similar).items()):
+            for row, evidence in answers:
+                links[row] = max(links[row], _TRUST[evidence] * similar[question] ** 2)
+                answered[row].append(question)
+        messages = self._view.messages({*answered, *(row for rows in answered.values() for row in rows)})
+        lines = (
+            read_line(row, messages[row], [messages[one] for one in questions if one in messages])
+            for row, questions in answered.items()
+            if row in messages
+        )
+        return dict(links), {line.row: line for line in lines if line}
+
+    def _measure_lifts(self, answers: dict[int, Line], links: dict[int, float]) -> dict[int, float]:
+        """Measure which words recur among the answers. One use is no recurrence, so a word's best is left out."""
+        total: dict[int, float] = defaultdict(float)
+        best: dict[int, float] = defaultdict(float)
+        for row, line in answers.items():
+            for code in set(line.codes):
+                total[code] += links[row]
+                best[code] = max(best[code], links[row])
+        weight = sum(links[row] for row in answers) + _PRIOR_ANSWERS
+        shares = self.frequencies.estimate(list(total)).tolist()
+        ratios = (
+            (total[code] - best[code] + _SMOOTHING) / (weight * share + _SMOOTHING)
+            for code, share in zip(total, shares, strict=True)
+        )
+        return {code: log(ratio) for code, ratio in zip(total, ratios, strict=True) if ratio > 1}
+
+    def _find_reactions(self, prompt: Prompt, speakers: Selection, lifts: dict[int, float]) -> list[int]:
+        """Find messages that have the words which answers have, or that open as the prompt's act calls for."""
+        sampled = replace(speakers, except_rows=frozenset())
+        if sampled not in self._samples:
+            self._samples[sampled] = Bags(self._view.tokens(sampled, _SAMPLE_TOKENS, self._rng))
+        messages = self._samples[sampled]
+        promise = messages.add_up(messages.look_up(lifts)) / np.maximum(messages.sizes, 1)
+        promise += _OPENING_PROMISE * messages.opens_with(prompt.act.openings if prompt.act else ())
+        found = np.flatnonzero(promise > _LEAST_PROMISE)
+        scores = promise[found] - _REACTION_LENGTH * messages.sizes[found] + self._rng.gumbel(size=len(found))
+        rows: list[int] = messages.rows[found[np.argsort(-scores)[:_MOST_REACTIONS]]].tolist()
+        return rows

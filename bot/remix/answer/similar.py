@@ -1,0 +1,62 @@
+"""Finds the messages that are like a prompt."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from bot.archive.read.selection import Selection
+from bot.archive.read.view import View
+from bot.chain.score.splices import Scores
+from bot.remix.answer.bags import Bags, Frequencies
+from bot.remix.answer.prompt import Prompt
+from bot.remix.select.topics import narrow_to_words
+from bot.text.kinds import Kind
+from bot.text.lexer import search_terms
+from bot.text.tokens import Token
+
+_HITS = 300  # of one search
+_MOST_TERMS, _TERMS_APART = 4, 3
+_SPARE_TOKENS = 8  # a message that is much longer than the prompt is about something else too
+_EXTRA_WORDS = 0.5  # what a word that the prompt lacks costs, against one that the message lacks
+_WORD_ORDER, _SAME_MOOD = 0.25, 0.15
+
+
+def search_similar(view: View, selection: Selection, prompt: Prompt, frequencies: Frequencies) -> bytes:
+    """Fetch messages of about the prompt's length that have its rarest words: several, two, or just one."""
+    words = list({token.code: token for token in prompt.tokens if search_terms(token)}.values())
+    rarest = [words[index] for index in frequencies.estimate([word.code for word in words]).argsort(kind="stable")]
+    short = replace(selection, max_tokens=2 * len(prompt.tokens) + _SPARE_TOKENS)
+    return b"".join(view.first_tokens(narrow_to_words(short, terms), _HITS) for terms in _plan_searches(rarest))
+
+
+def find_copies(view: View, selection: Selection, prompt: Prompt, sent_at: int) -> frozenset[int]:
+    """Find the rows of the prompt itself, which is stored by now: by when it was sent, and by its words."""
+    rows = Bags(view.first_tokens(replace(selection, after=sent_at, before=sent_at + 1), _HITS)).rows.tolist()
+    if longest := sorted(filter(search_terms, prompt.tokens), key=lambda token: -len(token.text))[:_MOST_TERMS]:
+        found = Bags(view.first_tokens(narrow_to_words(selection, longest), _HITS))
+        rows += found.rows[found.holds(*prompt.words) & (found.sizes == len(prompt.words))].tolist()
+    return frozenset(rows)
+
+
+def rate_similarity(messages: Bags, prompt: Prompt, frequencies: Frequencies) -> Scores:
+    """Rate from 0 to 1 how like the prompt each message is: by its words, the rare ones most, and by their order."""
+    codes = [token.code for token in prompt.tokens if search_terms(token)]
+    if not codes:
+        return np.zeros(len(messages.rows))
+    weights = dict(zip(codes, -np.log(frequencies.estimate(codes)), strict=True))
+    shared = sum(weight * messages.holds(code) for code, weight in weights.items())
+    extra = messages.add_up(-np.log(frequencies.estimate(messages.codes))) - shared
+    overlap = shared / (sum(weights.values()) + _EXTRA_WORDS * np.maximum(extra, 0))
+    in_order = np.mean([messages.holds(*pair) for pair in pairwise(codes)], axis=0) if len(codes) > 1 else 1
+    other_mood = messages.asks != any(token.kind is Kind.QUESTION for token in prompt.tokens)
+    return np.asarray(overlap * (1 - _WORD_ORDER * (1 - in_order)) * (1 - _SAME_MOOD * other_mood))
+
+
+def _plan_searches(rarest: list[Token]) -> Iterator[list[Token]]:
+    if len(rarest) > 2:
+        yield rarest[:_MOST_TERMS]
+    if len(rarest) > 1:
+        yield rarest[:2]
+    yield from ([word] for word in rarest[:_TERMS_APART])
