@@ -85,3 +85,12 @@ CREATE INDEX originals_by_reply ON originals (reply_to) WHERE reply_to IS NOT NU
 
 -- The runs of tokens that the latest replies were made of, which the next ones avoid.
 CREATE TABLE used_spans (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL);
+
+-- Each guess in a finished quiz round. Scores are added up from these, over the channels that an audience may read.
+CREATE TABLE quiz_guesses (
+    person INTEGER NOT NULL,
+    channel_id INTEGER NOT NULL,          -- Discord's; 0 for the terminal
+    guessed_at INTEGER NOT NULL,
+    correct INTEGER NOT NULL
+);
+CREATE INDEX quiz_guesses_by_person ON quiz_guesses (person, guessed_at, channel_id, correct);

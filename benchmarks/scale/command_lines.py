@@ -85,7 +85,7 @@ READS = (
     "!ramble seed:1",
     "!convo {busiest} {second}",
     "!convo {busiest} {second} about {topic}",
-    "!quiz",
+    *(f"!quiz {kind}" for kind in ("who", "quote", "real", "scores")),
     "!poem",
     "!poem about {topic} form:free",
     "!poem about {commonest} form:haiku",
@@ -107,6 +107,8 @@ ERASE_BUSIEST = "!forget {busiest} confirm"
 
 # These are sent once, in order, after the others. They leave the archive without its busiest user.
 CHANGES = (
+    "!quiz 1",
+    "!quiz reveal",
     "!mimic off",
     "!mimic on",
     "!block {topic}",
@@ -119,6 +121,8 @@ CHANGES = (
     "!unshare #{small_channel}",
     "!schedule every 6h #{big_channel}",
     "!unschedule 1",
+    "!schedule weekdays 17:30 #{big_channel} mimic random",
+    "!unschedule all",
     "!chatter 2%",
     "!chatter 0%",
     "!quiet 8h",

@@ -51,8 +51,9 @@ class Handlers:
                 reply.after()
 
     async def answer_talk(self, context: ChannelContext, message: discord.Message) -> None:
-        """Answer someone who has mentioned the bot or replied to it."""
-        invocation = _parse_talk(message)
+        """Answer someone who has mentioned the bot or replied to it. A reply to a quiz may be a guess."""
+        replied_to = message.reference.message_id if message.reference else None
+        invocation = context.session.memory.quizzes.parse_reply(replied_to, message.content) or _parse_talk(message)
         if not why_not_served(_build_request(context, message, invocation)):
             await self.answer_command(context, message, invocation)
 
@@ -156,6 +157,7 @@ async def _remove(context: ChannelContext, interaction: discord.Interaction) -> 
     trace = memory.posted_traces.pop(interaction.message.id if interaction.message else 0, None)
     if trace and memory.last_trace.get(context.channel_info.id) == trace:
         del memory.last_trace[context.channel_info.id]
+    memory.quizzes.call_off(memory.quizzes.find_posted(interaction.message.id if interaction.message else None))
     await interaction.response.defer()
     await interaction.delete_original_response()
 

@@ -31,6 +31,7 @@ class GuildRegistry:
     def __init__(self, client: discord.Client, archives: Archives, delivery: Delivery) -> None:
         self._client, self.archives, self._delivery = client, archives, delivery
         self.scheduler = Scheduler(self)
+        delivery.live_posts.target = self
         self._memories: defaultdict[int, Memory] = defaultdict(Memory)  # they outlast sessions
         self._sessions: dict[int, GuildSession] = {}
         self._unlisted: set[int] = set()  # removed from while no session was open
@@ -110,6 +111,7 @@ class GuildRegistry:
     async def close(self) -> None:
         if self.scheduler.jobs.running:
             self.scheduler.jobs.shutdown()
+        await self._delivery.live_posts.close()
         await self.leave(self.guild_ids())
         await self.archives.close()
 

@@ -2,7 +2,7 @@
 
 from bot.commands import help, privacy, status
 from bot.commands.admin import block, chatter, learn, schedule, settings, share
-from bot.commands.play import names, odds, quiz, whonext
+from bot.commands.play import names, odds, quiz, scores, whonext
 from bot.commands.remix import convo, poem, process, ramble, sources, talk, tellme
 
 _MODULES = (
@@ -14,6 +14,7 @@ _MODULES = (
     poem,
     names,
     quiz,
+    scores,
     odds,
     whonext,
     sources,

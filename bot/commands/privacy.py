@@ -5,13 +5,14 @@ from functools import partial
 
 from bot.archive.read import export
 from bot.archive.read.view import View
-from bot.archive.tables import people
+from bot.archive.tables import people, quiz_guesses
 from bot.archive.write import erasure
 from bot.errors import Refusal
 from bot.framework.command import Command
 from bot.framework.confirmation import ask_to_confirm
 from bot.framework.declaration import Access, Parameter, Suggest
 from bot.framework.formatting import format_count
+from bot.framework.quiz_scores import format_score
 from bot.framework.raw_archive import erase, get_archive
 from bot.framework.reply import Attachment, Reply, Visibility
 from bot.framework.request import Request
@@ -114,9 +115,13 @@ async def mydata(request: Request) -> Reply:
     consent = await request.look_up(lambda view: view.consent(person))
     count, parts = await get_archive(request).read(export.personal_files, person)
     logged = consent.allows_use(request.settings.opt_in)
+    in_quiz = ""
+    if guesses := await get_archive(request).read(quiz_guesses.list_own, people.key_of(person)):
+        parts["quiz-guesses.jsonl"] = b"".join(map(quiz_guesses.to_line, guesses))
+        in_quiz = f" Your quiz score: {format_score(quiz_guesses.add_up(guess.correct for guess in guesses))}."
     return Reply(
         f"I hold {count:,} of your messages on this server. You are {'' if logged else 'not '}being logged, "
-        f"and imitations of you are {'off' if consent.mimic_off or not logged else 'allowed'}.",
+        f"and imitations of you are {'off' if consent.mimic_off or not logged else 'allowed'}.{in_quiz}",
         visibility=Visibility.PRIVATE,
         files=tuple(Attachment(name, partial(bytes, data)) for name, data in parts.items()),
     )
@@ -132,7 +137,8 @@ async def privacy(request: Request) -> Reply:
     )
     lines = [
         f"In channels that a manager has chosen, I store the text, author, channel and time of each message{who}, "
-        f"and keep these {kept}. I store no DMs, attachments, or messages of bots and webhooks.",
+        f"and keep these {kept}. I also keep quiz scores. I store no DMs, attachments, or messages of bots and "
+        "webhooks.",
         "I repeat text only where everyone present could already read it, or a manager has shared it, and "
         "never spoilers, links, addresses, phone numbers or keys.",
         f"A message you delete leaves my remixes at once and my disk within {erasure.SCRUB_WITHIN_HOURS} hours. "

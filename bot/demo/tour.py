@@ -43,10 +43,8 @@ _CHAPTERS = {
         "!poem about moon",
         "!poem form:haiku",
         "!names from [potions] count:4",
-        "!quiz who",
-        "!quiz 1",
-        "!quiz reveal",
     ),
+    "Hold a quiz": ("!quiz who", "!quiz 1", "!quiz reveal", "!quiz quote", "!quiz 2", "!quiz reveal", "!quiz scores"),
     "Look inside the chain": ("!odds the goose", "!whonext"),
 }
 _POST_WITHIN_SECONDS = 30

@@ -4,7 +4,7 @@ from collections import Counter
 
 from cachetools import LRUCache
 
-from bot.framework.quiz_round import Quiz
+from bot.framework.quiz_round import Rounds
 from bot.remix.result import Stretch
 
 
@@ -14,6 +14,5 @@ class Memory:
     def __init__(self) -> None:
         self.last_trace: LRUCache[int, tuple[Stretch, ...]] = LRUCache(200)  # by channel
         self.posted_traces: LRUCache[int, tuple[Stretch, ...]] = LRUCache(200)  # by the ID of the bot's message
-        self.quizzes: LRUCache[int, Quiz] = LRUCache(50)  # by channel
-        self.quizzes_started = 0
+        self.quizzes = Rounds()
         self.in_flight: Counter[int | None] = Counter()  # by person, or under None for the server as a whole

@@ -35,6 +35,14 @@ class Attachment(NamedTuple):
     render: Callable[[], bytes]  # may be slow
 
 
+class Live(NamedTuple):
+    """What keeps a post up to date, where posts can be edited."""
+
+    update: Invocation  # its reply takes the post's place, and may be live in turn
+    due_at: float  # when an update is needed even without a change, in Unix seconds
+    watch: Callable[[int, Callable[[], None]], None]  # is given the message's ID, and what to call on a change
+
+
 @dataclass(frozen=True)
 class Reply:
     """A command's answer, in Discord's markdown."""
@@ -48,6 +56,7 @@ class Reply:
     aside: str = ""  # a private addition
     buttons: tuple[Button, ...] = ()
     files: tuple[Attachment, ...] = ()
+    live: Live | None = field(default=None, compare=False)
     after: Callable[[], None] | None = None  # called once the reply is out
     read_set: ReadSet | None = field(default=None, compare=False)  # what must still hold when it is posted
     remake: Callable[[Context], Awaitable["Reply"]] | None = field(default=None, compare=False)  # if it does not

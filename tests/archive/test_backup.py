@@ -56,6 +56,16 @@ def live(number, content):
     )
 
 
+def test_a_restore_does_not_bring_back_erased_quiz_scores():
+    fill()
+    with closing(sqlite3.connect(ARCHIVE)) as db, db:
+        db.execute("INSERT INTO quiz_guesses SELECT person, 0, 1000, 1 FROM authors")
+    run("backup", "backup")
+    run("chat", "--as", "ada", "!forget me confirm")
+    run("restore", "backup")
+    assert run("chat", "!quiz scores").splitlines()[1:] == ["1. bob: 1 point from 1 guess"]
+
+
 async def test_a_backup_taken_during_writes_is_whole(archive):
     numbers, sizes = count(), []
     for _ in range(3):

@@ -136,11 +136,10 @@ async def test_a_quiz_takes_one_guess_each_and_reveals(server):
     quiz = await server.say(server.manager, "!quiz who")
     assert sorted(quiz.buttons) == ["Remove", "Reveal", "ada", "bob"]
     right, wrong = ("ada", "bob") if "kettle" in quiz.text else ("bob", "ada")
-    assert "guess first" in (await server.press(server.ada, quiz, "Reveal")).text
+    assert "Only its starter" in (await server.press(server.ada, quiz, "Reveal")).text
     assert (await server.press(server.ada, quiz, right)).is_private
     await server.press(server.bob, quiz, wrong)
     assert "had your guess" in (await server.press(server.bob, quiz, right)).text
-    reveal = await server.press(server.bob, quiz, "Reveal")
-    assert not reveal.is_private
-    assert f"**{right}**. Right: ada (1 of 2)" in reveal.text
-    assert "over" in (await server.press(server.manager, quiz, right)).text
+    reveal = await server.manage("!quiz reveal")
+    assert f"**{right}**. 1 of 2 got it: ada." in reveal.text
+    assert "over" in (await server.manage("!quiz 1")).text

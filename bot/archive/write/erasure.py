@@ -10,7 +10,7 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, listed, scalar, transaction
-from bot.archive.tables import meta, people, rows
+from bot.archive.tables import meta, people, quiz_guesses, rows
 from bot.archive.write import store
 from bot.errors import ArchiveBusy
 from bot.text.lexer import forget_cached_words
@@ -25,11 +25,13 @@ def erase_person(db: Db, key: int, now: int, *, opt_out: bool) -> int:
     db.execute(f"INSERT OR IGNORE INTO erased_ahead {ahead}", (key, now))
     db.execute("DELETE FROM withdrawn_texts WHERE person = ?", (key,))
     people.set_consent(db, key, erased_at=now, **({"opted_in": False} if opt_out else {}))
+    _erase_refused_guesses(db)
     return _erase(db, f"SELECT id AS value FROM messages WHERE author IN {authors}")
 
 
 def erase_refused(db: Db) -> int:
     """Apply every opt-out and erasure again, to text that an alias or a restore has brought under it."""
+    _erase_refused_guesses(db)
     return _erase(
         db,
         """SELECT messages.id AS value FROM consents CROSS JOIN authors USING (person)
@@ -81,12 +83,14 @@ def erase_logged(db: Db, removed_by: float) -> int:
     )
     db.execute("DELETE FROM cursors")
     db.execute("DELETE FROM schedules")
+    db.execute("DELETE FROM quiz_guesses")
     db.execute("UPDATE originals SET live = 0 WHERE live AND import IS NOT NULL")
     return _erase(db, "SELECT id AS value FROM originals WHERE import IS NULL")
 
 
 def erase_expired(db: Db, retention_days: float) -> int:
     """Left for the next routine scrub, or a busy server would be rewritten at every round."""
+    quiz_guesses.remove_up_to(db, store.oldest_kept(retention_days))
     query = "SELECT id AS value FROM messages WHERE channel IN (SELECT id FROM channels) AND sent_at BETWEEN 1 AND ?"
     return rows.remove(db, query, store.oldest_kept(retention_days))
 
@@ -103,6 +107,11 @@ def _erase(db: Db, query: str, *parameters: object) -> int:
     if erased:
         meta.put(db, "unscrubbed since", 0)  # overdue, should the process die before it scrubs
     return erased
+
+
+def _erase_refused_guesses(db: Db) -> None:
+    if quiz_guesses.remove_refused(db):
+        meta.put(db, "unscrubbed since", 0)
 
 
 def has_traces(db: Db) -> bool:

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from http import HTTPStatus
 
 import discord
 
 from bot.client.context import ChannelContext
 from bot.client.output.guard import Guard, Outdated
+from bot.client.output.live import LivePosts, SentPost
 from bot.client.output.persona import Personas
 from bot.client.output.posts import Post, PostBuilder
 from bot.client.output.responder import Responder
@@ -29,6 +31,7 @@ log = logging.getLogger(__name__)
 class Delivery:
     def __init__(self) -> None:
         self.post_builder = PostBuilder()
+        self.live_posts = LivePosts(self.post_builder)
         self._personas = Personas()
 
     async def answer_message(
@@ -69,8 +72,14 @@ class Delivery:
             private = reply.visibility is not Visibility.PUBLIC
             for post in posts:
                 async with guard.sending():
-                    _remember(context, reply, await responder.send(post, private))
+                    message_id = await responder.send(post, private)
+                _remember(context, reply, message_id)
                 guard.has_sent = True
+            if reply.live and message_id:
+                edit = partial(responder.edit, message_id)
+                self.live_posts.follow(
+                    context, reply.live, SentPost(message_id, edit, user.id, _asked_by(context, user))
+                )
             for post in await self.post_builder.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
                 async with guard.sending():
                     await responder.send(post, private=True)
@@ -130,6 +139,9 @@ class Delivery:
                 guard.has_sent, reference = True, None
         except discord.HTTPException as error:
             raise Refusal(_why_refused(error)) from None
+        if reply.live:
+            edit = channel.get_partial_message(sent.id).edit
+            self.live_posts.follow(context, reply.live, SentPost(sent.id, edit, asker_id, credit))
 
     async def _as_persona(self, context: ChannelContext, reply: Reply, guard: Guard, posts: list[Post]) -> bool:
         if not reply.persona or len(posts) > 1:

@@ -7,7 +7,7 @@ _MASK = "🎭"
 _BLOCK_MARK = re.compile(r"[\s*_~|+\-\d.]*?(?=(?:#{1,3}|-#|>{1,3})(?:\s|$))")
 _BEFORE_WORDS = re.compile(r"[\W\d_]*")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
-_LABEL_LETTERS = ("animitationof", "whoamiimitating", "didsomeonereallysaythis")
+_LABEL_LETTERS = ("animitationof", "whoamiimitating", "whoreallysaidthis", "didsomeonereallysaythis")
 
 
 def with_plain_openings(text: str) -> str:

@@ -7,6 +7,7 @@ next message, so it is put off for as long as is safe.
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import discord
 from discord.http import handle_message_parameters
@@ -49,6 +50,10 @@ class Responder:
                 else:
                     return await self._fill_in(post)
             return int((await followup.send(ephemeral=private, wait=True, **post.arguments())).id)
+
+    async def edit(self, message_id: int, **changes: Any) -> None:
+        """Edit an answer, even in a channel that the bot cannot see. Discord allows it for 15 minutes."""
+        await self._interaction.followup.edit_message(message_id, **changes)
 
     async def dismiss(self) -> None:
         """The answer has been posted by other means."""

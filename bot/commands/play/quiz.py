@@ -1,10 +1,11 @@
-"""`!quiz`: guess who is imitated, or whether a line is real."""
+"""`!quiz`: rounds in which players guess who is imitated, who really said a line, or whether anyone did."""
 
 import re
-from collections import Counter
+import time
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
@@ -13,181 +14,264 @@ from bot.framework.arguments.parsing import Invocation
 from bot.framework.command import Command
 from bot.framework.declaration import Access, Parameter
 from bot.framework.formatting import format_list, strip_markdown
-from bot.framework.quiz_round import Quiz
-from bot.framework.remixing import (
-    build_reply,
-    build_selection,
-    make_rng,
-    require_text,
-    run_remix,
-)
-from bot.framework.reply import Button, Reply, Visibility
+from bot.framework.quiz_round import Pick, Round
+from bot.framework.quiz_scores import read_scores, record_round
+from bot.framework.random_subjects import draw_regulars
+from bot.framework.remixing import build_reply, make_rng, run_remix
+from bot.framework.reply import Button, Live, Reply, Visibility
 from bot.framework.request import Request
-from bot.framework.resolve.subjects import has_left, why_not_imitate
+from bot.framework.resolve.subjects import why_not_imitate
+from bot.games.questions import Question, QuestionKind, set_question
 from bot.records import Person
-from bot.remix.compose import compose, make_remix, prepare
-from bot.remix.refusals import TooLittleText
-from bot.remix.result import Remix, checksum
-from bot.remix.select.anchors import locate_anywhere
+from bot.remix.result import checksum
 from bot.remix.spec import RemixSpec
 from bot.text.display import shown_name
 
-_RECENT_MESSAGES = 3000
-_REGULARS = 10
-_CHOICES = 4
-_MOST_WINNERS_NAMED = 30
-_WHO_SHARE = 0.6
-_QUIZ_TOKENS = 400_000
-_REAL_WORDS = (10, 20)  # as long as remixes tend to be, or length would give the answer away
+ROUND_SECONDS = 60
+SCHEDULED_ROUND_SECONDS = 3600  # nobody is waiting for it
+
+_CONTESTANTS = 6  # more than are shown, so that the wrong answers can be chosen
+_MOST_WINNERS_NAMED = 15
+_SHARES = {QuestionKind.WHO: 0.4, QuestionKind.QUOTE: 0.35, QuestionKind.REAL: 0.25}
+_PROMPTS = {
+    QuestionKind.WHO: "🎭 Who am I imitating?",
+    QuestionKind.QUOTE: "💬 Who really said this?",
+    QuestionKind.REAL: "Did someone really say this?",
+}
 
 
-async def quiz(request: Request) -> Reply:
-    mode = request.get("kind").lower().partition(" ")[0]
-    if mode not in ("", "who", "real"):
-        raise Refusal(
-            f"Start with {request.format_command('quiz who')} or {request.format_command('quiz real')}, "
-            "and guess by number."
-        )
+async def start(request: Request) -> Reply:
     rng = make_rng(request)
-    people = await _contestants(request, rng) if mode == "who" or (not mode and rng.random() < _WHO_SHARE) else []
-    if len(people) >= 2:
-        return await run_remix(request, lambda view, spec: _who(request, view, spec, people, rng))
-    if mode == "who":
-        raise Refusal("That needs at least two people whom I may imitate here.")
-    return await run_remix(request, lambda view, spec: _real_or_remix(request, view, spec, rng))
-
-
-def _find_running(request: Request) -> Quiz:
-    """Find this channel's quiz. A button names its own, so that one left over cannot act on a later quiz."""
-    game = request.memory.quizzes.get(request.context.channel_info.id)
-    if game is None or request.get("quiz") not in ("", str(game.number)):
-        raise Refusal(f"That quiz is over. Start another with {request.format_command('quiz')}.")
-    return game
-
-
-async def _contestants(request: Request, rng: np.random.Generator) -> list[Person]:
-    def regulars(view: View) -> list[Person]:
-        counts = Counter(view.recent_speakers(build_selection(request, view), _RECENT_MESSAGES))
-        people = [speaker.person for speaker, _ in counts.most_common(_REGULARS)]
-        return [person for person in people if not why_not_imitate(request, view, person)]
-
-    found = await request.read(regulars)
-    chosen: list[Person] = []
-    for index in rng.permutation(len(found)):
-        if len(chosen) < _CHOICES and not await has_left(request, found[index]):
-            chosen.append(found[index])
-    return chosen
-
-
-def _who(request: Request, view: View, spec: RemixSpec, people: list[Person], rng: np.random.Generator) -> Reply:
-    spec = replace(spec, budget=_QUIZ_TOKENS)
-    for answer in rng.permutation(len(people)).tolist():
-        try:
-            made = make_remix(view, replace(spec, people=(people[answer],)), rng)
-        except TooLittleText:
-            continue
-        choices = [shown_name(person.name, view.blocklist) for person in people]
-        return _start(request, view, made, "🎭 Who am I imitating?", choices, answer, tuple(people))
-    raise TooLittleText(spec)
-
-
-def _real_or_remix(request: Request, view: View, spec: RemixSpec, rng: np.random.Generator) -> Reply:
-    require_text(request, view)
-    spec = replace(spec, budget=_QUIZ_TOKENS)
-    writer, _ = prepare(view, spec, rng)
-    real = next(writer.quote(locate_anywhere(rng), *_REAL_WORDS), None) if rng.random() < 0.5 else None
-    made = Remix(real.text, [real]) if real else compose(writer, spec, None, rng)
-    return _start(request, view, made, "Did someone really say this?", ["Real", "Remix"], 0 if real else 1)
-
-
-def _start(
-    request: Request,
-    view: View,
-    made: Remix,
-    question: str,
-    choices: list[str],
-    answer: int,
-    people: tuple[Person, ...] = (),
-) -> Reply:
-    memory, reply = request.memory, build_reply(view, made)
-    memory.quizzes_started += 1
-    number = memory.quizzes_started
-    memory.quizzes[request.context.channel_info.id] = Quiz(
-        number, request.asker.person, choices, people, answer, reply.trace
-    )
-    buttons = [
-        Button(strip_markdown(choice), Invocation("quiz guess", {"choice": str(index), "quiz": str(number)}))
-        for index, choice in enumerate(choices, 1)
-    ]
-    listed = ", ".join(f"{index}: {choice}" for index, choice in enumerate(choices, 1))
-    how = "by button or like" if request.context.on_discord else "like"
-    to_guess, to_reveal = request.format_command("quiz 1"), request.format_command("quiz reveal")
-    note = f"{listed}. One guess each, {how} {to_guess}; then {to_reveal}."
-    # The sources would give the answer away.
-    return replace(
-        reply,
-        label=question,
-        note=note,
-        subjects=people,
-        trace=(),
-        sources=(),
-        buttons=(*buttons, Button("Reveal", Invocation("quiz reveal", {"quiz": str(number)}))),
-    )
+    kinds = _choose_kinds(request, rng)
+    people = await draw_regulars(request, 0 if kinds == [QuestionKind.REAL] else _CONTESTANTS, rng)
+    question, line = await _set_first_possible(request, kinds, people, rng)
+    rounds, here, starter = request.memory.quizzes, request.context.channel_info.id, request.asker.person
+    if request.get("after") and any(
+        one.started_by == request.invocation and one.starter != starter for one in rounds.list_open(here)
+    ):
+        raise Refusal("Someone has just started the next round.")
+    seconds = request.options.seconds or (ROUND_SECONDS if request.asker.present else SCHEDULED_ROUND_SECONDS)
+    choices = _name_choices(request, question)
+    round_ = Round(question, choices, line.trace, here, starter, request.invocation, time.time() + seconds)
+    rounds.add(round_)
+    return replace(_show_open(request, round_, line.text), spans=line.spans)
 
 
 async def guess(request: Request) -> Reply:
-    game, player, choice = _find_running(request), request.asker.person, int(request.get("choice")) - 1
-    choices = await request.read(lambda view: _choices_now(request, view, game))
-    if key_of(player) in game.guesses:
-        raise Refusal("You have had your guess.")
-    if choice not in range(len(game.choices)):
-        raise Refusal(f"Choose from 1 to {len(game.choices)}.")
-    game.guesses[key_of(player)] = (player.name, choice)
-    return Reply(f"Your guess is {choices[choice]}.", visibility=Visibility.DISCREET)
-
-
-def _choices_now(request: Request, view: View, game: Quiz) -> list[str]:
-    """Give the choices as they may be shown now. Refuse if the quiz could no longer be set here."""
-    checksums = {row: checksum(one.content) for row, one in view.messages(part.row for part in game.trace).items()}
-    changed = any(checksums.get(part.row) != part.checksum for part in game.trace)
-    if changed or any(why_not_imitate(request, view, person) for person in game.people):
-        raise Refusal(
-            "That quiz drew on something that I may no longer use. "
-            f"Start another with {request.format_command('quiz')}."
-        )
-    return [shown_name(person.name, view.blocklist) for person in game.people] or game.choices
+    round_, player = _find_round(request), request.asker.person
+    async with round_.lock:
+        if not round_.is_open:
+            raise _refuse_as_over(request)
+        if key_of(player) in round_.picks:
+            raise Refusal("You have had your guess.")
+        if (choice := round_.find_choice(request.get("choice"))) is None:
+            raise Refusal(f"Choose from 1 to {len(round_.choices)}, or name one of the choices.")
+        round_.picks[key_of(player)] = Pick(player, choice, request.sent_at_ms)
+    round_.on_change()
+    return Reply(f"Your guess is in: number {choice + 1}.", visibility=Visibility.DISCREET)
 
 
 async def reveal(request: Request) -> Reply:
-    game, asker = _find_running(request), request.asker
-    if key_of(asker.person) not in (*game.guesses, key_of(game.asker)) and not asker.manager:
-        raise Refusal("Have a guess first.")
-    del request.memory.quizzes[request.context.channel_info.id]
-    choices, blocklist = await request.read(lambda view: (_choices_now(request, view, game), view.blocklist))
-    winners = [shown_name(name, blocklist) for name, choice in game.guesses.values() if choice == game.answer]
-    if winners:
-        result = f"Right: {format_list(winners[:_MOST_WINNERS_NAMED])} ({len(winners)} of {len(game.guesses)})."
+    round_, asker = _find_round(request, started_by=request.asker.person), request.asker
+    if not round_.is_open:
+        raise _refuse_as_over(request)
+    if not (asker.manager or key_of(asker.person) == key_of(round_.starter) or time.time() >= round_.closes_at):
+        raise Refusal(f"Only its starter can end a round early. The answer comes {_format_due(round_)}.")
+    await _check_still_allowed(request, round_)
+    await _close(request, round_)
+    return Reply(
+        await _describe_result(request, round_),
+        # Whoever pressed the button is looking at the post, which is about to show the answer to all.
+        visibility=Visibility.DISCREET if request.get("round") and round_.post_id else Visibility.PUBLIC,
+        buttons=(_make_next_button(round_),),
+        trace=round_.trace,
+    )
+
+
+async def update_post(request: Request) -> Reply:
+    """Make a round's post as it should now be, and end the round if its time is up."""
+    round_, line = request.memory.quizzes.get(int(request.get("round"))), request.get("line")
+    if round_ is None:
+        raise Refusal(f"This round was called off. Start another with {request.format_command('quiz')}.")
+    await _check_still_allowed(request, round_, line)
+    if time.time() >= round_.closes_at:
+        await _close(request, round_)
+    if round_.is_open:
+        return _show_open(request, round_, line)
+    return Reply(
+        f"{line}\n\n{await _describe_result(request, round_)}",
+        label=_PROMPTS[round_.question.kind],
+        buttons=(_make_next_button(round_),),
+        remixed=True,
+        subjects=round_.question.people,
+        trace=round_.trace,
+    )
+
+
+def _choose_kinds(request: Request, rng: np.random.Generator) -> list[QuestionKind]:
+    """List the kind of question asked for, or else every kind in the order to try them."""
+    asked = request.get("kind").lower().partition(" ")[0]
+    if not asked:
+        return [*map(QuestionKind, rng.choice(list(_SHARES), len(_SHARES), replace=False, p=list(_SHARES.values())))]
+    if asked not in _SHARES:
+        kinds = format_list((request.format_command(f"quiz {kind}") for kind in _SHARES), "or")
+        raise Refusal(f"Start with {kinds}, and guess like {request.format_command('quiz 2')}.")
+    return [QuestionKind(asked)]
+
+
+async def _set_first_possible(
+    request: Request, kinds: list[QuestionKind], people: list[Person], rng: np.random.Generator
+) -> tuple[Question, Reply]:
+    """Set a question of the first kind that the history allows, and return it with its line."""
+    questions = []
+
+    def ask(view: View, spec: RemixSpec) -> Reply:
+        question, line = set_question(kinds[0], view, spec, people, rng)
+        questions.append(question)
+        return build_reply(view, line)
+
+    try:
+        line = await run_remix(request, ask)
+    except Refusal:
+        if len(kinds) == 1:
+            raise
+        return await _set_first_possible(request, kinds[1:], people, rng)
+    return questions[0], line
+
+
+def _name_choices(request: Request, question: Question) -> list[str]:
+    return [shown_name(person.name, request.settings.blocklist) for person in question.people] or ["Real", "Remix"]
+
+
+def _show_open(request: Request, round_: Round, line: str) -> Reply:
+    """Show a question. It has no sources, which would give the answer away."""
+    choices, this = _name_choices(request, round_.question), {"round": str(round_.number)}
+    buttons = [
+        Button(strip_markdown(choice), Invocation("quiz guess", {"choice": str(number), **this}))
+        for number, choice in enumerate(choices, 1)
+    ]
+    listed = ", ".join(f"{number}: {choice}" for number, choice in enumerate(choices, 1))
+    to_guess = request.format_command("quiz 1")
+    if request.context.on_discord:
+        guessed = {0: "Nobody has", 1: "1 player has"}.get(len(round_.picks), f"{len(round_.picks)} players have")
+        how = f"press, reply or say {to_guess}. {guessed} guessed. The answer comes {_format_due(round_)}"
     else:
-        result = "Nobody got it." if game.guesses else "Nobody guessed."
-    return Reply(f"The answer is **{choices[game.answer]}**. {result}", trace=game.trace)
+        how = f"say {to_guess}, and then {request.format_command('quiz reveal')}"
+    update = Invocation("quiz post", {"line": line, **this})
+    return Reply(
+        line,
+        label=_PROMPTS[round_.question.kind],
+        note=f"{listed}. One guess each: {how}." + ("" if _is_scored(round_) else " With a seed, there are no points."),
+        buttons=(*buttons, Button("Reveal", Invocation("quiz reveal", this))),
+        remixed=True,
+        verbatim=True,
+        subjects=round_.question.people,
+        live=Live(update, round_.closes_at, round_.watch),
+    )
+
+
+def _find_round(request: Request, started_by: Person | None = None) -> Round:
+    """Find the round of a button or of the post replied to, or else this channel's latest, or this person's."""
+    rounds = request.memory.quizzes
+    if number := request.get("round"):
+        found = rounds.get(int(number))
+    else:
+        running = rounds.list_open(request.context.channel_info.id)
+        own = [one for one in running if started_by and key_of(one.starter) == key_of(started_by)]
+        found = rounds.find_posted(request.replied_to) or next(iter(own or running), None)
+    if found is None or found.channel_id != request.context.channel_info.id:
+        raise _refuse_as_over(request)
+    return found
+
+
+async def _check_still_allowed(request: Request, round_: Round, line: str = "") -> None:
+    """Call a round off if it could no longer be set here. What is read for this guards the reply too."""
+
+    def is_allowed(view: View) -> bool:
+        rows = [stretch.row for stretch in round_.trace]
+        checksums = {row: checksum(message.content) for row, message in view.messages(rows).items()}
+        view.narrow_read_set(rows)
+        return not (
+            any(checksums.get(stretch.row) != stretch.checksum for stretch in round_.trace)
+            or any(why_not_imitate(request, view, person) for person in round_.question.people)
+            or view.blocklist.blocks(line)
+        )
+
+    if not await request.look_up(is_allowed):
+        request.memory.quizzes.call_off(round_)
+        another = request.format_command("quiz")
+        raise Refusal(f"That round drew on something that I may no longer use. Start another with {another}.")
+
+
+async def _close(request: Request, round_: Round) -> None:
+    """End a round and score it, once. If the scores cannot be stored, it stays open."""
+    async with round_.lock:
+        if round_.is_open:
+            if round_.picks and _is_scored(round_):
+                await record_round(request, round_)
+            round_.is_open = False
+            round_.on_change()
+
+
+async def _describe_result(request: Request, round_: Round) -> str:
+    answer = round_.question.answer
+    winners = {key: pick.player for key, pick in round_.picks.items() if pick.choice == answer}
+    scores = await read_scores(request, winners) if winners and _is_scored(round_) else {}
+    names = [
+        shown_name(player.name, request.settings.blocklist)
+        + (f" (🔥 {scores[key].streak} in a row)" if key in scores and scores[key].streak > 1 else "")
+        for key, player in winners.items()
+    ]
+    if names:
+        result = f"{len(names)} of {len(round_.picks)} got it: {format_list(names[:_MOST_WINNERS_NAMED])}."
+    else:
+        result = "Nobody got it." if round_.picks else "Nobody guessed."
+    return f"The answer is **{_name_choices(request, round_.question)[answer]}**. {result}"
+
+
+def _is_scored(round_: Round) -> bool:
+    """Whether a round gives points. A seed could repeat one whose answer is known."""
+    return round_.started_by.options.seed is None
+
+
+def _make_next_button(round_: Round) -> Button:
+    again = round_.started_by
+    values = again.values | {"after": str(round_.number)}
+    return Button("Next", Invocation(again.name, values, structs.replace(again.options, seed=None, tts=False)))
+
+
+def _format_due(round_: Round) -> str:
+    return f"<t:{round(round_.closes_at)}:R>"
+
+
+def _refuse_as_over(request: Request) -> Refusal:
+    return Refusal(f"That round is over. Start another with {request.format_command('quiz')}.")
 
 
 COMMANDS = (
     Command(
         "quiz",
-        "Guess who is imitated, or real or remix",
+        "Guess who is imitated, who really said it, or real or remix",
         {
-            "quiz": "Either kind; `quiz who` and `quiz real` choose",
-            "quiz 2": "Your one guess, if you would rather type than press",
-            "quiz reveal": "The answer, and who was right",
+            "quiz": "A round of any kind; `quiz who`, `quiz quote` and `quiz real` choose",
+            "quiz 2": "Your one guess; or press, reply with a name, or say `quiz guess NAME`",
+            "quiz reveal": "End your round early, with the answer and who was right",
+            "quiz scores": "Points and streaks",
         },
-        quiz,
-        parameters=(Parameter("kind", "`who` or `real`", suggest=("who", "real", "reveal")),),
-        options=("in", "after", "before", "tts", "seed"),
+        start,
+        parameters=(Parameter("kind", "`who`, `quote`, `real` or `scores`", suggest=(*_SHARES, "reveal", "scores")),),
+        options=("seconds", "in", "after", "before", "tts", "seed"),
         schedulable=True,
     ),
     Command(
-        "quiz guess", "Guess", {}, guess, access=Access.MEMBER, pattern=re.compile(r"(?ia)(?:guess )?(?P<choice>\d\d?)")
+        "quiz guess",
+        "Guess",
+        {},
+        guess,
+        access=Access.MEMBER,
+        pattern=re.compile(r"(?ia)(?:guess |(?=\d\d?$))(?P<choice>.+)"),
     ),
     Command("quiz reveal", "Show the answer", {}, reveal, access=Access.MEMBER, pattern=re.compile("(?i)reveal")),
+    # Only a round's own post gives this command. No setting stops it, so that a round under way gets its ending.
+    Command("quiz post", "Bring a round's post up to date", {}, update_post, access=Access.ESSENTIAL),
 )

@@ -49,6 +49,7 @@ OPTIONS = {
         Option("seed", "7", "The same seed on the same history gives the same reply", range(1 << 53)),
         Option("form", "haiku", "The kind of poem", choices=("free", "haiku")),
         Option("count", "10", "How many names", range(1, 101)),
+        Option("seconds", "30", "How long a quiz round lasts", range(10, 601)),
         Option("steps", "3", "Look this many steps ahead", range(1, 1001)),
     )
 }
@@ -84,6 +85,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     seed: int | None = None
     form: str = ""
     count: int | None = None
+    seconds: int | None = None
     steps: int | None = None
 
     def resolve_period_ms(self, zone: str) -> tuple[int | None, int | None]:

@@ -1,0 +1,1 @@
+"""What the games and statistics work out from a view: questions, signature words and trends."""
