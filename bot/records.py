@@ -31,6 +31,8 @@ class Message(Struct, frozen=True, gc=False, kw_only=True):
     handle: str | None = None  # the account's name, where `author` is a display name
     edited_at: int = 0
     reply_to: str | None = None  # the `id` of the message in this channel that it replies to
+    from_discord: bool = False  # by its export's format, even if that gives no `channel_id`; never stored
+    earlier_reading: "Message | None" = None  # what 0.1.0 made of the same entry, if different; never stored
 
 
 class Person(Struct, frozen=True):

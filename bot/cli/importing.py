@@ -1,5 +1,6 @@
 """`ramblebot import` and `ramblebot imports`"""
 
+import asyncio
 import gc
 import json as json_module
 import sys
@@ -38,6 +39,11 @@ def import_(
     date_order: Annotated[str | None, typer.Option(metavar="dmy|mdy|ymd", help="For ambiguous dates.")] = None,
     timezone: Annotated[str, typer.Option(metavar="ZONE", help="For times that name no zone.")] = "UTC",
     encoding: Annotated[str | None, typer.Option(metavar="NAME", help="If text comes out garbled.")] = None,
+    pattern: Annotated[
+        str | None,
+        typer.Option(metavar="REGEX", help="A chat log's lines, with the named groups time, author and text."),
+    ] = None,
+    prose: Annotated[bool, typer.Option("--prose", help="If a document is mistaken for a chat log.")] = False,
     undo: Annotated[int | None, typer.Option(metavar="N", help="Take out the import with this number.")] = None,
     json: Json = False,
     config: ConfigFile = None,
@@ -55,12 +61,13 @@ def import_(
         typer.echo(json_module.dumps({"removed": erased}) if json else f"Removed {format_count(erased, 'message')}.")
         return
     aliases = dict(map(_alias, alias or ()))
-    reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding))
+    reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding, pattern, prose))
     sources = [path.name for path in paths or ()] or [f"channel {one}" for one in public_channel or ()]
     source = well_formed(", ".join(sources)[:200])
     gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
 
     async def run(archive: "Archive") -> dict[str, Any]:
+        await _let_look_up(reading, archive)
         with _progress_bar(reading) as advance:
             result = await import_messages(
                 archive,
@@ -99,6 +106,18 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
         published = f"  ({one.published:,} published)" if one.published else ""
         added = format_count(one.added, "message")
         typer.echo(f"{one.number}  {_day(one.started_at)}  {added}  {printable(one.source)}{published}")
+
+
+async def _let_look_up(reading: "Reading", archive: "Archive") -> None:
+    """Let the thread that reads the files ask which chats earlier imports brought."""
+    from bot.archive.read.earlier_imports import find_stored_name
+    from bot.archive.write.importing import all_imports
+
+    loop = asyncio.get_running_loop()
+    if await archive.read(all_imports):
+        reading.find_stored_name = lambda opening, file_name: asyncio.run_coroutine_threadsafe(
+            archive.read(find_stored_name, opening, file_name), loop
+        ).result()
 
 
 async def _undo(archive: "Archive", number: int) -> int:

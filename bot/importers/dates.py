@@ -1,31 +1,34 @@
-"""Times as exports spell them, and which of day, month and year comes first."""
+"""Reads times as exports spell them, and works out which of day, month and year comes first."""
 
 import re
 import warnings
 from collections.abc import Iterable
-from datetime import UTC, date, datetime, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
-from zoneinfo import ZoneInfo
 
-from bot.importers.day_periods import PERIOD, hour_of_day
+from bot.importers.day_periods import PERIOD, to_24_hours
 from bot.importers.files.source import Source
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
 
+# Pieces of regular expressions.
 NUMERIC_DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}"
-_DIGITS_OF_TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
-TIME = rf"(?:{PERIOD}\s?)??{_DIGITS_OF_TIME}(?:\s?{PERIOD})?"
+MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+SPELT_DATE = rf"(?:{MONTH}[a-z]*\.? +\d\d?|\d\d? {MONTH}[a-z]*\.?),? \d{{4}}"
+_CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
+TIME = rf"(?:{PERIOD}\s?)??{_CLOCK}(?:\s?{PERIOD})?"
 DATE_TIME_GAP = r"\.?(?:[,،]\s?|\s(?:à\s|klo\s|kl\.\s|um\s|at\s)?)"
 
 _LEADING_DATE = re.compile(rf"(?:[^\W\d]{{2,9}}\.?,? )?({NUMERIC_DATE})(?!\d)")
-_PLAIN_TIME = re.compile(rf"{DATE_TIME_GAP}({TIME})")
-_CLOCK_FACE = re.compile(_DIGITS_OF_TIME)
+_PLAIN_TIME = re.compile(rf"(?:{DATE_TIME_GAP})?({TIME})")
 _NUMBER = re.compile(r"\d+")
 _UNIX_TIME = re.compile(r"\d{9,16}(?:\.\d+)?")
 _SPREADSHEET_DAYS = re.compile(r"[2-6]\d{4}(?:[.,]\d+)?")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_MAX_SPELLING = 80
+_LONGEST_SPELLING = 80
+_SECONDS_PER_HOUR, _SECONDS_PER_DAY = 3600, 86_400
 # Hours ahead of UTC. CST is North America's, as in e-mail, and BST is Britain's.
 _ZONES = {
     **{"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7},
@@ -34,59 +37,73 @@ _ZONES = {
 }
 
 
-class Clock:
-    def __init__(self, timezone: str) -> None:
-        self.zone = ZoneInfo(timezone)
-
-    def millis(self, moment: datetime) -> int:
-        if moment.tzinfo is None:
-            moment = moment.replace(tzinfo=self.zone)
-        return (moment - EPOCH) // MILLISECOND
-
-    def read(self, spelling: str | float | None, order: str | None = None) -> int:
-        """Unix milliseconds, or 0 for no time. Raises ValueError with a sentence for the operator."""
-        text = "" if spelling is None else str(spelling).strip()
-        if not text or spelling == 0:
-            return 0
-        try:
-            if not isinstance(spelling, str) or _UNIX_TIME.fullmatch(text):
-                return self.millis(_unix_time(float(text)))
-            moment = _moment(text, order)
-            if not 1 < moment.year < 9999:
-                raise OverflowError
-            return self.millis(moment)
-        except _Ambiguous:
-            raise
-        except (ValueError, ArithmeticError, Warning) as error:
-            hint = f" in the order {order}" if order else ""
-            found = _LEADING_DATE.match(text[:_MAX_SPELLING])
-            fits_other_order = found and not _readings(found[1], order) and _readings(found[1])
-            failure = ValueError if fits_other_order else NotADate
-            raise failure(f"{text[:_MAX_SPELLING]!r} is not a date and time{hint}") from error
-
-
 class NotADate(ValueError):
     """No order of day and month would make a date of it."""
 
 
-class _Ambiguous(ValueError):
-    def __init__(self, spelling: str) -> None:
-        super().__init__(f"the date {spelling} can be read in two ways. Add --date-order dmy or mdy")
+class _OrderError(ValueError):
+    """A date needs an order of day and month, or another one."""
+
+
+def to_ms(moment: datetime, zone: tzinfo) -> int:
+    """Convert a moment to Unix milliseconds. `zone` counts if it has none of its own."""
+    return ((moment if moment.tzinfo else moment.replace(tzinfo=zone)) - EPOCH) // MILLISECOND
+
+
+def read_ms(spelling: str | float | None, order: str | None, zone: tzinfo) -> int:
+    """Read a time as Unix milliseconds, or 0 if it is blank. Raises ValueError with a sentence for the operator."""
+    text = str(spelling or "").strip()
+    return to_ms(parse_moment(text, order, is_number=not isinstance(spelling, str)), zone) if text else 0
+
+
+def parse_moment(text: str, order: str | None, *, is_number: bool = False) -> datetime:
+    """Parse a date and time, of which only the date is needed."""
+    try:
+        if len(text) > _LONGEST_SPELLING:
+            raise ValueError
+        if numeric := _LEADING_DATE.match(text):
+            moment = datetime.combine(_choose_day(numeric[1], order), parse_time(text[numeric.end() :]))
+        elif is_number or _UNIX_TIME.fullmatch(text):
+            # Seconds, milliseconds and microseconds are told apart by size.
+            per_second = 1 if abs(number := float(text)) < 1e11 else 1e3 if abs(number) < 1e14 else 1e6
+            moment = EPOCH + timedelta(seconds=number / per_second)
+        elif _SPREADSHEET_DAYS.fullmatch(text):
+            moment = _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * _SECONDS_PER_DAY))
+        else:
+            moment = _parse_with_library(text)
+        if not date.min.year < moment.year < date.max.year:  # also what the library gives for no year
+            raise OverflowError
+    except _OrderError:
+        raise
+    except (ValueError, ArithmeticError, Warning) as error:
+        raise NotADate(f"{text[:_LONGEST_SPELLING]!r} is not a date and time") from error
+    return moment
+
+
+@lru_cache(maxsize=4096)
+def parse_time(text: str) -> time:
+    """Parse a time of day, as it may follow a date."""
+    if plain := _PLAIN_TIME.fullmatch(text):
+        hour, minute, second, *_ = *map(int, _NUMBER.findall(plain[1])), 0
+        return time(to_24_hours(hour, re.sub(_CLOCK, "", plain[1]).strip()), minute, second)
+    with suppress(ValueError):
+        return time.fromisoformat(text.lstrip(" T"))
+    return _parse_with_library(f"2000-01-01{text}").timetz()
 
 
 def settle_order(source: Source, stamps: Iterable[tuple[int, str]]) -> str | None:
-    """The one order that fits a file's dates, given with their line numbers. Reads no more than it needs."""
+    """Find the one order that fits a file's dates, given with their line numbers. Reads no more than it needs."""
     steps_back = {"dmy": 0, "mdy": 0}
     last: dict[str, date] = {}
     doubt = None
     for number, stamp in stamps:
         if not (found := _LEADING_DATE.match(stamp.strip())):
             continue
-        days = _readings(found[1])
+        days = _list_days(found[1])
         if len(days) == 1 and "ymd" not in days:
             return next(iter(days))
         if len(set(days.values())) == 2:
-            doubt = doubt or source.error(f"line {number}", _Ambiguous(found[1]))
+            doubt = doubt or source.error(f"line {number}", _describe_doubt(found[1]))
             for order, day in days.items():
                 steps_back[order] += day < last.get(order, day)
             last = days
@@ -99,71 +116,40 @@ def settle_order(source: Source, stamps: Iterable[tuple[int, str]]) -> str | Non
     raise doubt
 
 
-def _unix_time(number: float) -> datetime:
-    """Seconds, milliseconds or microseconds, told apart by size."""
-    scale = 1 if abs(number) < 1e11 else 1e3 if abs(number) < 1e14 else 1e6
-    return EPOCH + timedelta(seconds=number / scale)
+def _describe_doubt(spelling: str) -> str:
+    return f"the date {spelling} can be read in two ways. Add --date-order dmy or mdy"
 
 
 @lru_cache(maxsize=64)
-def _readings(spelling: str, order: str | None = None) -> dict[str, date]:
-    """The day that a numeric date means under each order that can apply."""
+def _choose_day(spelling: str, order: str | None) -> date:
+    days = set(_list_days(spelling, order).values())
+    if len(days) > 1:
+        raise _OrderError(_describe_doubt(spelling))
+    if not days and _list_days(spelling):
+        raise _OrderError(f"{spelling!r} is not a date in the order {order}")
+    [day] = days
+    return day
+
+
+@lru_cache(maxsize=64)
+def _list_days(spelling: str, order: str | None = None) -> dict[str, date]:
+    """List the day that a numeric date means under each order that can apply."""
     parts = _NUMBER.findall(spelling)
-    if len(parts[0]) == 4:
-        orders = ["ymd"]
-    elif order:
-        orders = [order]
-    else:
-        # No country writes the month first with dots.
-        orders = ["dmy"] if "." in spelling else ["dmy", "mdy"]
+    usual = ["dmy"] if "." in spelling else ["dmy", "mdy"]  # no country writes the month first with dots
     days = {}
-    for candidate in orders:
+    for candidate in ["ymd"] if len(parts[0]) == 4 else [order] if order else usual:
         year, month, day = (int(parts[candidate.index(letter)]) for letter in "ymd")
-        if year < 100:
-            year += 2000 if year < 70 else 1900
-        try:
-            days[candidate] = date(year, month, day)
-        except ValueError:
-            continue
+        with suppress(ValueError):
+            days[candidate] = date(year + (2000 if year < 70 else 1900 if year < 100 else 0), month, day)
     return days
 
 
-def _moment(text: str, order: str | None) -> datetime:
-    if len(text) > _MAX_SPELLING:
-        raise ValueError
-    if _SPREADSHEET_DAYS.fullmatch(text):
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86_400))
-    found = _LEADING_DATE.match(text)
-    if not found:
-        return _spelt_out(text)
-    days = set(_readings(found[1], order).values())
-    if len(days) > 1:
-        raise _Ambiguous(found[1])
-    [day] = days
-    rest = text[found.end() :]
-    if time := _PLAIN_TIME.fullmatch(rest):
-        return _at(day, time[1])
-    try:
-        return datetime.fromisoformat(f"{day}{rest}")
-    except ValueError:
-        return _spelt_out(f"{day}{rest}")
-
-
-def _at(day: date, time: str) -> datetime:
-    hour, minute, second, *_ = *map(int, _NUMBER.findall(time)), 0
-    hour = hour_of_day(hour, _CLOCK_FACE.sub("", time).strip())
-    return datetime(day.year, day.month, day.day, hour, minute, second)
-
-
 @lru_cache(maxsize=64)
-def _spelt_out(text: str) -> datetime:
+def _parse_with_library(text: str) -> datetime:
     from dateutil import parser
 
-    offsets = {name: hours * 3600 for name, hours in _ZONES.items()}
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")  # an unknown zone's name is only a warning
-        moment: datetime = parser.parse(text, default=datetime(1, 1, 1), tzinfos=offsets)
     # The parser reads GMT+2 as POSIX does, two hours behind; people and programs mean ahead.
-    if re.search(r"(?:GMT|UTC)[+-]\d", text):
-        return _spelt_out(re.sub(r"(?:GMT|UTC)(?=[+-])", "", text))
-    return moment
+    text = re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", text)
+    offsets = {name: hours * _SECONDS_PER_HOUR for name, hours in _ZONES.items()}
+    with warnings.catch_warnings(action="error"):  # an unknown zone's name is only a warning
+        return parser.parse(text, default=datetime.min, tzinfos=offsets)

@@ -24,8 +24,8 @@ _PERIODS = [
 PERIOD = f"(?i:{'|'.join(words.pattern for words, _ in _PERIODS)})"
 
 
-def hour_of_day(hour: int, period: str) -> int:
-    """The hour on a 24-hour clock: 11 at night is 23, and 2 at night is 2."""
+def to_24_hours(hour: int, period: str) -> int:
+    """Convert an hour to the 24-hour clock: 11 at night is 23, and 2 at night is 2."""
     if period and hour <= 12:
         for words, earliest in _PERIODS:
             if words.fullmatch(period):

@@ -12,7 +12,7 @@ OMISSION = "```…```"
 
 
 def spoiler(text: str) -> str:
-    # A bar at either end, or two together, would close the spoiler early.
+    """Hide text. Its own bars are replaced, as they could close the spoiler early."""
     return "||" + text.replace("|", "¦") + "||" if text.strip() else text
 
 
@@ -29,7 +29,7 @@ def code_block(text: str) -> str:
 
 
 def styled(mark: str, text: str) -> str:
-    """Discord's marks have to touch the words, so each line gets its own, inside any spaces."""
+    """Put a mark around the words of each line, since Discord's have to touch them."""
     return _WORDS_OF_LINE.sub(lambda words: mark + words[0] + mark, text)
 
 
@@ -38,5 +38,5 @@ def quote(text: str) -> str:
 
 
 def double_marks(text: str) -> str:
-    """Slack and WhatsApp write *bold* and ~struck~ with one mark where Discord needs two."""
-    return _CODE_OR_STYLE.sub(r"\1\g<0>\1", text)
+    """Double the marks of *bold* and ~struck~, which Slack and WhatsApp write with one."""
+    return _CODE_OR_STYLE.sub(r"\1\g<0>\1", text) if "*" in text or "~" in text else text

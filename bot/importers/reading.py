@@ -3,99 +3,125 @@
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from bot.importers import formats
+from bot.importers.chat.logs import user_pattern
 from bot.importers.context import BLANK, OVERSIZED, Context
 from bot.importers.files import containers
-from bot.importers.files.containers import Entry
-from bot.importers.files.source import unreadable
+from bot.importers.files.containers import FoundFile
+from bot.importers.files.source import Source, make_error
 from bot.importers.options import ReadOptions
 from bot.records import MAX_MESSAGE_CHARS, Message
 
-_DAMAGE = (EOFError, UnicodeError, NotImplementedError, zipfile.BadZipFile, zlib.error)
+_DAMAGE = (EOFError, UnicodeError, NotImplementedError, RecursionError, zipfile.BadZipFile, zlib.error)
+_OPENING_MESSAGES = 100  # by which a chat is known under another name
 
 
 class Reading:
     """Iterating gives every typed message; the counters say what was passed over on the way."""
 
     def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
-        options.check()
         self._context = Context(options)
+        self._codec = options.find_codec()
+        self._pattern = None if options.pattern is None else user_pattern.make_layout(options.pattern)
         self._files = {}
         for path in paths:
-            with _naming(path):
-                self._files[path] = containers.disk_files(path)
+            with _naming_in_errors(path):
+                self._files[path] = containers.list_disk_files(path)
         self.total_bytes = sum(file.size for files in self._files.values() for file in files)
         self.file_number = 0
         self.formats: Counter[str] = Counter()
         self.skipped = self._context.skipped
         self.ignored_files: list[str] = []
-        self._progress: tuple[int, Entry | None] = (0, None)  # one value, as another thread may poll it
+        # Given a chat's first messages and its file's name, finds the channel under which they are already stored.
+        self.find_stored_name: Callable[[list[Message], str], str | None] = lambda opening, file_name: None
+        self._names_by_opening: dict[int, str] = {}
+        self._progress: tuple[int, FoundFile | None] = (0, None)  # one value, as another thread may poll it
 
     @property
     def bytes_read(self) -> int:
-        done, entry = self._progress
-        return min(done + (int(entry.source.position * entry.stored_share) if entry else 0), self.total_bytes)
+        done, file = self._progress
+        return min(done + (int(file.source.position * file.stored_share) if file else 0), self.total_bytes)
 
     def __iter__(self) -> Iterator[Message]:
-        for entry, found in self._recognised():
-            with _naming(entry.source.label):
-                for message in found.read(entry.source, self._context):
-                    content = message.content
-                    if not content or content.isspace():
-                        self.skipped[BLANK] += 1
-                    elif len(content) > MAX_MESSAGE_CHARS:
-                        self.skipped[OVERSIZED] += 1
-                    else:
-                        yield message
-            self._count(found, entry.source.encoding)
-
-    def _count(self, found: formats.Format, encoding: str) -> None:
-        # A legacy encoding is a guess, so the summary shows it.
-        name = found.name if encoding.lower().startswith("utf") else f"{found.name} ({encoding})"
-        self.formats[f"{name} {self._context.remark}".rstrip()] += 1
-        self._context.remark = ""
-
-    def _recognised(self) -> Iterator[tuple[Entry, formats.Format]]:
         done = 0
-        for given, files in self._files.items():
+        for given, list_disk_files in self._files.items():
             before = self.formats.total()
-            for file in files:
-                with _naming(file.path):
-                    for entry in containers.entries(file, self._context.options.encoding):
-                        self._progress = (self.bytes_read, entry)
+            for disk_file in list_disk_files:
+                with _naming_in_errors(disk_file.path):
+                    for file in containers.open_files(disk_file, self._codec):
+                        self._progress = (self.bytes_read, file)
                         self.file_number += 1
-                        if found := self._format_of(entry):
-                            yield entry, found
-                done += file.size
+                        with _naming_in_errors(file.source.label):
+                            if found := self._choose_format(file):
+                                yield from self._read_file(file.source, found)
+                done += disk_file.size
                 self._progress = (done, None)
             if self.formats.total() == before:
-                raise unreadable(given, "this holds no chat export or document that ramblebot knows")
+                raise make_error(given, "this holds no chat export or document that ramblebot knows")
 
-    def _format_of(self, entry: Entry) -> formats.Format | None:
-        source = entry.source
-        with _naming(source.label):
-            found = formats.recognise(source)
+    def _choose_format(self, file: FoundFile) -> formats.Format | None:
+        """Recognise a file's format, or note that the file is passed over."""
+        source = file.source
+        found = formats.recognise(source, self._pattern, file.named)
         if isinstance(found, formats.Unknown):
-            if entry.named or (found.is_export and not entry.attached):
+            if file.named or (found.is_export and not file.attached):
                 raise source.error("", found.cause)
-        elif (
-            entry.named
-            or not found.is_document
-            or (source.path.suffix.lower() in formats.DOCUMENT_SUFFIXES and not entry.attached)
-        ):
+        elif file.named or not found.is_document or (formats.is_named_as_document(source) and not file.attached):
             return found
         self.ignored_files.append(source.label)
         return None
 
+    def _read_file(self, source: Source, found: formats.Format) -> Iterator[Message]:
+        context = self._context
+        context.remark, context.changeable_name = "", None
+        messages = self._keep_typed(found.read(source, context))
+        opening = list(islice(messages, _OPENING_MESSAGES))
+        messages = chain(opening, messages)
+        if opening and not found.is_document:
+            name, stored_name = opening[0].channel, self._find_first_name(opening, source)
+            if stored_name != name:
+                messages = (_rename(one, stored_name) if one.channel == name else one for one in messages)
+        yield from messages
+        # A legacy encoding is a guess, so the summary shows it.
+        name = found.name if source.encoding.lower().startswith("utf") else f"{found.name} ({source.encoding})"
+        self.formats[f"{name} {context.remark}".rstrip()] += 1
+
+    def _keep_typed(self, messages: Iterator[Message]) -> Iterator[Message]:
+        for message in messages:
+            content = message.content
+            if not content or content.isspace():
+                self.skipped[BLANK] += 1
+            elif len(content) > MAX_MESSAGE_CHARS:
+                self.skipped[OVERSIZED] += 1
+            else:
+                yield message
+
+    def _find_first_name(self, opening: list[Message], source: Source) -> str:
+        """Find the name under which this chat was first imported, so that a renamed copy adds nothing."""
+        name = opening[0].channel
+        opening = [message for message in opening if message.channel == name]
+        if name != self._context.changeable_name or opening[0].channel_id:
+            return name
+        key = hash(tuple((message.sent_at, message.author, message.content) for message in opening))
+        return self._names_by_opening.setdefault(key, self.find_stored_name(opening, source.path.stem) or name)
+
+
+def _rename(message: Message, channel: str) -> Message:
+    earlier = message.earlier_reading
+    return replace(message, channel=channel, earlier_reading=earlier and replace(earlier, channel=channel))
+
 
 @contextmanager
-def _naming(file: Path | str) -> Iterator[None]:
+def _naming_in_errors(file: Path | str) -> Iterator[None]:
     try:
         yield
     except (OSError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or cut short ({error})"
-        raise unreadable(file, cause) from error
+        raise make_error(file, cause) from error

@@ -2,8 +2,11 @@
 
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 
 from bot.importers import Reading, ReadOptions
+
+CASES = Path(__file__).parent / "cases"
 
 
 def at(*parts):
@@ -48,6 +51,12 @@ _JSON = {
     "Discord data package": [{"ID": 1, "Timestamp": "2024-01-15 10:30:00", "Contents": _TEXT}],
     "Telegram": {"name": "Chat", "type": "personal_chat", "id": 5, "messages": [_TELEGRAM]},
     "Slack": [{"type": "message", "user": "U1", "text": _TEXT, "ts": "1452845865.000008"}],
+    "JSON array": [{"author": "Ann", "content": _TEXT}],
+    "Messenger or Instagram": {"messages": [{"senderName": "Ann", "timestamp": 1710446409000, "text": _TEXT}]},
+    "Element": {
+        "room_name": "Pond",
+        "messages": [{"type": "m.room.message", "sender": "@ann:a", "content": {"msgtype": "m.text", "body": _TEXT}}],
+    },
     "markov-discord": [{"message": _TEXT}],
 }
 ONE_OF_EACH = {name: json.dumps(value, ensure_ascii=False) + "\n" for name, value in _JSON.items()} | {
@@ -55,6 +64,8 @@ ONE_OF_EACH = {name: json.dumps(value, ensure_ascii=False) + "\n" for name, valu
     "CSV": f"author,text\nAnn,{_TEXT}\n",
     "WhatsApp": f"18/03/2022, 14:56 - Ann: {_TEXT}\n",
     "IRC log": f"[14:56] <ann> {_TEXT}\n",
+    "Twitch log": f"[2024-03-14 20:00:09 UTC] Zoë_é: {_TEXT}\n",
+    "LINE": f"2024/03/14 Thu\n20:00\tRenée Noël\t{_TEXT}\n",
     "text document": f"{_TEXT}\n",
     "Markdown document": f"# Title\n\n{_TEXT}\n",
     "HTML document": f"<!doctype html><p>{_TEXT}</p>\n",

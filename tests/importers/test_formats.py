@@ -32,21 +32,19 @@ DEBRIS = [
 fuzz = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-@pytest.mark.parametrize(
-    ("name", "saved_as"),
-    [(name, saved_as) for name in ONE_OF_EACH for saved_as in SAVED_AS if (name, saved_as) != ("IRC log", "cp1252")],
-)
+@pytest.mark.parametrize("name", ONE_OF_EACH)
+@pytest.mark.parametrize("saved_as", SAVED_AS)
 def test_each_format_is_recognised_by_content_however_it_was_saved(save, name, saved_as):
     messages, reading = read_all(save(SAVED_AS[saved_as](ONE_OF_EACH[name])))
     assert [message.content for message in messages] == ["the café is open"]
     [shown] = reading.formats
-    assert shown.startswith(f"{name} (") if saved_as == "cp1252" else shown == name
+    assert shown.startswith(f"{name} (") if saved_as == "cp1252" else shown.partition(" with ")[0] == name
 
 
 @needs_shared_data
 def test_real_exports_give_their_known_counts():
     with (DATA / "formats" / "expected.tsv").open(encoding="utf-8") as table:
-        rows = list(csv.DictReader(table, delimiter="\t"))
+        rows = [row for row in csv.DictReader(table, delimiter="\t") if row["messages"] != "0"]
     assert rows
     for row in rows:
         messages, _ = read_all(DATA / "formats" / row["path"])

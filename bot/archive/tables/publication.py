@@ -22,7 +22,7 @@ class Publication:
 
     def covers(self, message: Message) -> bool:
         if message.channel_id is None:
-            return self.public
+            return self.public and not message.from_discord
         from_another_server = bool(self.guild_id) and message.guild_id not in (None, self.guild_id)
         return message.channel_id in self.channel_ids or (self.public and from_another_server)
 

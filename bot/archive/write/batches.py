@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 
+from msgspec.structs import replace
+
 from bot.archive.tables import people
 from bot.archive.write import store
 from bot.records import Message
@@ -21,7 +23,7 @@ _BATCH = 8000
 _BATCH_CHARS = 2_000_000
 _REPEAT_WINDOW = 100_000  # identical messages share a time, so they stand close together
 
-Identified = list[tuple[Message, str]]
+Identified = list[tuple[Message, str, str]]
 
 
 def prepared(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[list[store.Entry]]:
@@ -58,31 +60,42 @@ def _follow_parent() -> None:
 
 
 def _texts(batch: Identified) -> list[str]:
-    return [message.content for message, _ in batch]
+    return [message.content for message, _, _ in batch]
 
 
 def _entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[store.Entry]:
-    return [store.prepare(*identified, *tokens) for identified, tokens in zip(batch, derived, strict=True)]
+    entries = []
+    for (message, source_id, earlier_id), tokens in zip(batch, derived, strict=True):
+        entry = store.prepare(message, source_id, *tokens)
+        if message.earlier_reading:
+            entry = replace(entry, earlier=store.prepare(message.earlier_reading, earlier_id, *tokens))
+        entries.append(entry)
+    return entries
 
 
-def _identified(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[tuple[Message, str]]:
-    """A message without an ID gets one from what it says and how often its file has said so before."""
+def _identified(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[tuple[Message, str, str]]:
+    """Yield each message with its ID, and that of its earlier reading."""
     repeats: dict[int, int] = {}
     current_file = file_number()
+
+    def make_id(message: Message) -> str:
+        """Make an ID from what a message says and how often its file has said so before."""
+        nonlocal current_file, repeats
+        if file_number() != current_file:
+            current_file, repeats = file_number(), {}
+        elif len(repeats) >= 2 * _REPEAT_WINDOW:
+            repeats = dict(islice(repeats.items(), _REPEAT_WINDOW, None))
+        key = people.digest(f"{message.sent_at}\0{message.channel}\0{message.author}\0{message.content}")
+        repeats[key] = repeats.get(key, 0) + 1
+        return f"{-key:x}-{repeats[key]}"
+
     for message in messages:
-        source_id = message.id
-        if source_id is None:
-            if file_number() != current_file:
-                current_file, repeats = file_number(), {}
-            elif len(repeats) >= 2 * _REPEAT_WINDOW:
-                repeats = dict(islice(repeats.items(), _REPEAT_WINDOW, None))
-            key = people.digest(f"{message.sent_at}\0{message.channel}\0{message.author}\0{message.content}")
-            repeats[key] = repeats.get(key, 0) + 1
-            source_id = f"{-key:x}-{repeats[key]}"
-        yield message, source_id
+        earlier = message.earlier_reading
+        earlier_id = "" if earlier is None else make_id(earlier) if earlier.id is None else earlier.id
+        yield message, make_id(message) if message.id is None else message.id, earlier_id
 
 
-def _batches(messages: Iterator[tuple[Message, str]]) -> Iterator[Identified]:
+def _batches(messages: Iterator[tuple[Message, str, str]]) -> Iterator[Identified]:
     batch, size = [], 0
     for identified in messages:
         batch.append(identified)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from msgspec import Struct
 
 from bot.archive.db.connection import Db, column, insert_many, listed, scalar
-from bot.archive.tables import channels, rows
+from bot.archive.tables import channels, meta, rows
 from bot.archive.tables.people import Admission, digest
 from bot.archive.write import duplicates
 from bot.errors import ArchiveError
@@ -28,6 +28,7 @@ class Entry(Struct, frozen=True, gc=False):
     source_id: str | None
     codes: bytes
     terms: str
+    earlier: "Entry | None" = None  # for its message's `earlier_reading`
 
 
 @dataclass
@@ -56,6 +57,7 @@ def add(
 ) -> Outcome:
     """Add the entries that are new. Without an import's ID they count as seen on Discord."""
     outcome = Outcome()
+    entries = _prefer_earlier_readings(db, entries)
     admission = Admission(db, [entry.message for entry in entries], new_aliases or {})
     entries = _admitted(db, entries, admission, retention_days, outcome.refused)
     entries = _without_copies(db, entries, outcome)
@@ -118,6 +120,20 @@ def stored_rows(db: Db, entries: Iterable[Entry]) -> list[int]:
 
 def oldest_kept(retention_days: float) -> int:
     return int((time.time() - retention_days * 86_400) * 1000)
+
+
+def _prefer_earlier_readings(db: Db, entries: list[Entry]) -> list[Entry]:
+    """Take an entry as 0.1.0 read it if that is how it is stored, or how its author was named when they opted out."""
+    if not (earlier := [entry.earlier for entry in entries if entry.earlier]):
+        return entries
+    query = f"SELECT position, fingerprint FROM originals WHERE id IN {listed(stored_rows(db, earlier))}"
+    stored = set(db.execute(query).fetchall())
+    admission, opt_in = Admission(db, [entry.message for entry in earlier], {}), meta.settings(db).opt_in
+
+    def is_known(entry: Entry) -> bool:
+        return (entry.position, entry.fingerprint) in stored or not (opt_in or admission.admits(entry.message))
+
+    return [entry.earlier if entry.earlier and is_known(entry.earlier) else entry for entry in entries]
 
 
 def _without_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from bot.importers.context import BOT, NOTICE, Context, discord_id
-from bot.importers.files import json_stream, tables
+from bot.importers.chat import plain_csv
+from bot.importers.context import BOT, NOTICE, Context, parse_discord_id
+from bot.importers.files import json_stream
 from bot.importers.files.source import Source
 from bot.records import ChannelKind, Message
 
 CSV_COLUMNS = {"authorid", "author", "date", "content"}
 
-_TYPED = {"Default", "Reply", "0", "19"}  # versions that lack a type's name write its number
+_REPLY = {"Reply", "19"}
+_TYPED = {"Default", "0", *_REPLY}  # versions that lack a type's name write its number
 _THREADS = {
     "GuildPublicThread": ChannelKind.THREAD,
     "GuildNewsThread": ChannelKind.THREAD,
@@ -25,6 +27,7 @@ _CSV_NOTICE = re.compile(
     r"|Changed the channel (?:icon|name))\.|Changed the channel name: .*"
 )
 _FILE_NAME = re.compile(r"(?:.* - )?(.+) \[(\d{17,19})\]")
+_SNOWFLAKE = re.compile(r"(?<!\d)\d{17,19}(?!\d)")
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
 
 
@@ -46,6 +49,10 @@ class _Author(Struct, rename="camel"):
     is_bot: bool | None = False
 
 
+class _Reference(Struct, rename="camel"):
+    message_id: str | int | None = None
+
+
 class _Entry(Struct, rename="camel"):
     id: str | int
     timestamp: str
@@ -53,16 +60,19 @@ class _Entry(Struct, rename="camel"):
     content: str | None
     type: str | int = "Default"
     timestamp_edited: str | None = None
+    reference: _Reference | None = None  # also what was forwarded or crossposted
 
 
 def read_json(source: Source, context: Context) -> Iterator[Message]:
-    channel = json_stream.first(source, "channel", _Channel)
+    """Read a channel, with Discord's IDs for everything."""
+    channel = json_stream.read_first(source, "channel", _Channel)
     kind = _THREADS.get(str(channel.type), ChannelKind.CHAT)
     # Direct messages have the server 0, which is no ID.
-    has_guild = "guild.id" in json_stream.key_paths(source.head)[0]
-    guild_id = discord_id(json_stream.first(source, "guild", _Guild).id) if has_guild else None
-    for place, entry in json_stream.items(source, "messages.item", _Entry):
+    has_guild = "guild.id" in json_stream.list_paths(source.head)[0]
+    guild_id = parse_discord_id(json_stream.read_first(source, "guild", _Guild).id) if has_guild else None
+    for place, entry in json_stream.read_items(source, "messages.item", _Entry):
         author = entry.author
+        reply_to = entry.reference.message_id if entry.reference and str(entry.type) in _REPLY else None
         if str(entry.type) not in _TYPED:
             context.skipped[NOTICE] += 1
         elif author.is_bot:
@@ -70,33 +80,40 @@ def read_json(source: Source, context: Context) -> Iterator[Message]:
         else:
             yield Message(
                 id=str(entry.id),
-                channel=channel.name or context.channel(source),
-                channel_id=discord_id(channel.id),
-                parent_id=None if kind is ChannelKind.CHAT else discord_id(channel.category_id),
+                channel=channel.name or context.name_channel_after(source),
+                channel_id=parse_discord_id(channel.id),
+                parent_id=None if kind is ChannelKind.CHAT else parse_discord_id(channel.category_id),
                 kind=kind,
                 guild_id=guild_id,
+                from_discord=True,
                 author=author.nickname or author.name,
-                author_id=discord_id(author.id),
+                author_id=parse_discord_id(author.id),
                 handle=author.name if author.nickname and author.nickname != author.name else None,
                 content=entry.content or "",
-                sent_at=context.time(source, place, entry.timestamp),
-                edited_at=context.time(source, place, entry.timestamp_edited),
+                sent_at=context.read_time_ms(source, place, entry.timestamp),
+                edited_at=context.read_time_ms(source, place, entry.timestamp_edited),
+                reply_to=str(reply_to) if reply_to else None,
             )
 
 
 def read_csv(source: Source, context: Context) -> Iterator[Message]:
+    """Read a channel, which only the file's name identifies. Messages have no IDs."""
     named = _FILE_NAME.match(source.path.stem)
-    channel = (context.options.channel or named[1]) if named else context.channel(source)
-    channel_id = discord_id(named[2]) if named else None
-    for place, row, sent_at in tables.timed_rows(source, context, ["date"]):
+    channel = (context.options.channel or named[1]) if named else context.name_channel_after(source)
+    ids = [named[2]] if named else _SNOWFLAKE.findall(source.path.stem)  # a server's ID comes before its channel's
+    channel_id = parse_discord_id(ids[-1]) if ids else None
+    if not channel_id:
+        context.remark = "with no channel ID in its name, so never quoted on Discord"
+    for place, row, sent_at in plain_csv.read_timed_rows(source, context, ["date"]):
         if _CSV_NOTICE.fullmatch(row["content"]):
             context.skipped[NOTICE] += 1
             continue
         yield Message(
             channel=channel,
             channel_id=channel_id,
+            from_discord=True,
             author=_DISCRIMINATOR.sub("", row["author"].strip()),
-            author_id=tables.whole_id(source, place, row["authorid"]),
+            author_id=plain_csv.parse_whole_id(source, place, row["authorid"]),
             content=row["content"],
             sent_at=sent_at,
         )

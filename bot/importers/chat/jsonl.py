@@ -1,4 +1,4 @@
-"""ramblebot's own format: one JSON object a line."""
+"""ramblebot's own format: one JSON object a line, or an array of them."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -6,15 +6,16 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from bot.importers.context import Context, discord_id
+from bot.importers.context import Context, parse_discord_id
 from bot.importers.dates import EPOCH, MILLISECOND
-from bot.importers.files.json_stream import mend_surrogates
+from bot.importers.files import json_stream
 from bot.importers.files.source import Source
 from bot.records import ChannelKind, Message
 
 
-class _Line(msgspec.Struct, gc=False):
+class _Record(msgspec.Struct, gc=False):
     content: str | None
     id: str | int | None = None
     channel: str | None = None
@@ -30,52 +31,65 @@ class _Line(msgspec.Struct, gc=False):
     edited_timestamp: str | float | None = None
 
 
-_EARLIEST, _LATEST = ((end.replace(tzinfo=UTC) - EPOCH) // MILLISECOND for end in (datetime.min, datetime.max))
-_decode = msgspec.json.Decoder(_Line).decode
-_known_id = lru_cache(maxsize=4096)(discord_id)
+_EARLIEST_MS, _LATEST_MS = ((end.replace(tzinfo=UTC) - EPOCH) // MILLISECOND for end in (datetime.min, datetime.max))
+_decode = msgspec.json.Decoder(_Record).decode
+_parse_id = lru_cache(maxsize=4096)(parse_discord_id)
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:
-    """The hot path of large imports, so the common case makes as few calls as it can."""
-    channel, author = context.channel(source), context.author
-    read_time, order = context.clock.read, context.options.date_order
-    from_iso = datetime.fromisoformat
-    number = 0
-    for lines in source.line_blocks(newline="\n"):
-        for line in lines:
-            number += 1
+    """Read one record a line."""
+    return _convert(source, context, "line", _decode_lines(source))
+
+
+def read_array(source: Source, context: Context) -> Iterator[Message]:
+    """Read the same records from one JSON array."""
+    records = (record for _, record in json_stream.read_items(source, "item", _Record))
+    return _convert(source, context, "entry", enumerate(records, 1))
+
+
+def _decode_lines(source: Source) -> Iterator[tuple[int, _Record]]:
+    for number, line in enumerate(source.read_lines(newline="\n"), 1):
+        try:
+            yield number, _decode(line)
+        except (msgspec.DecodeError, RecursionError):
             try:
-                try:
-                    row = _decode(line)
-                except msgspec.DecodeError:
-                    if not (line := line.lstrip("\ufeff").strip()):
-                        continue
-                    row = _decode(mend_surrogates(line))
-                stamp: Any = row.timestamp
-                try:
-                    sent_at = (from_iso(stamp) - EPOCH) // MILLISECOND
-                except (TypeError, ValueError):  # no zone, a number, or another spelling
-                    sent_at = read_time(stamp, order)
-                if not _EARLIEST <= sent_at <= _LATEST:
-                    raise ValueError(f"the time {stamp} is out of range")
-                edited_at = read_time(row.edited_timestamp, order) if row.edited_timestamp else 0
-            except (ValueError, msgspec.DecodeError, RecursionError) as error:
+                if line := line.lstrip("\ufeff").strip():
+                    yield number, _decode(json_stream.mend_surrogates(line))
+            except (msgspec.DecodeError, RecursionError) as error:
                 raise source.error(f"line {number}", error) from error
-            yield Message(
-                channel=channel if row.channel is None else row.channel,
-                author=row.author or author,
-                content=row.content or "",
-                sent_at=sent_at,
-                id=None if row.id is None else str(row.id),
-                channel_id=None if row.channel_id is None else _known_id(str(row.channel_id)),
-                author_id=None if row.author_id is None else _known_id(str(row.author_id)),
-                parent_id=None if row.parent_id is None else _known_id(str(row.parent_id)),
-                guild_id=None if row.guild_id is None else _known_id(str(row.guild_id)),
-                kind=row.kind,
-                handle=row.handle,
-                edited_at=edited_at,
-                reply_to=None if row.reply_to is None else str(row.reply_to),
-            )
+
+
+def _convert(source: Source, context: Context, unit: str, records: Iterator[tuple[int, _Record]]) -> Iterator[Message]:
+    """Make messages of records. This is the hot path of large imports, so the common case makes few calls."""
+    default_channel, from_iso = context.name_channel_after(source), datetime.fromisoformat
+    for number, row in records:
+        stamp: Any = row.timestamp
+        try:
+            sent_at = (from_iso(stamp) - EPOCH) // MILLISECOND
+        except (TypeError, ValueError):  # no zone, a number, or another spelling
+            sent_at = context.read_time_ms(source, f"{unit} {number}", stamp)
+        if not _EARLIEST_MS <= sent_at <= _LATEST_MS:
+            raise source.error(f"{unit} {number}", f"the time {stamp} is out of range")
+        channel = default_channel if row.channel is None else row.channel
+        author, edited = row.author or context.author, row.edited_timestamp
+        message = Message(
+            channel=channel.strip(),
+            author=author.strip(),
+            content=row.content or "",
+            sent_at=sent_at,
+            id=None if row.id is None else str(row.id),
+            channel_id=None if row.channel_id is None else _parse_id(str(row.channel_id)),
+            author_id=None if row.author_id is None else _parse_id(str(row.author_id)),
+            parent_id=None if row.parent_id is None else _parse_id(str(row.parent_id)),
+            guild_id=None if row.guild_id is None else _parse_id(str(row.guild_id)),
+            kind=row.kind,
+            handle=row.handle,
+            edited_at=context.read_time_ms(source, f"{unit} {number}", edited) if edited else 0,
+            reply_to=None if row.reply_to is None else str(row.reply_to),
+        )
+        if message.channel != channel or message.author != author:
+            message = replace(message, earlier_reading=replace(message, channel=channel, author=author))
+        yield message
 
 
 def to_line(message: Message) -> bytes:

@@ -15,6 +15,6 @@ class _Entry(Struct):
 
 
 def read(source: Source, context: Context) -> Iterator[Message]:
-    channel = context.channel(source)
-    for index, (_, entry) in enumerate(json_stream.items(source, "item", _Entry)):
+    channel = context.name_channel_after(source)
+    for index, (_, entry) in enumerate(json_stream.read_items(source, "item", _Entry)):
         yield Message(id=str(index), channel=channel, author=context.author, content=entry.message or "")

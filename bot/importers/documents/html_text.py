@@ -48,7 +48,7 @@ class Page:
 
 
 def read_html(html: str, *, line_lists: bool = False) -> Page:
-    """With `line_lists`, a paragraph typed as one word a line keeps its lines, as in Markdown."""
+    """Find a page's title and prose. With `line_lists`, a paragraph of one word a line keeps its lines."""
     depths = accumulate(-1 if tag[1] else 1 for tag in _NESTING_TAG.finditer(html))
     if max(depths, default=0) > MAX_DEPTH:  # parsing takes time in the square of the depth
         raise TooDeep(f"the HTML is nested more than {MAX_DEPTH:,} deep")

@@ -22,7 +22,7 @@ _HELD_CHARS = 100_000
 
 
 def from_lines(lines: Iterable[str]) -> Iterator[str]:
-    """Paragraphs of plain text, however long it runs without a blank line."""
+    """Yield the paragraphs of plain text, however long it runs without a blank line."""
     block: list[str] = []
     held = 0
     for raw in lines:
@@ -45,6 +45,7 @@ def _starts_paragraph(line: str, block: Sequence[str], held: int) -> bool:
 
 
 def is_list(lines: Sequence[str]) -> bool:
+    """Whether most lines hold only a word or two."""
     entries = sum(len(line) <= 40 and len(line.split()) < 3 and not _CLAUSE_MARK.search(line) for line in lines)
     return entries >= 0.8 * len(lines)
 
@@ -66,7 +67,7 @@ def _is_wrapped(lines: Sequence[str]) -> bool:
 
 
 def mend_hyphens(text: str) -> str:
-    """Joins each word that a line end has split, without the hyphen unless it looks like the word's own."""
+    """Join each word that a line end has split, without the hyphen unless it looks like the word's own."""
 
     def mend(split: re.Match[str]) -> str:
         start, rest, further_hyphen = split.groups()
@@ -79,7 +80,7 @@ def mend_hyphens(text: str) -> str:
 
 
 def rejoin(lines: Sequence[str]) -> str:
-    """Undoes hard wrapping, and keeps the line ends of lists, verse and chat."""
+    """Undo hard wrapping, and keep the line ends of lists, verse and chat."""
     lines = [line.strip() for line in lines]
     if is_list(lines) or not _is_wrapped(lines):
         return "\n".join(lines)

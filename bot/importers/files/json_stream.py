@@ -1,10 +1,8 @@
-"""Picks records out of a JSON file of any size."""
+"""Picks records out of a JSON file of any size. Paths are ijson's: `messages.item` is each entry of `messages`."""
 
-import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,37 +10,31 @@ import msgspec
 from bot.importers.files.source import MAX_RECORD_CHARS, TOO_LONG, Source
 
 T = TypeVar("T")
-_Events = Iterator[tuple[str, Any]]
+Events = Iterator[tuple[str, str, Any]]  # path, kind of event, value
 
-_BLOCK_CHARS = 2**16
+_MAX_DEPTH = 1000
+_ESCAPED_PAIR_CHARS = 12
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
-_PAIR_CHARS = 12
-_LONG_DIGITS = re.compile("([0-9][0-9]{99})([0-9]+)")
+_LONG_DIGITS = re.compile(b"([0-9]{100})([0-9]+)")
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_DEPTH_CHANGE = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
 def mend_surrogates(json: str) -> str:
-    """Replaces each escaped half of a surrogate pair, left by a program that cut an emoji in two."""
+    """Replace each escaped half of a surrogate pair, left by a program that cut an emoji in two."""
     return _ESCAPES.sub(lambda found: found[1] or "\ufffd", json) if _SURROGATE.search(json) else json
 
 
-def _for_parser(json: str) -> bytes:
-    # ijson's C parser crashes on an integer of thousands of digits. Escaping them changes nothing
-    # inside a string, and outside one it makes an ordinary syntax error.
-    json = _LONG_DIGITS.sub(lambda found: "\\u003".join([found[1], *found[2]]), json)
-    return mend_surrogates(json).encode()
-
-
-def key_paths(head: str) -> tuple[set[str], bool]:
-    """The paths near the start of a JSON text, such as `messages.item.id`, and whether it parses so far."""
+def list_paths(head: str) -> tuple[set[str], bool]:
+    """List the keys near the start of a JSON text by their paths, and tell whether it parses so far."""
     import ijson
 
     events = ijson.sendable_list()
     parser = ijson.parse_coro(events, multiple_values=True)
     sound = True
     try:
-        # Few enough brackets that a path cannot grow long.
-        parser.send(_for_parser("[".join(head.split("[")[:200])))
+        parser.send(_encode("[".join(head.split("[")[:_MAX_DEPTH])))
     except (ijson.JSONError, ValueError):
         sound = False
     paths = {f"{path}.{value}".lstrip(".") for path, event, value in events if event == "map_key"}
@@ -51,100 +43,89 @@ def key_paths(head: str) -> tuple[set[str], bool]:
     return paths, sound
 
 
-def records(source: Source, types: Mapping[str, Any]) -> Iterator[tuple[str, str, Any]]:
-    """Each value at one of the paths, as (path, place, value), checked against that path's type."""
+def read_items(
+    source: Source, path: str, kind: type[T], watch: Callable[[Events], Events] | None = None
+) -> Iterator[tuple[str, T]]:
+    """Yield each value at a path with its place, checked against a type. `watch` sees all that the parser does."""
     import ijson
 
-    counts = dict.fromkeys(types, 0)
-    place = ""
-    with source.text() as text:
-        feed = _Feed(source, text)
-        events = ijson.basic_parse(feed, buf_size=8 * _BLOCK_CHARS)
-        try:
-            for event, value in events:
-                for path, found in _walk("", event, value, events, types):
-                    feed.unused_chars = 0
-                    counts[path] += 1
-                    place = f"entry {counts[path]}" if path.endswith("item") else f"key {path}"
-                    yield path, place, msgspec.convert(found, types[path])
-        except msgspec.ValidationError as error:
-            raise source.error(place, error) from error
-        except RecursionError as error:
-            raise source.error(place and f"after {place}", "the JSON is nested too deeply") from error
-        except (ijson.JSONError, ArithmeticError) as error:
-            cause = str(error).splitlines()[0].replace("premature EOF", "the file is cut short")
-            raise source.error(f"line {_broken_line(source)}", f"broken JSON ({cause.rstrip('.')})") from error
+    feed, place = _Feed(source), ""
+    try:
+        for number, value in enumerate(ijson.items(watch(ijson.parse(feed)) if watch else feed, path), 1):
+            feed.unused_chars = feed.depth = 0
+            place = f"entry {number}" if path.endswith("item") else f"key {path}"
+            yield place, msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise source.error(place, error) from error
+    except (ijson.JSONError, ArithmeticError) as error:
+        check(source)
+        raise source.error("", "broken JSON") from error
 
 
-def items(source: Source, path: str, kind: type[T]) -> Iterator[tuple[str, T]]:
-    return ((place, value) for _, place, value in records(source, {path: kind}))
-
-
-def first(source: Source, path: str, kind: type[T]) -> T:
-    for _, value in islice(items(source, path, kind), 1):
+def read_first(source: Source, path: str, kind: type[T]) -> T:
+    """Read the first value at a path."""
+    for _, value in read_items(source, path, kind):
         return value
     raise source.error("", f"the key {path} is missing")
 
 
 def check(source: Source) -> None:
-    """Raises UnreadableFile at the first fault in the JSON."""
-    list(records(source, {}))
-
-
-class _Feed:
-    """Gives ijson UTF-8, whatever the file's encoding, and bounds what one record can hold."""
-
-    def __init__(self, source: Source, text: io.TextIOWrapper) -> None:
-        self._source = source
-        self._text = text
-        self.unused_chars = 0
-
-    def read(self, size: int) -> bytes:
-        parts = [self._take(min(size, _BLOCK_CHARS))]
-        # End between escapes, so that a surrogate pair is seen whole.
-        while "\\" in parts[-1][-_PAIR_CHARS:]:
-            parts.append(self._take(2**12))
-        return _for_parser("".join(parts))
-
-    def _take(self, size: int) -> str:
-        text = self._text.read(size)
-        self.unused_chars += len(text)
-        if self.unused_chars > MAX_RECORD_CHARS:
-            raise self._source.error(f"near byte {self._source.position}", f"a JSON record {TOO_LONG}")
-        return text
-
-
-def _walk(path: str, event: str, value: Any, events: _Events, wanted: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    prefix = path and f"{path}."
-    if path in wanted:
-        yield path, _build(event, value, events)
-    elif event == "start_map":
-        for _, key in iter(events.__next__, ("end_map", None)):
-            yield from _walk(prefix + key[:80], *next(events), events, wanted)
-    elif event == "start_array":
-        for child in iter(events.__next__, ("end_array", None)):
-            yield from _walk(prefix + "item", *child, events, wanted)
-
-
-def _build(event: str, value: Any, events: _Events) -> Any:
-    if event == "start_map":
-        return {key: _build(*next(events), events) for _, key in iter(events.__next__, ("end_map", None))}
-    if event == "start_array":
-        return [_build(*child, events) for child in iter(events.__next__, ("end_array", None))]
-    return value
-
-
-def _broken_line(source: Source) -> int:
-    """The parser reports no position, so a broken file is fed to it again, a line at a time."""
+    """Raise UnreadableFile at the first fault. The parser reports no position, so it is fed a line at a time."""
     import ijson
 
     events = ijson.sendable_list()
     parser = ijson.basic_parse_coro(events)
-    number, ended = 0, True
-    with source.text() as text, suppress(ijson.JSONError, ValueError, ArithmeticError):
-        while piece := text.readline(_BLOCK_CHARS):
-            number, ended = number + ended, piece.endswith("\n")
-            parser.send(_for_parser(piece))
-            events.clear()
+    number, depth, ended = 0, 0, True
+    try:
+        for block in source.read_blocks():
+            for piece in re.findall(".*\n|.+", block):
+                number, ended = number + ended, piece.endswith("\n")
+                parser.send(_encode(piece))
+                for event, _ in events:
+                    if (depth := depth + _DEPTH_CHANGE.get(event, 0)) > _MAX_DEPTH:
+                        raise source.error(f"line {number}", "the JSON is nested too deeply")
+                events.clear()
         parser.close()
-    return number
+    except (ijson.JSONError, ValueError, ArithmeticError) as error:
+        cause = str(error).splitlines()[0].replace("premature EOF", "the file is cut short")
+        raise source.error(f"line {number}", f"broken JSON ({cause.rstrip('.')})") from error
+    finally:
+        with suppress(ijson.JSONError, ValueError):
+            parser.close()
+
+
+class _Feed:
+    """Gives ijson UTF-8, whatever the file's encoding, and bounds the memory that one record can take."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._blocks = source.read_blocks()
+        self._checked = False
+        self.unused_chars = self.depth = 0  # since the last record
+
+    def read(self, size: int) -> bytes:
+        blocks = [self._take() if size else ""]
+        while "\\" in blocks[-1][-_ESCAPED_PAIR_CHARS:]:  # so that a surrogate pair is seen whole
+            blocks.append(self._take())
+        return _encode("".join(blocks))
+
+    def _take(self) -> str:
+        block = next(self._blocks, "")
+        self.unused_chars += len(block)
+        if self.unused_chars > MAX_RECORD_CHARS:
+            raise self._source.error(f"near byte {self._source.position}", f"a JSON record {TOO_LONG}")
+        # ijson's memory grows with the square of the depth. Typed brackets count here too, so this only suspects.
+        self.depth += sum(map(block.count, "[{")) - sum(map(block.count, "]}"))
+        if self.depth > _MAX_DEPTH and not self._checked:
+            self._checked = True
+            check(self._source)
+        return block
+
+
+def _encode(json: str) -> bytes:
+    data = mend_surrogates(json).encode()
+    # ijson's C parser crashes on an integer of thousands of digits. Escaping them changes nothing
+    # inside a string, and outside one it makes an ordinary syntax error.
+    if b"0" * 100 in data.translate(_DIGITS_TO_ZERO):  # far quicker than the pattern
+        return _LONG_DIGITS.sub(lambda found: found[1] + b"".join(b"\\u%04x" % digit for digit in found[2]), data)
+    return data

@@ -7,39 +7,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.importers.context import Context, discord_id
-from bot.importers.dates import settle_order
 from bot.importers.files.source import MAX_RECORD_CHARS, Source
 
 AUTHOR_COLUMNS = (
-    "author",
-    "authorname",
-    "username",
-    "user",
-    "sender",
-    "sendername",
-    "displayname",
-    "from",
-    "speaker",
-    "nick",
-    "nickname",
-    "name",
+    *("author", "authorname", "username", "user", "sender", "sendername", "displayname", "from", "speaker"),
+    *("nick", "nickname", "name"),
 )
 TEXT_COLUMNS = (
-    "content",
-    "contents",
-    "text",
-    "message",
-    "messagetext",
-    "messagecontent",
-    "messagebody",
-    "body",
-    "msg",
-    "comment",
+    *("content", "contents", "text", "message", "messagetext", "messagecontent", "messagebody"),
+    *("body", "msg", "comment"),
 )
 
 _HEADER_SEARCH_LINES = 20
-_ROUNDED_ID = re.compile(r"\d[.,]?\d*e\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,62 +29,42 @@ class Header:
     spaced: bool  # a space follows each delimiter
 
     def pick(self, names: Sequence[str]) -> str:
-        """The first of the names that is a column, or the empty string."""
+        """Pick the first of the names that is a column, or the empty string."""
         return next((name for name in names if name in self.columns), "")
 
 
 def find_header(head: str) -> Header | None:
+    """Find the first line that names a column of text, and one of authors or times."""
     for number, line in enumerate(head.split("\n")[:_HEADER_SEARCH_LINES], 1):
         for delimiter in ",;\t|":
             cells = line.split(delimiter)
-            header = Header(number, delimiter, _names(cells), all(cell[:1] == " " for cell in cells[1:]))
+            header = Header(number, delimiter, _normalise_names(cells), all(cell[:1] == " " for cell in cells[1:]))
             is_markdown_table = line.startswith("|")
             if header.pick(TEXT_COLUMNS) and header.pick((*AUTHOR_COLUMNS, "timestamp")) and not is_markdown_table:
                 return header
     return None
 
 
-def header_of(source: Source) -> Header:
+def read_header(source: Source) -> Header:
+    """Read the header of a file that was recognised as a table."""
     header = find_header(source.head)
-    assert header, "only a file that was recognised as a table is read as one"
+    assert header
     return header
 
 
-def timed_rows(
-    source: Source, context: Context, time_columns: Sequence[str], *, times_optional: bool = False
-) -> Iterator[tuple[str, dict[str, str], int]]:
-    """Each row with its place and the time that those columns give together."""
-
-    def stamp(row: dict[str, str]) -> str:
-        return " ".join(row[column] for column in time_columns)
-
-    order = context.options.date_order
-    if time_columns and not order:
-        order = settle_order(source, ((number, stamp(row)) for number, row in _rows(source)))
-    for number, row in _rows(source):
-        place = f"line {number}"
-        yield place, row, context.time(source, place, stamp(row), order, times_optional)
-
-
-def whole_id(source: Source, place: str, cell: str) -> int | None:
-    """A Discord ID. Without it an opt-out could not be honoured, so a damaged one is an error."""
-    if _ROUNDED_ID.fullmatch(cell := cell.strip()):
-        raise source.error(place, f"a spreadsheet has rounded the ID to {cell}. Import the original export")
-    return discord_id(cell)
-
-
-def _names(cells: Sequence[str]) -> tuple[str, ...]:
+def _normalise_names(cells: Sequence[str]) -> tuple[str, ...]:
     return tuple(re.sub(r"[\W_]", "", cell).lower() for cell in cells)
 
 
-def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
-    header = header_of(source)
+def read_rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's line number and its cells by column."""
+    header = read_header(source)
     columns = header.columns
     needed = 1 + max(columns.index(name) for name in (header.pick(TEXT_COLUMNS), header.pick(AUTHOR_COLUMNS)) if name)
     text_at = columns.index(header.pick(TEXT_COLUMNS))
     text_is_last = not any(columns[text_at + 1 :])
-    for number, cells in _records(source, header, text_at):
-        repeats_header = _names(cells[:1]) == columns[:1] and _names(cells) == columns
+    for number, cells in _read_records(source, header, text_at):
+        repeats_header = _normalise_names(cells[:1]) == columns[:1] and _normalise_names(cells) == columns
         if repeats_header or not "".join(cells).strip():
             continue
         if text_is_last and "".join(cells[text_at + 1 :]).strip() and len(cells) > len(columns):
@@ -117,10 +76,10 @@ def _rows(source: Source) -> Iterator[tuple[int, dict[str, str]]]:
         yield number, {name: cell for name, cell in zip(columns, cells, strict=False) if name}
 
 
-def _records(source: Source, header: Header, text_at: int) -> Iterator[tuple[int, list[str]]]:
-    """Each record's line and cells. A quotation mark that opens the text but cannot be CSV's was typed."""
+def _read_records(source: Source, header: Header, text_at: int) -> Iterator[tuple[int, list[str]]]:
+    """Yield each record's line and cells. A quotation mark that opens the text but cannot be CSV's was typed."""
     csv.field_size_limit(MAX_RECORD_CHARS)
-    lines = islice(source.lines(), header.line, None)
+    lines = islice(source.read_lines(), header.line, None)
     taken: list[str] = []
     put_back: deque[str] = deque()
 

@@ -2,12 +2,13 @@ import pytest
 
 from bot.errors import UnreadableFile
 from bot.records import ChannelKind, Message
+from tests.cli.command import imported
 from tests.importers.samples import at, exporter_json, read_all, said
 
 
 def test_json_keeps_discords_ids_and_skips_notices_and_bots(save):
     export = exporter_json(
-        {"type": "Reply"},
+        {"type": "Reply", "reference": {"messageId": "5"}},
         {"type": "GuildMemberJoin"},
         {"content": ""},
         {"author": {"name": "helper", "isBot": True}},
@@ -23,6 +24,8 @@ def test_json_keeps_discords_ids_and_skips_notices_and_bots(save):
             parent_id=6,
             kind=ChannelKind.PRIVATE_THREAD,
             guild_id=1,
+            from_discord=True,
+            reply_to="5",
             author="Ann",
             author_id=700000000000000001,
             handle="ann",
@@ -83,3 +86,17 @@ def test_csv_as_old_and_new_versions_write_it(read, date):
     [message] = read("AuthorID,Author,Date,Content,Attachments,Reactions\r\n" + rows, name)
     assert (message.channel, message.channel_id, message.content) == ("dev", 800000000000000001, texts[0])
     assert message.sent_at == at(2023, 4, 20, 15, 30)
+
+
+@pytest.mark.parametrize(
+    ("name", "channel_id"),
+    [
+        ("staff.csv", None),
+        ("800000000000000001.csv", 800000000000000001),
+        ("S_-_staff_800000000000000001.csv", 800000000000000001),
+    ],
+)
+def test_a_renamed_csv_is_not_published_with_the_rest(save, name, channel_id):
+    summary = imported(save("AuthorID,Author,Date,Content\n7,ann,2020-01-01,hi\n", name), "--guild", 1, "--public")
+    assert (summary["added"], summary["published"]) == (1, {})
+    assert list(summary["unpublished_channels"]) == ([str(channel_id)] if channel_id else [])

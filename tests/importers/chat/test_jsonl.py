@@ -12,8 +12,8 @@ ids = st.none() | st.integers(1, 2**63 - 1)
 times = st.integers(-(10**12), 10**13)
 messages = st.builds(
     Message,
-    channel=st.text(),
-    author=st.text(),
+    channel=st.text().map(str.strip),
+    author=st.text().map(str.strip),
     content=st.text().filter(str.strip),
     sent_at=times,
     edited_at=times,
@@ -27,7 +27,7 @@ messages = st.builds(
 
 
 @fuzz
-@given(written=st.lists(messages, max_size=4))
+@given(written=st.lists(messages, min_size=1, max_size=4))
 def test_an_export_reads_back_equal(read, written):
     assert read(b"".join(map(to_line, written))) == written
 

@@ -29,3 +29,11 @@ def test_a_channel_with_no_label_is_named_from_the_list(save, tmp_path):
     save([{"id": "C1", "name": "dev"}], "channels.json")
     save([{"type": "message", "user": "U1", "ts": "1452845865.1", "text": "<#C1|> <#C1> <#C2|>"}], "dev/a.json")
     assert said(read_all(tmp_path)[0]) == [("U1", "#dev #dev #C2")]
+
+
+def test_a_guest_is_named_from_any_day_and_a_thread_links_to_its_start(save, tmp_path):
+    save([{"id": "U1", "name": "ann"}], "users.json")
+    entry = {"type": "message", "user": "U9", "ts": "1452845865.1", "thread_ts": "1452845865.1", "text": "hi"}
+    save([entry], "a/2016-01-15.json")
+    save([entry | {"ts": "1452945865.1", "user_profile": {"real_name": "Cy"}}], "b/2016-01-16.json")
+    assert [(one.author, one.reply_to) for one in read_all(tmp_path)[0]] == [("Cy", None), ("Cy", "1452845865.1")]

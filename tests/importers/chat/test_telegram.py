@@ -37,3 +37,27 @@ def test_quotes_and_styles_become_discords(read):
     text = [{"type": kind, "text": words} for kind, words in spans]
     [message] = read({"name": "c", "type": "personal_chat", "id": 1, "messages": [entry(text)]})
     assert message.content == "**so** *very*\n*true*\n> one\n> two\nyes"
+
+
+def test_a_rich_message_is_read_and_a_reply_stays_in_its_chat(read):
+    def plain(text):
+        return {"type": "plain", "text": text}
+
+    blocks = [
+        {
+            "type": "paragraph",
+            "text": {"type": "concat", "text": [plain("it "), {"type": "spoiler", "text": plain("dies")}]},
+        },
+        {"type": "list", "items": [{"content": "text", "text": plain("nets")}, {"text": {"type": "empty"}}]},
+        {"type": "quote", "blocks": [{"type": "paragraph", "text": plain("so they say")}]},
+        {"type": "divider"},
+    ]
+    entries = [
+        entry(None, rich_message={"blocks": blocks}, reply_to_message_id=7),
+        entry("yes", reply_to_message_id=7, reply_to_peer_id="channel9"),
+    ]
+    messages = read({"name": "c", "type": "personal_chat", "id": 1, "messages": entries})
+    assert [(one.content, one.reply_to) for one in messages] == [
+        ("it ||dies||\nnets\n> so they say", "7"),
+        ("yes", None),
+    ]

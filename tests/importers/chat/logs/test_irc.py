@@ -1,6 +1,7 @@
+import re
+
 import pytest
 
-from bot.errors import UnreadableFile
 from tests.importers.samples import at, read_all, said
 
 LOGS = {
@@ -12,6 +13,9 @@ LOGS = {
     "supybot": "2024-03-03T10:30:00  <ann> hi: all\n2024-03-03T10:31:00  * ann waves\n",
     "hexchat": "**** BEGIN LOGGING AT Sat Mar  2 23:00:00 2024\n\nMar 03 10:30:00 <ann>\thi: all\n"
     "Mar 03 10:31:00 *\tann waves\n",
+    "eggdrop": "[00:00] --- Sun Mar  3 2024\n[10:28] ann (~a@b) joined #dev.\n[10:29] bob (~b@b) joined #dev.\n"
+    "[10:30] <ann> hi: all\n[10:31] Action: ann waves\n",
+    "chatty": "# Log started: 2024-03-03 10:00:00 +0000\n[10:30:00] <ann> hi: all\n[10:31:00] * ann waves\n",
     "plain": "[03/03/2024 10:30] <ann> hi: all\n[03/03/2024 10:31] * ann waves\n",
 }
 
@@ -42,18 +46,25 @@ def test_formatting_becomes_text_or_discords(read):
     assert said([message]) == [("ann", "big ||he dies|| `ls` red")]
 
 
-def test_a_stray_byte_spoils_only_itself_and_is_reported(save):
-    messages, reading = read_all(save(b"<bob> caf\xe9 noir\n" + "<ann> café au lait\n".encode()))
-    assert said(messages) == [("bob", "caf\ufffd noir"), ("ann", "café au lait")]
+def test_each_line_may_have_its_own_encoding(read):
+    messages = read("<ann> café au lait 😐\n".encode() * 9 + b"<bob> un caf\xe9 noir\n")
+    assert said(messages[:9]) == [("ann", "café au lait 😐")] * 9
+    assert re.fullmatch(r"un caf\w noir", messages[9].content)  # one byte is too little to tell a code page by
+
+
+def test_a_late_stray_byte_spoils_only_itself_and_is_reported(save):
+    messages, reading = read_all(save(b"<ann> " + b"a few words " * 50_000 + b"\n<bob> caf\xe9 noir\n"))
+    assert said(messages) == [("bob", "caf\ufffd noir")]
     assert "stray bytes" in next(iter(reading.formats))
 
 
-def test_a_log_in_another_alphabets_code_page_needs_the_option(read):
+def test_a_log_in_one_code_page_is_detected(read):
     text = "сегодня вечером мы идём гулять в парк"
-    log = f"<ann> {text}\n".encode("cp1251") * 5
-    with pytest.raises(UnreadableFile, match="--encoding cp1251"):
-        read(log)
-    assert read(log, encoding="cp1251")[0].content == text
+    assert read(f"<ann> {text}\n".encode("cp1251") * 5)[0].content == text
+
+
+def test_times_with_no_day_are_reported(save):
+    assert "no day" in next(iter(read_all(save("[10:00] <ann> hi\n"))[1].formats))
 
 
 def test_a_log_in_seven_bit_japanese_is_still_detected(read):

@@ -88,3 +88,24 @@ def test_a_header_that_cannot_be_read_is_an_error(read, header, before):
 def test_a_typed_date_continues_its_message(read):
     text = "plan\n16.01.24 ab 9:00 Uhr - Treffen\n[09:05, 15/01/2024] Bob: pasted"
     assert said(read(f"15.01.24, 08:00 - Ann: {text}\n")) == [("Ann", text)]
+
+
+@pytest.mark.parametrize("header", ["2022-03-27, 9:41:00 PM: ", "27.03.22 21:41: ", "Mar 27, 2022, 9:41 PM - "])
+def test_older_headers(read, header):
+    notice = "Messages you send to this group are now secured with end-to-end encryption."
+    bodies = [f"Choir: {notice}", "Ann: a.jpg <attached>", "Bob left", "Ann: one\ntwo"]
+    [message] = read("".join(f"{header}{body}\n" for body in bodies))
+    assert (message.author, message.content, message.sent_at) == ("Ann", "one\ntwo", at(2022, 3, 27, 21, 41))
+
+
+def test_other_calendars(read):
+    assert read("29/2/67 20:00 - Ann: hi\n")[0].sent_at == at(2024, 2, 29, 20)
+    with pytest.raises(UnreadableFile, match=r"line 1: .*calendar"):
+        read("۱۴۰۲/۱۲/۲۴, ۲۰:۰۰ - Ann: hi\n")
+
+
+def test_an_events_card_is_skipped_in_any_language(read):
+    card = "VERANSTALTUNG: Netz\nStartzeit: 1742000000000\nAbgesagt: false"
+    assert said(read(f"14/03/2025, 20:08 - Ann: {card}\n14/03/2025, 20:09 - Ann: EVENT: my party\n")) == [
+        ("Ann", "EVENT: my party")
+    ]

@@ -31,10 +31,15 @@ _MISSED_CALLS = (
     "مكالمة (?:صوتية|فيديو) فائتة",
 )
 _OTHERS = (
-    "null|Waiting for this message|live location shared",
-    "(?:image|video|audio|sticker|GIF|document|Contact card) omitted",
+    r"null|Waiting for this message(?:\. This may take a while)?|live location shared",
+    "This message was deleted by admin.{0,80}",
+    r"Messages (?:you send )?(?:and calls|to this (?:chat|group)).{0,40} end-to-end encrypt.*",
+    r"Missed (?:voice|video) call[.,] .{0,30}call back",
+    "(?:view once )?(?:image|photo|video(?: note)?|audio|voice message|sticker|GIF|document|Contact card) omitted",
     r"[^:\n]{2,30}: https://maps\.google\.com/\?q=[-\d.,]+",
     r"(?:POLL|UMFRAGE|ENCUESTA|SONDAGE|SONDAGGIO|ENQUETE|ОПРОС) ?:\n(?s:.*)",
+    # An event's card, in any language, has its start in Unix milliseconds.
+    r"[^\W\d]{2,15} ?: (?:.*\n)+?[^:\n]{4,40}: 1\d{12}(?s:\n.*)?|EVENT: (?s:.*)\nEvent \w.*(?s:.*)",
 )
 
 PLACEHOLDER = re.compile(rf"(?:{'|'.join(_DELETED + _MISSED_CALLS + _OTHERS)})\.?")
@@ -43,7 +48,7 @@ PLACEHOLDER = re.compile(rf"(?:{'|'.join(_DELETED + _MISSED_CALLS + _OTHERS)})\.
 STANDS_FOR_FILE = re.compile(
     r"<(?=[^<>]*[^!-~])[^\W\d][^<>]{3,120}>"
     r"|[^:]{1,200}\.(?i:vcf|jpe?g|png|webp|gif|heic|mp[34]|m4a|3gp|mov|opus|ogg|aac|pdf|txt|csv|zip|apk"
-    r"|docx?|xlsx?|pptx?) [(（][^()\d]{2,40}[)）]"
+    r"|docx?|xlsx?|pptx?) [(（<][^()\d]{2,40}[)）>]"
 )
 
 EDITED = re.compile(

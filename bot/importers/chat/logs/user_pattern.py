@@ -1,0 +1,83 @@
+"""Makes a layout of the regular expression given as `--pattern`."""
+
+import math
+import re
+import time
+
+import regex
+
+from bot.errors import UnreadableFile
+from bot.importers.chat.logs.calendar import find_day
+from bot.importers.chat.logs.reader import Entry, Layout
+
+EXAMPLE = r"(?P<time>.+?) - (?P<author>[^:]+): (?P<text>.*)"
+
+_GROUPS = ("time", "author", "text")
+_REPEAT_COUNT = re.compile(r"\{\s*(\d{1,20})")
+_MOST_REPEATS = 200_000  # compiling writes nested repeats out, and no timeout covers that
+# A pattern may backtrack for ever. One line may take all of the first allowance, and each earns a little more.
+_SPARE_SECONDS, _SECONDS_PER_LINE = 2.0, 0.001
+_TOO_SLOW = "--pattern takes too long to match. Avoid repeats that overlap, such as (.*)+ or (a|aa)*"
+
+
+def make_layout(text: str) -> Layout:
+    """Check a pattern, and make the layout in which it marks the start of each message."""
+    if math.prod(max(int(count), 1) for count in _REPEAT_COUNT.findall(text)) > _MOST_REPEATS:
+        raise UnreadableFile("--pattern counts too many repeats. Use + in place of a large {n}.")
+    try:
+        pattern = regex.compile(text)
+    except (regex.error, RecursionError, ValueError, KeyError) as error:
+        raise UnreadableFile(f"--pattern is not a regular expression: {error}.") from error
+    missing = [name for name in _GROUPS if name not in pattern.groupindex]
+    if missing or pattern.groupindex.keys() - {*_GROUPS, "channel"}:
+        raise UnreadableFile(
+            f"--pattern needs the named groups time, author and text, and may have channel, as in '{EXAMPLE}'. "
+            f"It has {', '.join(pattern.groupindex) or 'none'}."
+        )
+    parser = _Parser(pattern)
+    return Layout("chat log by --pattern", parser.parse, parser.fits, _finish)
+
+
+class _Parser:
+    def __init__(self, pattern: regex.Pattern[str]) -> None:
+        self._pattern = pattern
+        self._spare_seconds = _SPARE_SECONDS
+        self._stamp_shape = ""  # of the last message's line, up to the end of its time
+        self._needs_days = True
+
+    def fits(self, lines: list[str]) -> bool:
+        try:
+            return any(map(self._match, lines))
+        except ValueError as error:
+            raise UnreadableFile(f"{error}.") from error
+
+    def parse(self, line: str) -> Entry | None:
+        """Parse a message's first line. Of the others, those with a time in the same place are notices."""
+        if found := self._match(line):
+            stamp, author, text, channel = (found.groupdict().get(name) or "" for name in (*_GROUPS, "channel"))
+            self._stamp_shape = _describe_shape(line[: found.end("time")]) if stamp else ""
+            self._needs_days = len(re.findall(r"\d+", stamp)) < 4
+            return Entry(stamp.strip(), author.strip(), text, channel.strip())
+        is_notice = self._stamp_shape and _describe_shape(line).startswith(self._stamp_shape)
+        return Entry(text=line) if is_notice or (self._needs_days and find_day(line)) else None
+
+    def _match(self, line: str) -> regex.Match[str] | None:
+        started = time.thread_time()
+        try:
+            found = self._pattern.match(line, timeout=_SPARE_SECONDS * 2)
+        except (TimeoutError, MemoryError) as error:
+            raise ValueError(_TOO_SLOW) from error
+        used = time.thread_time() - started
+        self._spare_seconds = min(self._spare_seconds - used + _SECONDS_PER_LINE, _SPARE_SECONDS)
+        if self._spare_seconds < 0:
+            raise ValueError(_TOO_SLOW)
+        return found
+
+
+def _describe_shape(text: str) -> str:
+    """Reduce `Mar 14, 20:00` to `a 0, 0:0`."""
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+(?: [^\W\d]+)*", "a", text[:200]))
+
+
+def _finish(entry: Entry) -> None:
+    entry.text = entry.text.strip()

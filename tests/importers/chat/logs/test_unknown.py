@@ -1,0 +1,88 @@
+"""Chat in layouts that no reader knows, and prose that comes close to it. All is model-written."""
+
+import pytest
+
+from bot.errors import UnreadableFile
+from tests.importers.samples import read_all
+
+TEXTS = ["the heron is back on the pond", "it ate the big goldfish", "somebody put a net over it", "tomorrow maybe"]
+LAYOUTS = [
+    "Do., 14. März 2024, 20:0{n}:01 - {name}: {text}",
+    "{name} (20:0{n}): {text}",
+    "(8:0{n}:09 PM) {name}: {text}",
+    "[{name}] [오후 8:0{n}] {text}",
+    "2024년 3월 14일 오후 8:0{n}, {name} : {text}",
+    "{name} [2024-03-14 20:0{n}]: {text}",
+    "{name} — Today at 8:0{n} PM\n{text}",
+    "{name} — 03/14/2024 8:0{n} PM\n{text}\nand a second line\nand a third",
+    "{name}, [14.03.2024 20:0{n}]\n{text}\n",
+    "{name}  8:0{n} PM\n{text}\n",
+    "{name}\n  8:0{n} PM\n{text}\n",
+    "Mar 14, 2024  8:0{n}:09 PM\n{name}\n{text}\n",
+    "2024-03-14 20:0{n}:09 {name}(1234)\n{text}\n",
+    "20:0{n}:09 From {name} to Everyone:\n\t{text}",
+    "171044640{n} {name}: {text}",
+    "2024-03-14 | {name} | {text}",
+    "[20.0{n}] {name} Smith: {text}",
+    "[20:0{n}] {name} Smith: {text}",
+    "[20:0{n}, 14/03/2024] {name}: {text}",
+    "{name}\t2024-03-14T20:0{n}:00Z\t{text}",
+    "**{name}** _(2024-03-14 20:0{n})_\n\n{text}\n",
+    "From: {name}\nDate: Thu, 14 Mar 2024 20:0{n}:09 +0100\nSubject: pond\n\n{text}\n",
+    "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{name}: {text}\n",
+]
+PARAGRAPH = "We walked down to the water and waited for the light to change, which took much of the morning. " * 5
+PROSE = [
+    "The train left at 10:30, and Ann said: never again.\nWe came home at 18:05.",
+    "2024-03-14\nRain\nThe heron is back.\n\n2024-03-15\nRain\nVersion 1.2.3 is out.",
+    "Doors open at 19:30\nThe show starts at 20:00",
+    "".join(f"Monday {day} March 2024, 21:30\n\n{PARAGRAPH}\n\n" for day in range(1, 9)),
+    "".join(f"12:{verse} And he said: let there be a pond.\n" for verse in range(1, 30)),
+    f"{PARAGRAPH}\n\nShe wrote:\n\n20:00 wren: it is back\n20:01 tobin: oh no\n\n{PARAGRAPH * 3}",
+    '"Hello", she said.\n[Exit, pursued by a heron.]',
+    "[[Pond]] is a page. x = {a} is a set.",
+]
+
+
+def write_chat(layout):
+    lines = (layout.format(n=n, name=("wren", "Tobin")[n % 2], text=text) for n, text in enumerate(TEXTS))
+    return "\n".join(lines) + "\n"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_unknown_chat_is_refused(read, layout, name):
+    with pytest.raises(UnreadableFile, match=r"looks like a chat log.*--pattern"):
+        read("The pond club\n\n" + write_chat(layout), name)
+
+
+def test_so_is_one_in_a_page_or_a_folder(read, save):
+    with pytest.raises(UnreadableFile, match="looks like a chat log"):
+        read("<html>" + write_chat("<div>{name}</div><div>{text}</div><div>Mar 14, 2024 8:0{n}:09 pm</div>"))
+    with pytest.raises(UnreadableFile, match="looks like a chat log"):
+        read_all(save(write_chat(LAYOUTS[0]), "notes/a.txt").parent)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        'var messages = [{"from": "wren"}];',
+        "// saved\nexport const chat = {\n  from: 'wren'\n}",
+        'callback({"messages": []})',
+        "[{'from': 'wren'}]",
+        '[["wren", "hello"]]',
+        '<smses count="1">\n<sms address="1" body="hi"/></smses>',
+    ],
+)
+def test_data_is_refused(read, data):
+    with pytest.raises(UnreadableFile, match=r"data or a script|XML"):
+        read(data, "a.txt")
+
+
+@pytest.mark.parametrize("text", PROSE, ids=range(len(PROSE)))
+def test_prose_with_times_in_it_is_still_prose(read, text):
+    assert read(text, "a.txt")[0].kind == "document"
+
+
+def test_the_operator_has_the_last_word(read):
+    assert read(write_chat(LAYOUTS[1]), prose=True)[0].kind == "document"

@@ -1,0 +1,63 @@
+import pytest
+
+from bot.errors import UnreadableFile
+from bot.importers.chat.logs import user_pattern
+from tests.importers.samples import at, read_all, said
+
+PATTERN = r"(?P<time>\S+ \S+) \| (?:#(?P<channel>\w+) )?(?P<author>[^|]+) \| (?P<text>.*)"
+
+
+def test_other_lines_continue_a_message_unless_they_have_a_time_in_its_place(save):
+    log = "01/03/2024 20:00 | #pond Ann | one\nat 10:30\n\n01/03/2024 20:01 | Bob left\n13/03/2024 09:00 | Bob | two\n"
+    messages, reading = read_all(save(log, "club.txt"), pattern=PATTERN)
+    assert said(messages) == [("Ann", "one\nat 10:30"), ("Bob", "two")]
+    assert [(one.channel, one.sent_at) for one in messages] == [
+        ("pond", at(2024, 3, 1, 20)),
+        ("club", at(2024, 3, 13, 9)),
+    ]
+    assert reading.skipped == {"system notice": 1}
+
+
+def test_a_time_alone_takes_its_day_from_a_line_above(read):
+    log = "--- 2024년 3월 14일 목요일 ---\n[Ann] [오후 8:00] one\n--- 2024년 3월 16일 ---\n[Bob] [오전 9:00] two\n"
+    messages = read(log, pattern=r"\[(?P<author>.+?)\] \[(?P<time>.+?)\] (?P<text>.*)")
+    assert [(one.content, one.sent_at) for one in messages] == [
+        ("one", at(2024, 3, 14, 20)),
+        ("two", at(2024, 3, 16, 9)),
+    ]
+
+
+def test_the_text_may_start_on_the_next_line_and_the_time_may_be_empty(read):
+    assert said(read("Ann:\none\n\nBob:\ntwo\n", pattern=r"(?P<time>)(?P<author>\w+):(?P<text>)$")) == [
+        ("Ann", "one"),
+        ("Bob", "two"),
+    ]
+
+
+def test_in_a_folder_other_files_are_read_as_ever(save):
+    save("2024-03-14 20:00 | Ann | one\n", "a.txt")
+    _, reading = read_all(save("<bob> two\n", "b.log").parent, pattern=PATTERN)
+    assert set(reading.formats) == {"chat log by --pattern", "IRC log"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "complaint"),
+    [
+        ("(?P<time>", "not a regular expression"),
+        ("(?P<time>.)(?P<name>.)(?P<text>.)", "needs the named groups.*It has time, name, text"),
+        ("(?P<time>x)(?P<author>.)(?P<text>.)", "matches the start of no line"),
+        (r"(?P<time>\w+) (?P<author>\w+)(?P<text>.*)", "line 1: 'some' is not a date"),
+        ("(?P<time>((a{999}){999}){999})(?P<author>.)(?P<text>.)", "too many repeats"),
+    ],
+)
+def test_a_bad_pattern_is_explained(read, pattern, complaint):
+    with pytest.raises(UnreadableFile, match=complaint):
+        read("some words\n", pattern=pattern)
+
+
+@pytest.mark.parametrize("before", ["", "a:\n"])
+@pytest.mark.parametrize(("length", "lines"), [(80, 1), (23, 100_000)], ids=["one endless line", "many slow lines"])
+def test_a_pattern_cannot_hang_the_import(read, monkeypatch, before, length, lines):
+    monkeypatch.setattr(user_pattern, "_SPARE_SECONDS", 0.05)
+    with pytest.raises(UnreadableFile, match="takes too long"):
+        read(before + ("a" * length + "!:\n") * lines, pattern="(?P<time>)(?P<author>(a|aa)+):(?P<text>.*)")
