@@ -11,7 +11,7 @@ from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.answer.answerer import Answerer
-from bot.remix.answer.compose import join_answer
+from bot.remix.answer.compose import join_sentences
 from bot.remix.answer.prompt import parse_prompt
 from bot.remix.compose import compose, prepare
 from bot.remix.generate.generator import SentenceGenerator
@@ -22,11 +22,12 @@ from bot.remix.select.anchors import Topic
 from bot.remix.select.topics import is_telling
 from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec
-from bot.text.kinds import TERMS
+from bot.text.kinds import TERMS, Kind
 
 _VOICE_TOKENS = 200_000
 _LINE_WORDS = 22
 _WORDS_TRIED = 3
+_REACTION_CHANCE = 0.5  # a "same" or a "nice" at the start of every line would be a tic
 
 
 def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> list[tuple[Person, Remix]]:
@@ -75,12 +76,14 @@ def _take_turn(
         answerer.keep(sentence)
     may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
     answer = answerer.answer(parse_prompt(said[-1].text), spec) if may_quote else None
-    if answer and answer.sentence.words > SHORT_WORDS:
-        return join_answer(answer, None)
-    words_left = int((spec.words or _LINE_WORDS) - (answer.sentence.words if answer else 0))
-    if answer and words_left < Limits.min_words:
-        return join_answer(answer, None)
-    return join_answer(answer, next(_pick_up_words(generator, replace(spec, words=words_left), said, rng), None))
+    was_asked = said[-1].sentences[-1].tokens[-1].kind is Kind.QUESTION
+    is_wanted = answer and (answer.is_complete or was_asked or rng.random() < _REACTION_CHANCE)
+    sentences = [answer.sentence] if answer and is_wanted else []
+    words_left = int((spec.words or _LINE_WORDS) - sum(one.words for one in sentences))
+    if not sentences or (sentences[0].words <= SHORT_WORDS and words_left >= Limits.min_words):
+        more = next(_pick_up_words(generator, replace(spec, words=words_left), said, rng), None)
+        sentences += more.sentences if more else []
+    return join_sentences(sentences) if sentences else None
 
 
 def _pick_up_words(

@@ -11,6 +11,7 @@ _MOST_REPLIES = 20  # to one message
 _LINES_AHEAD = 8
 _NAMED_WITHIN_MS = 10 * 60_000
 _NEXT_WITHIN_MS = 2 * 60_000
+_FEW_SPEAKERS = 3  # of the lines ahead
 
 
 class Evidence(IntEnum):
@@ -18,7 +19,8 @@ class Evidence(IntEnum):
 
     REPLY = 0  # it links to the question
     NAMED = 1  # it opens with the asker's name or mention, and they have not spoken again
-    NEXT = 2  # it is the very next line, and someone else's
+    NEXT = 2  # it is the very next line, and someone else's, where only a few are talking
+    NEXT_IN_CROWD = 3  # likewise where many are, if it came at once
 
 
 class Answer(NamedTuple):
@@ -34,16 +36,20 @@ def find_answers(db: Db, rows: Iterable[int], usable: str) -> dict[int, list[Ans
         WHERE m.id IN (SELECT value FROM json_each(?)) AND {usable})"""
     query = f"""{questions} SELECT q.id,
         (SELECT json_group_array(id) FROM ({_REPLIES.format(usable=usable)})),
-        (SELECT json_group_array(json_array(id, by_asker, is_reply, is_soon, names_asker))
+        (SELECT json_group_array(json_array(id, person, by_asker, is_reply, is_soon, names_asker))
             FROM ({_FOLLOWING.format(usable=usable)})) FROM q"""
     found = {}
     for row, replies, following in db.execute(query, (json.dumps(list(rows)),)).fetchall():
         answers = [Answer(reply, Evidence.REPLY) for reply in json.loads(replies)]
-        for place, (line, by_asker, is_reply, is_soon, names_asker) in enumerate(json.loads(following)):
+        lines = json.loads(following)
+        is_calm = len({person for _, person, *_ in lines}) <= _FEW_SPEAKERS
+        for place, (line, _, by_asker, is_reply, is_soon, names_asker) in enumerate(lines):
             if by_asker:  # what follows answers that line
                 break
-            if not is_reply and (names_asker or (is_soon and place == 0)):
-                answers.append(Answer(line, Evidence.NAMED if names_asker else Evidence.NEXT))
+            if not is_reply and names_asker:
+                answers.append(Answer(line, Evidence.NAMED))
+            elif not is_reply and place == 0 and (is_calm or is_soon):
+                answers.append(Answer(line, Evidence.NEXT if is_calm else Evidence.NEXT_IN_CROWD))
         if answers:
             found[row] = answers
     return found
@@ -58,7 +64,7 @@ _REPLIES = f"""
     AND a.person != q.person AND {{usable}} LIMIT {_MOST_REPLIES}"""
 
 _FOLLOWING = f"""
-    SELECT m.id, a.person = q.person AS by_asker, o.reply_to IS NOT NULL AS is_reply,
+    SELECT m.id, a.person, a.person = q.person AS by_asker, o.reply_to IS NOT NULL AS is_reply,
         m.sent_at <= q.sent_at + {_NEXT_WITHIN_MS} AS is_soon,
         substr(ltrim(content, '@'), 1, length(q.name) + 1) COLLATE NOCASE IN (q.name || ':', q.name || ',')
         OR substr(ltrim(content, '@'), 1, length(q.handle) + 1) COLLATE NOCASE IN (q.handle || ':', q.handle || ',')

@@ -11,7 +11,7 @@ from bot.text.kinds import Kind
 from bot.text.lexer import WORDS, search_terms
 from bot.text.tokens import Token, fold, word_parts
 
-_MOST_KEPT = 8
+_MOST_KEPT, _MOST_CLAUSE_TOKENS = 8, 3
 _UNFINISHED = (Kind.COLON, Kind.PAUSE, Kind.OPEN, Kind.TO, Kind.CONJUNCTION)
 
 
@@ -43,6 +43,13 @@ def read_line(row: int, message: Message, answered: Collection[Message] = ()) ->
         return None
     codes = list_terms(tokens)
     return Line(row, message, tokens, codes, sum(map(count_words, tokens)) <= SHORT_WORDS) if codes else None
+
+
+def cut_first_clause(line: Line) -> Line | None:
+    """Cut a line off at its first comma, if that comes within a few tokens."""
+    kinds = [token.kind for token in line.tokens[: _MOST_CLAUSE_TOKENS + 1]]
+    tokens = line.tokens[: kinds.index(Kind.PAUSE)] if Kind.PAUSE in kinds else []
+    return Line(line.row, line.message, tokens, codes, is_short=True) if (codes := list_terms(tokens)) else None
 
 
 def list_terms(tokens: list[Token]) -> tuple[int, ...]:

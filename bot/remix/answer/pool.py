@@ -17,7 +17,7 @@ from bot.remix.answer.similar import rate_similarity, search_similar
 
 _SAMPLE_TOKENS = 100_000
 _MOST_SIMILAR, _LEAST_SIMILARITY = 100, 0.3
-_TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.45}
+_TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.55, Evidence.NEXT_IN_CROWD: 0.3}
 _PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
 _SMOOTHING = 0.5
 _MOST_REACTIONS = 80

@@ -11,7 +11,7 @@ import numpy as np
 from bot.chain.score.lexicon import Role, any_of, find_roles, is_vivid
 from bot.remix.answer.acts import Words
 from bot.remix.answer.bags import Frequencies
-from bot.remix.answer.lines import Line, list_terms
+from bot.remix.answer.lines import Line, cut_first_clause, list_terms
 from bot.remix.answer.pool import Pool
 from bot.remix.answer.prompt import Prompt
 from bot.text.kinds import WORDLIKE, Kind
@@ -63,6 +63,9 @@ class Ranker:
         copies: dict[Words, list[Line]] = defaultdict(list)
         for line in self._pool.lines:
             copies[line.codes].append(line)
+            # A small history may have "thank you" only at the start of something else.
+            if (clause := cut_first_clause(line)) and self._measure_opening(clause) == len(clause.tokens):
+                copies[clause.codes].append(clause)
         links = self._pool.links
         rated = []
         for codes, lines in copies.items():
