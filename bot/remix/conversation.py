@@ -1,6 +1,7 @@
 """A made-up exchange in which each line answers the one before, or picks up a word from it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -12,12 +13,12 @@ from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.answer.answerer import Answerer
 from bot.remix.answer.compose import join_sentences
-from bot.remix.answer.prompt import parse_prompt
+from bot.remix.answer.prompt import Prompt, parse_prompt
+from bot.remix.answer.remarks import choose_remark
 from bot.remix.compose import compose, prepare
-from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.refusals import TooLittleText, UnknownTopic
-from bot.remix.result import Remix
+from bot.remix.result import Remix, Sentence
 from bot.remix.select.anchors import Topic
 from bot.remix.select.topics import is_telling
 from bot.remix.select.voice import SHORT_WORDS
@@ -27,6 +28,7 @@ from bot.text.kinds import TERMS, Kind
 _VOICE_TOKENS = 200_000
 _LINE_WORDS = 22
 _WORDS_TRIED = 3
+_ENOUGH_USES = 3  # of a word, to remix it
 _REACTION_CHANCE = 0.5  # a "same" or a "nice" at the start of every line would be a tic
 
 
@@ -38,21 +40,22 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     judge = Judge(line, turns)
     first, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]
-    specs = [replace(line, people=(person,), topic="", start="") for person in people]
-    generators = [prepare(view, one, rng, judge)[0] for one in specs]
     answerer = Answerer(view, line, rng, judge, turns)
-    exchange = [(people[0], opening)]
+    speakers = [
+        _Speaker(view, replace(line, people=(one,), topic="", start=""), answerer, rng, judge) for one in people
+    ]
+    said = [opening]
     for turn in range(1, turns):
-        voice = turn % len(people)
-        for generator, sentence in product(generators, exchange[-1][1].sentences):
-            generator.keep(sentence)
-        answer = _take_turn(answerer, generators[voice], specs[voice], [said for _, said in exchange], rng)
-        if answer is None and turn >= len(people):
-            break
-        if answer is None:
+        keepers = [answerer.keep, *(speaker.generator.keep for speaker in speakers)]
+        for keep, sentence in product(keepers, said[-1].sentences):
+            keep(sentence)
+        if sentences := speakers[turn % len(people)].take_turn(said):
+            said.append(join_sentences(sentences))
+        elif turn < len(people):
             raise TooLittleText(spec)
-        exchange.append((people[voice], answer))
-    return exchange
+        else:
+            break
+    return [(people[turn % len(people)], remix) for turn, remix in enumerate(said)]
 
 
 def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: Judge) -> tuple[int, Remix]:
@@ -68,39 +71,44 @@ def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: 
     raise refusal
 
 
-def _take_turn(
-    answerer: Answerer, generator: SentenceGenerator, spec: RemixSpec, said: list[Remix], rng: np.random.Generator
-) -> Remix | None:
-    """Answer the last line. A short answer goes on with one of its words, to give the next speaker something."""
-    for sentence in said[-1].sentences:
-        answerer.keep(sentence)
-    may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
-    answer = answerer.answer(parse_prompt(said[-1].text), spec) if may_quote else None
-    was_asked = said[-1].sentences[-1].tokens[-1].kind is Kind.QUESTION
-    is_wanted = answer and (answer.is_complete or was_asked or rng.random() < _REACTION_CHANCE)
-    sentences = [answer.sentence] if answer and is_wanted else []
-    words_left = int((spec.words or _LINE_WORDS) - sum(one.words for one in sentences))
-    if not sentences or (sentences[0].words <= SHORT_WORDS and words_left >= Limits.min_words):
-        more = next(_pick_up_words(generator, replace(spec, words=words_left), said, rng), None)
-        sentences += more.sentences if more else []
-    return join_sentences(sentences) if sentences else None
+class _Speaker:
+    """One of the people in an exchange."""
 
+    def __init__(self, view: View, spec: RemixSpec, answerer: Answerer, rng: np.random.Generator, judge: Judge) -> None:
+        self._spec, self._answerer, self._rng, self._judge = spec, answerer, rng, judge
+        self.generator = prepare(view, spec, rng, judge)[0]
 
-def _pick_up_words(
-    generator: SentenceGenerator, spec: RemixSpec, said: list[Remix], rng: np.random.Generator
-) -> Iterator[Remix]:
-    """Yield lines that pick up a word from the last one said."""
-    chain = generator.chains.narrow.chain
-    heard = {t.code: t for sentence in said[-1].sentences for t in sentence.tokens if t.kind in TERMS}
-    stale = {token.code for earlier in said[-2:-1] for sentence in earlier.sentences for token in sentence.tokens}
-    counts = {code: len(chain.after([code])) for code in heard}
-    # A telling word that the talk has not dwelt on, and that this person has said often enough to remix.
-    ranked = sorted(
-        filter(counts.__getitem__, heard),
-        key=lambda code: (not is_telling(heard[code]), code in stale, counts[code] < 3, counts[code]),
-    )
-    for code in (*ranked[:_WORDS_TRIED], *ranked[_WORDS_TRIED:][-1:]):  # as a last resort, the least telling
-        try:
-            yield compose(generator, spec, Topic(heard[code].text, ()), rng)
-        except TooLittleText:
-            continue
+    def take_turn(self, said: list[Remix]) -> list[Sentence]:
+        """Answer the last line. A short answer goes on with one of its words, to give the next speaker something."""
+        spec, prompt = self._spec, parse_prompt(said[-1].text)
+        may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
+        answer = self._answerer.answer(prompt, spec) if may_quote else None
+        was_asked = said[-1].sentences[-1].tokens[-1].kind is Kind.QUESTION
+        is_wanted = answer and (answer.is_complete or was_asked or self._rng.random() < _REACTION_CHANCE)
+        sentences = [answer.sentence] if answer and is_wanted else []
+        words_left = int((spec.words or _LINE_WORDS) - sum(one.words for one in sentences))
+        if sentences and (sentences[0].words > SHORT_WORDS or words_left < Limits.min_words):
+            return sentences
+        return sentences + self._remark(prompt, said, words_left) or ([answer.sentence] if answer else [])
+
+    def _remark(self, prompt: Prompt, said: list[Remix], most_words: int) -> list[Sentence]:
+        spec = replace(self._spec, words=most_words, critic=None)  # it has time only to judge their soundness
+        for topic in self._list_topics(said):
+            if remark := choose_remark(self.generator, spec, prompt, topic, self._judge):
+                return [remark]
+            with suppress(TooLittleText):
+                return compose(self.generator, spec, topic, self._rng).sentences
+        return []
+
+    def _list_topics(self, said: list[Remix]) -> Iterator[Topic]:
+        """Yield the last line's words: first a telling one that the talk has not dwelt on, and that can be remixed."""
+        chain = self.generator.chains.narrow.chain
+        heard = {t.code: t for sentence in said[-1].sentences for t in sentence.tokens if t.kind in TERMS}
+        stale = {token.code for earlier in said[-2:-1] for sentence in earlier.sentences for token in sentence.tokens}
+        counts = {code: len(chain.after([code])) for code in heard}
+        ranked = sorted(
+            filter(counts.__getitem__, heard),
+            key=lambda code: (not is_telling(heard[code]), code in stale, counts[code] < _ENOUGH_USES, counts[code]),
+        )
+        for code in (*ranked[:_WORDS_TRIED], *ranked[_WORDS_TRIED:][-1:]):  # as a last resort, the least telling
+            yield Topic(heard[code].text, ())

@@ -37,6 +37,12 @@ async def test_chatter_is_per_channel_off_by_default_and_silenced_by_quiet(serve
     assert (await server.say(server.ada, "the kettle")).is_remix
 
 
+async def test_chatter_ignores_commands_links_and_what_it_has_nothing_apt_for(server):
+    await server.manage("!chatter 100%")
+    for text in ("?play the kettle", "https://example.com/kettle", f"<@{server.bob.id}> the kettle", "zzyzx qwfp"):
+        assert not await server.say(server.ada, text)
+
+
 async def test_half_a_percent_of_ten_thousand_messages_is_about_fifty(fresh):
     await fresh.manage("!chatter 0.5%")
     chance, handlers = fresh.archive.settings.chatter[fresh.general.id], Handlers(0, random.Random(1))

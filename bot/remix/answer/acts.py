@@ -7,11 +7,10 @@ only choose among the history's own lines. A message in another language has no 
 import re
 from typing import NamedTuple
 
+from bot.remix.answer.sentences import Words, list_terms
 from bot.text.kinds import WORDLIKE
 from bot.text.lexer import WORDS
 from bot.text.tokens import Token, fold
-
-Words = tuple[int, ...]  # codes
 
 _FILLER = r"(?:(?:so|and|but|ok|okay|oh|well|hey|hi|lol|haha|btw|guys|bot|um|hmm) )*"
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|can|could|will|would|should|shall|has|have|had|ca|wo)(?:n'?t)?"
@@ -27,16 +26,12 @@ class Act(NamedTuple):
     """Something that a message does, and the openings of its answers."""
 
     cue: re.Pattern[str]  # searched for in the message's folded words
-    openings: frozenset[Words]
+    openings: dict[Words, list[Token]]
     is_ritual: bool = False  # it is about nothing, so a reaction is all that it asks for
 
 
-def list_words(tokens: list[Token]) -> Words:
-    return tuple(token.code for token in tokens if token.kind in WORDLIKE)
-
-
 def _define(cue: str, *openings: str, is_ritual: bool = False) -> Act:
-    phrases = frozenset(list_words(WORDS.phrase(phrase)) for phrase in ",".join(openings).split(","))
+    phrases = {list_terms(tokens): tokens for tokens in map(WORDS.phrase, ",".join(openings).split(","))}
     return Act(re.compile(rf"\b(?:{cue})(?!\w)"), phrases, is_ritual)
 
 
@@ -56,7 +51,7 @@ _ACTS = (
     _define(
         "thanks|thank you|thank u|thx|ty|tysm|cheers|appreciate it",
         """np, no problem, no prob, no worries, you're welcome, your welcome, you are welcome, yw, anytime, my pleasure,
-        sure thing, glad, enjoy, of course""",
+        sure, glad to, enjoy, of course, 👍""",
         is_ritual=True,
     ),
     _define(
@@ -72,7 +67,7 @@ _ACTS = (
     ),
     _define(
         rf"bye|goodbye|good ?night|^night|gn|cya|see {_YOU}|gotta (?:go|run)|gtg|brb|afk|right back|to bed|i'?m off",
-        "bye, cya, see you, see ya, take care, have fun, you too, good night, goodnight, gn, sleep well, cheers, ok",
+        "bye, cya, see you, see ya, take care, have fun, you too, good night, goodnight, gn, sleep well, cheers, 👋",
         is_ritual=True,
     ),
     _define(

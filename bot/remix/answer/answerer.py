@@ -7,12 +7,12 @@ import numpy as np
 
 from bot.archive.read.view import View
 from bot.chain.limits import Limits
-from bot.remix.answer.acts import Words
-from bot.remix.answer.lines import Line, list_terms
+from bot.remix.answer.lines import Line
 from bot.remix.answer.pool import PoolGatherer
 from bot.remix.answer.prompt import Prompt
 from bot.remix.answer.ranking import Ranker, Rated
 from bot.remix.answer.relevance import rate_relevance
+from bot.remix.answer.sentences import Words, list_terms
 from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.result import Sentence
@@ -38,8 +38,8 @@ class Answer(NamedTuple):
     """A sentence that answers a prompt."""
 
     sentence: Sentence
-    is_complete: bool  # or else it is a mere reaction, which would suit many a message
-    is_stale: bool
+    is_complete: bool  # it is fresh, and no mere reaction that would suit many a message
+    is_stale: bool  # it was said lately
 
 
 class Answerer:
@@ -58,20 +58,15 @@ class Answerer:
         pool = self._gatherer.gather(prompt, select_people(spec))
         ranker = Ranker(prompt, pool, self._gatherer.frequencies)
         remixes_left = _REMIXES_TRIED
-        for line, _, _, is_specific in self._rank(prompt, ranker.rate_pool(self._staleness, self._used_rows))[
-            :_LINES_TRIED
-        ]:
-            if self._names_someone(line, ranker):
+        ranked = self._rank(prompt, ranker.rate_pool(self._staleness, self._used_rows))
+        for line, _, _, is_specific in ranked[:_LINES_TRIED]:
+            if not (line.is_short or remixes_left) or self._names_someone(line, ranker):
                 continue
-            if line.is_short:
-                sentences = self._quote(line, spec)
-            elif remixes_left:
-                sentences, remixes_left = self._remix(line, spec), remixes_left - 1
-            else:
-                continue
-            if sentence := next(sentences, None):
-                is_complete = is_specific or not line.is_short or bool(prompt.act and prompt.act.is_ritual)
-                return Answer(sentence, is_complete, self._staleness.get(line.codes, 0) > _STALE / 2)
+            remixes_left -= not line.is_short
+            if sentence := next(self._quote(line, spec) if line.is_short else self._remix(line, spec), None):
+                is_stale = self._staleness.get(line.codes, 0) > _STALE / 2
+                says_enough = is_specific or not line.is_short or bool(prompt.act and prompt.act.is_ritual)
+                return Answer(sentence, says_enough and not is_stale, is_stale)
         return None
 
     def keep(self, sentence: Sentence) -> None:

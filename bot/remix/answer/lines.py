@@ -4,11 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.records import Message
-from bot.remix.answer.sentences import find_address, split_sentences
+from bot.remix.answer.sentences import Words, find_address, list_terms, split_sentences
 from bot.remix.generate.spelling import count_words
 from bot.remix.select.voice import SHORT_WORDS
+from bot.text.filters.credentials import credential_start
 from bot.text.kinds import Kind
-from bot.text.lexer import WORDS, search_terms
+from bot.text.lexer import WORDS
 from bot.text.tokens import Token, fold, word_parts
 
 _MOST_KEPT, _MOST_CLAUSE_TOKENS = 8, 3
@@ -21,7 +22,7 @@ class Line(NamedTuple):
     row: int
     message: Message
     tokens: list[Token]
-    codes: tuple[int, ...]  # of its words and emoji, which all copies of it share
+    codes: Words  # of its words and emoji, which all copies of it share
     is_short: bool  # so that it may be said whole
 
     @property
@@ -31,7 +32,10 @@ class Line(NamedTuple):
 
 
 def read_line(row: int, message: Message, answered: Collection[Message] = ()) -> Line | None:
-    """Read a message's first sentence, unless it is a fragment or names someone, such as whoever it `answered`."""
+    """Read a message's first sentence, unless it is a fragment, or names someone such as whoever it `answered`."""
+    # "What's the password?" announces a credential as surely as if it stood in the same message.
+    if any(credential_start(f"{one.content} {message.content}") is not None for one in answered):
+        return None
     names = frozenset(fold(name) for one in answered for name in (one.author, one.handle) if name)
     whole = WORDS.tokens(message.content)
     rest = whole[find_address(whole, names) :]
@@ -50,10 +54,6 @@ def cut_first_clause(line: Line) -> Line | None:
     kinds = [token.kind for token in line.tokens[: _MOST_CLAUSE_TOKENS + 1]]
     tokens = line.tokens[: kinds.index(Kind.PAUSE)] if Kind.PAUSE in kinds else []
     return Line(line.row, line.message, tokens, codes, is_short=True) if (codes := list_terms(tokens)) else None
-
-
-def list_terms(tokens: list[Token]) -> tuple[int, ...]:
-    return tuple(token.code for token in tokens if search_terms(token))
 
 
 def _is_name(token: Token, names: frozenset[str]) -> bool:

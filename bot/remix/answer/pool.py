@@ -1,6 +1,7 @@
 """Gathers the lines that might answer a prompt, with the evidence for each."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from math import log
 from typing import NamedTuple
@@ -8,19 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.archive.read.answers import Evidence
-from bot.archive.read.selection import Selection
+from bot.archive.read.selection import Sample, Selection
 from bot.archive.read.view import View
 from bot.remix.answer.bags import Bags, Frequencies
 from bot.remix.answer.lines import Line, read_line
 from bot.remix.answer.prompt import Prompt
+from bot.remix.answer.sentences import Words
 from bot.remix.answer.similar import rate_similarity, search_similar
+from bot.text.lexer import search_terms
+from bot.text.tokens import Token
 
 _SAMPLE_TOKENS = 100_000
 _MOST_SIMILAR, _LEAST_SIMILARITY = 100, 0.3
-_TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.55, Evidence.NEXT_IN_CROWD: 0.3}
+_TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.6, Evidence.NEXT_IN_CROWD: 0.3}
 _PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
 _SMOOTHING = 0.5
 _MOST_REACTIONS = 80
+_BRIEF, _FEW, _MOST_SEARCHED = 3, 15, 400  # with so few reactions of so few words in the sample, more are searched for
 _LEAST_PROMISE, _OPENING_PROMISE = 0.3, 2.0
 _REACTION_LENGTH = 0.25  # the cost of each word, when choosing which reactions to read
 
@@ -39,10 +44,8 @@ class PoolGatherer:
     def __init__(self, view: View, selection: Selection, rng: np.random.Generator) -> None:
         self._view, self._rng = view, rng
         self._selection = replace(selection, except_rows=frozenset())  # what may not be said may still have answers
-        sample = view.sample(self._selection, _SAMPLE_TOKENS, rng)
-        self._is_whole = sample.whole
-        self._samples = {self._selection: Bags(sample.tokens)}
-        self.frequencies = Frequencies(self._samples[self._selection])
+        self._samples: dict[Selection, Sample] = {}
+        self.frequencies = Frequencies(Bags(self._take_sample(selection).tokens))
 
     def gather(self, prompt: Prompt, speakers: Selection) -> Pool:
         """Gather the answers to messages like the prompt, and other lines that resemble those, from `speakers`."""
@@ -50,14 +53,13 @@ class PoolGatherer:
         lifts = self._measure_lifts(answers, links)
         rows = frozenset(answers)
         allowed = Bags(self._view.first_tokens(replace(speakers, rows=rows), len(rows))).rows.tolist() if rows else []
-        others = self._view.messages(set(self._find_reactions(prompt, speakers, lifts)) - rows - speakers.except_rows)
+        others = self._view.messages(set(self._find_reactions(prompt, speakers, lifts)) - links.keys())
         reactions = (read_line(row, message) for row, message in sorted(others.items()))
         return Pool([*map(answers.__getitem__, allowed), *filter(None, reactions)], links, lifts)
 
     def _find_similar(self, prompt: Prompt) -> dict[int, float]:
-        messages = self._samples[self._selection]
-        if not self._is_whole:
-            messages = Bags(search_similar(self._view, self._selection, prompt, self.frequencies))
+        sample, is_whole = self._take_sample(self._selection)
+        messages = Bags(sample if is_whole else search_similar(self._view, self._selection, prompt, self.frequencies))
         similarity = rate_similarity(messages, prompt, self.frequencies)
         _, distinct = np.unique(messages.rows, return_index=True)
         alike = self._rng.permutation(distinct[similarity[distinct] >= _LEAST_SIMILARITY])
@@ -97,13 +99,26 @@ class PoolGatherer:
 
     def _find_reactions(self, prompt: Prompt, speakers: Selection, lifts: dict[int, float]) -> list[int]:
         """Find messages that have the words which answers have, or that open as the prompt's act calls for."""
-        sampled = replace(speakers, except_rows=frozenset())
-        if sampled not in self._samples:
-            self._samples[sampled] = Bags(self._view.tokens(sampled, _SAMPLE_TOKENS, self._rng))
-        messages = self._samples[sampled]
+        openings = prompt.act.openings if prompt.act else {}
+        sample = self._take_sample(speakers)
+        messages = Bags(sample.tokens)
+        if openings and not sample.whole and (messages.opens_with(openings) & (messages.sizes <= _BRIEF)).sum() < _FEW:
+            messages = Bags(sample.tokens + self._search_openings(openings, speakers))
         promise = messages.add_up(messages.look_up(lifts)) / np.maximum(messages.sizes, 1)
-        promise += _OPENING_PROMISE * messages.opens_with(prompt.act.openings if prompt.act else ())
-        found = np.flatnonzero(promise > _LEAST_PROMISE)
+        promise += _OPENING_PROMISE * messages.opens_with(openings)
+        found = np.flatnonzero((promise > _LEAST_PROMISE) & ~np.isin(messages.rows, list(speakers.except_rows)))
         scores = promise[found] - _REACTION_LENGTH * messages.sizes[found] + self._rng.gumbel(size=len(found))
         rows: list[int] = messages.rows[found[np.argsort(-scores)[:_MOST_REACTIONS]]].tolist()
         return rows
+
+    def _search_openings(self, openings: Mapping[Words, list[Token]], speakers: Selection) -> bytes:
+        """Fetch brief messages that have the rarest word of some opening."""
+        rarest = (tokens[self.frequencies.estimate(codes).argmin()] for codes, tokens in openings.items())
+        terms = tuple(dict.fromkeys(search_terms(token)[0] for token in rarest))
+        return self._view.first_tokens(replace(speakers, terms=(terms,), max_tokens=2 * _BRIEF), _MOST_SEARCHED)
+
+    def _take_sample(self, selection: Selection) -> Sample:
+        selection = replace(selection, except_rows=frozenset())
+        if selection not in self._samples:
+            self._samples[selection] = self._view.sample(selection, _SAMPLE_TOKENS, self._rng)
+        return self._samples[selection]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.score.lexicon import Role, any_of, find_roles, is_vivid
-from bot.remix.answer.acts import Words
 from bot.remix.answer.bags import Frequencies
-from bot.remix.answer.lines import Line, cut_first_clause, list_terms
+from bot.remix.answer.lines import Line, cut_first_clause
 from bot.remix.answer.pool import Pool
 from bot.remix.answer.prompt import Prompt
+from bot.remix.answer.sentences import Words, list_terms
 from bot.text.kinds import WORDLIKE, Kind
 from bot.text.tokens import fold
 
@@ -23,6 +23,8 @@ _STRAY_WORD, _STRAY_QUESTION, _PARROTING = 0.8, 0.8, 2.0
 _REMIX_RISK, _REMIXED_LATELY = 0.5, 2.0
 _WORD, _MOST_WORDS_REWARDED, _VIVID = 0.25, 5, 0.5
 _SPECIFIC_EVIDENCE = 1.3
+_SURE_LINK = 0.65  # from here on a line is known to answer, so none of its words is stray
+_MOST_STRAY_WORDS = 8
 _EXPECTED_LIFT = 1.0
 _LONGEST_OPENING = 4
 _RARE_SHARE = 0.02  # of messages
@@ -84,6 +86,7 @@ class Ranker:
     def _rate(self, line: Line, link: float) -> Rated:
         opening = self._measure_opening(line)
         runs_on = opening < len(line.tokens) and line.tokens[opening].kind in WORDLIKE
+        stray = sum(map(self._strayness.__getitem__, line.codes[opening:][:_MOST_STRAY_WORDS]))
         evidence = (
             _LINK * log1p(link)
             + _RECURRENCE * fmean(self._pool.lifts.get(code, 0) for code in line.codes)
@@ -92,7 +95,7 @@ class Ranker:
         fit = (
             evidence
             + (_OPENING - _RUN_ON * runs_on) * bool(opening)
-            - _STRAY_WORD * sum(map(self._strayness.__getitem__, line.codes[opening:])) * (1 - min(link, 1))
+            - _STRAY_WORD * stray * max(1 - link / _SURE_LINK, 0)
             - _STRAY_QUESTION * (line.tokens[-1].kind is Kind.QUESTION)
             - _PARROTING * (not opening and self._parrots(line))
             - _REMIX_RISK * (not line.is_short)
@@ -102,7 +105,7 @@ class Ranker:
 
     def _measure_opening(self, line: Line) -> int:
         """Count the tokens with which a line opens as the prompt's act calls for."""
-        openings = self._prompt.act.openings if self._prompt.act else frozenset()
+        openings = self._prompt.act.openings if self._prompt.act else {}
         codes = tuple(token.code for token in line.tokens[:_LONGEST_OPENING])
         return max((count for count in range(1, len(codes) + 1) if codes[:count] in openings), default=0)
 

@@ -8,10 +8,9 @@ import numpy as np
 from bot.archive.read.view import View
 from bot.chain.limits import Limits
 from bot.chain.score.lexicon import Role, any_of, find_roles
-from bot.remix.answer.lines import list_terms
 from bot.remix.answer.prompt import Prompt
 from bot.remix.answer.relevance import rate_relevance
-from bot.remix.answer.sentences import find_address
+from bot.remix.answer.sentences import find_address, list_terms
 from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.result import Sentence
@@ -47,8 +46,8 @@ def choose_remark(
     heard = frozenset(list_terms(prompt.tokens))
     rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in islice(remixes, _SPELT)]
     best = _sort([one for one in rated if topic.is_in(one.text)])[:_READ]
-    gains = spec.critic and rate_relevance(spec.critic, prompt, [one.tokens for one in best], judge.budget)
-    if gains is not None:
+    lines = [one.tokens for one in best]
+    if spec.critic and (gains := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:
         bonuses = (_RELEVANCE * gains).tolist()
         best = _sort([one._replace(appeal=one.appeal + bonus) for one, bonus in zip(best, bonuses, strict=True)])
     return next(judge.sift(iter(best)), None)

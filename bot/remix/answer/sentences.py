@@ -1,13 +1,20 @@
-"""Finds the sentences of a message, and the address that it may open with."""
+"""Finds the words and sentences of a message, and the address that it may open with."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from bot.text.kinds import BOUNDARIES, Kind
+from bot.text.kinds import BOUNDARIES, WORDLIKE, Kind
 from bot.text.tokens import Token, fold, join
+
+Words = tuple[int, ...]  # codes
 
 _MOST_NAME_TOKENS = 8
 _AFTER_NAME = (Kind.COLON, Kind.PAUSE)
+
+
+def list_terms(tokens: list[Token]) -> Words:
+    """List the codes of the words and emoji."""
+    return tuple(token.code for token in tokens if token.kind in WORDLIKE or token.kind is Kind.EMOJI)
 
 
 def split_sentences(tokens: list[Token]) -> Iterator[slice]:

@@ -20,7 +20,7 @@ _HITS = 300  # of one search
 _MOST_TERMS, _TERMS_APART = 4, 3
 _SPARE_TOKENS = 8  # a message that is much longer than the prompt is about something else too
 _EXTRA_WORDS = 0.5  # what a word that the prompt lacks costs, against one that the message lacks
-_WORD_ORDER, _SAME_MOOD = 0.25, 0.15
+_WORD_ORDER, _SAME_MOOD = 0.25, 0.08
 
 
 def search_similar(view: View, selection: Selection, prompt: Prompt, frequencies: Frequencies) -> bytes:

@@ -6,7 +6,7 @@ from bot.archive.tables import people
 from bot.archive.write.importing import import_messages
 from tests.archive.events import CHANNEL, apply, delete, message, save, snowflake
 
-REPLY, NAMED, NEXT = Evidence
+REPLY, NAMED, NEXT, NEXT_IN_CROWD = Evidence
 STAFF = {"channel": "staff", "channel_id": CHANNEL + 1}
 
 
@@ -24,18 +24,26 @@ async def test_an_answer_is_known_by_its_link_by_the_askers_name_or_by_coming_ne
     lines = ["next", "aside", "MEMBER1: by name", "<@1> by mention", "member12, no", "@ada, by account"]
     await apply(archive, save(1, "question", handle="ada"), *(save(n, text, 2) for n, text in enumerate(lines, 2)))
     await apply(
-        archive, save(20, "again"), save(200, "too late", 3), save(9000, "by link", 2, reply_to=str(snowflake(1)))
+        archive, save(20, "again"), save(700, "too late", 3), save(9000, "by link", 2, reply_to=str(snowflake(1)))
     )
     found = await answers(archive)
     assert found["question"] == {"by link": REPLY, "next": NEXT} | dict.fromkeys([lines[2], lines[3], lines[5]], NAMED)
     assert "again" not in found
 
 
+async def test_the_next_line_counts_for_less_and_for_a_shorter_time_in_a_crowd(archive):
+    await apply(archive, save(1, "calm"), save(200, "slow", 2))
+    for start, delay, question in ((2000, 1, "busy"), (4000, 200, "lost")):
+        await apply(archive, save(start, question), *(save(start + delay + n, f"{start + n}", n + 2) for n in range(4)))
+    found = await answers(archive)
+    assert (found["calm"], found["busy"]) == ({"slow": NEXT}, {"2000": NEXT_IN_CROWD}) and "lost" not in found
+
+
 async def test_both_ends_obey_the_audience_and_bans(archive):
     link = {"reply_to": str(snowflake(1))}
     await apply(archive, save(1, "question"), save(2, "member1: rude", 2), save(3, "ruder", 2, **link))
     await apply(archive, save(4, "secret", 3, **STAFF, **link), save(5, "secret too", 4, **STAFF))
-    await apply(archive, save(500, "banned question", 2), save(501, "fair answer", 3))
+    await apply(archive, save(900, "banned question", 2), save(901, "fair answer", 3))
     assert set(await answers(archive)) == {"question", "banned question"}
     await archive.write(people.set_banned, {2: True})
     assert await answers(archive) == {}

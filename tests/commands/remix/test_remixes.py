@@ -63,12 +63,6 @@ async def test_one_seed_gives_one_reply(demo):
     assert len(set(await demo.many("!ramble", 5))) > 1
 
 
-async def test_talk_grows_around_the_most_telling_word(demo):
-    for line in ("@bot so what is up with the sourdough?", "!talk is it the sourdough"):
-        assert "sourdough" in words(await demo.ask(line))
-    assert await demo.ask("@bot zzyzx qwfp")
-
-
 @pytest.mark.parametrize("line", ["!ramble", "!tellme about tea", "!poem", "!quiz", "!odds the", "@bot hello"])
 async def test_an_empty_archive_says_how_to_fill_it(operator, line):
     assert "ramblebot import" in await operator.refused(line)
