@@ -19,7 +19,7 @@ from bot.framework.arguments.parsing import Invocation, parse_fields, parse_line
 from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
 from bot.framework.formatting import strip_markdown
-from bot.framework.reply import Attachment, Reply, refuse
+from bot.framework.reply import Reply, refuse
 from bot.framework.request import Asker, GuildState, Request
 from bot.framework.resolve.authors import find_author
 from bot.records import Person
@@ -98,7 +98,7 @@ class Terminal:
 
 def as_text(reply: Reply) -> str:
     """Write a reply for a terminal, and save its files."""
-    files = (f"Saved {_save(file)}" for file in reply.files)
+    files = (f"Saved {path}" for path in _save_files(reply))
     parts = (strip_markdown(reply.label), _get_text(reply), reply.note and f"({strip_markdown(reply.note)})", *files)
     return printable("\n".join(filter(None, parts)))
 
@@ -108,8 +108,8 @@ def as_json(reply: Reply) -> bytes:
     result: dict[str, object] = {"ok": reply.ok, "text": printable(_get_text(reply)), "sources": reply.sources}
     if reply.note:
         result["note"] = strip_markdown(reply.note)
-    if reply.files:
-        result["files"] = [str(_save(file)) for file in reply.files]
+    if paths := _save_files(reply):
+        result["files"] = list(map(str, paths))
     return msgspec.json.encode(result)
 
 
@@ -118,8 +118,12 @@ def _get_text(reply: Reply) -> str:
     return reply.text if reply.verbatim else strip_markdown(reply.text)
 
 
-def _save(file: Attachment) -> Path:
-    handle, path = tempfile.mkstemp(prefix="ramblebot-", suffix=f"-{file.name}")
+def _save_files(reply: Reply) -> list[Path]:
+    return [_save(file.name, data) for file in reply.files if (data := file.render())]
+
+
+def _save(name: str, data: bytes) -> Path:
+    handle, path = tempfile.mkstemp(prefix="ramblebot-", suffix=f"-{name}")
     with os.fdopen(handle, "wb") as output:
-        output.write(file.render())
+        output.write(data)
     return Path(path)

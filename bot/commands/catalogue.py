@@ -2,7 +2,7 @@
 
 from bot.commands import help, privacy, status
 from bot.commands.admin import block, chatter, learn, schedule, settings, share
-from bot.commands.play import names, odds, quiz, scores, whonext
+from bot.commands.play import names, odds, quiz, scores, trend, whonext, words
 from bot.commands.remix import convo, poem, process, ramble, sources, talk, tellme
 
 _MODULES = (
@@ -15,6 +15,8 @@ _MODULES = (
     names,
     quiz,
     scores,
+    words,
+    trend,
     odds,
     whonext,
     sources,

@@ -45,6 +45,7 @@ _CHAPTERS = {
         "!names from [potions] count:4",
     ),
     "Hold a quiz": ("!quiz who", "!quiz 1", "!quiz reveal", "!quiz quote", "!quiz 2", "!quiz reveal", "!quiz scores"),
+    "See who says what": ("!words otto", "!trend goose"),
     "Look inside the chain": ("!odds the goose", "!whonext"),
 }
 _POST_WITHIN_SECONDS = 30
@@ -111,7 +112,7 @@ def _chapter(title: str) -> None:
 async def _show(terminal: Terminal, line: str) -> None:
     reply = await terminal.say(line)
     if reply.files:  # drawing it would take longer than the rest of the tour
-        reply = replace(reply, files=(), note=f"{reply.note} Outside this tour, a heat map comes with it.")
+        reply = replace(reply, files=(), note=f"{reply.note} Outside this tour, a picture comes with it.")
     _print(f"> {line}", reply)
 
 

@@ -1,6 +1,6 @@
 """What the bot remembers about a server between commands. None of it is message text."""
 
-from collections import Counter
+from collections import Counter, deque
 
 from cachetools import LRUCache
 
@@ -15,4 +15,5 @@ class Memory:
         self.last_trace: LRUCache[int, tuple[Stretch, ...]] = LRUCache(200)  # by channel
         self.posted_traces: LRUCache[int, tuple[Stretch, ...]] = LRUCache(200)  # by the ID of the bot's message
         self.quizzes = Rounds()
+        self.drawn_lately: deque[int] = deque(maxlen=6)  # hashes of the latest random subjects
         self.in_flight: Counter[int | None] = Counter()  # by person, or under None for the server as a whole

@@ -1,32 +1,110 @@
-"""Draws the people that a command leaves to chance, from among those who may be imitated."""
+"""Draws what a command leaves to chance: a member, people who talk to each other, or a topic.
+
+Only those who may be imitated are drawn. The words that ask for a draw count only bare, so a mention or quotes still
+reach a member called "random" and the topic "something".
+"""
 
 import asyncio
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
+from bot.archive.read.selection import Selection
 from bot.archive.read.view import View
-from bot.framework.remixing import build_selection, require_text
+from bot.archive.tables.people import key_of
+from bot.errors import Refusal
+from bot.framework.remixing import build_selection, find_rows_here, make_rng, require_text
+from bot.framework.reply import Reply
 from bot.framework.request import Request
-from bot.framework.resolve.subjects import has_left, why_not_imitate
+from bot.framework.resolve.subjects import has_left, resolve_subjects, why_not_imitate
+from bot.games.activity import count_exchanges, count_speakers, find_lively_topics
 from bot.records import Person
+from bot.text.display import escaped
+from bot.text.tokens import fold
 
-_RECENT_MESSAGES = 3000
+Subject = TypeVar("Subject")
+Write = Callable[[tuple[Person, ...], str], Awaitable[Reply]]  # a remix of these people, on this topic
+
+_ANY_MEMBER, _ANY_TOPIC = "random", "something"
 _REGULARS = 12
 _MOST_CONSIDERED = 40
 _REGULAR_MESSAGES = 5
+_MOST_TRIES = 4
+_THIRD_VOICE_CHANCE = 0.4
+_ENOUGH_HERE = 50  # messages, for a channel to have topics of its own
+
+
+def is_random(name: str) -> bool:
+    return name.lower() == _ANY_MEMBER
+
+
+async def write_about(request: Request, write: Write, people: tuple[Person, ...], topic: str) -> Reply:
+    """Write a remix on a topic or, for `something`, on one that has been lively of late."""
+    if topic.lower() != _ANY_TOPIC:
+        return await write(people, topic)
+    rng = make_rng(request)
+
+    def draw(view: View) -> list[str]:
+        selection = replace(_select(request, view), people=tuple(map(key_of, people)))
+        here = replace(selection, channels=selection.channels or find_rows_here(request, view))
+        is_busy = view.count(here, _ENOUGH_HERE) == _ENOUGH_HERE
+        return _shuffle(find_lively_topics(view, here if is_busy else selection, selection, rng), rng)
+
+    async def write_one(drawn: str) -> Reply:
+        reply = await write(people, f'"{drawn}"')
+        return replace(reply, note=f"About {escaped(drawn)}. {reply.note}".strip())
+
+    if not (topics := await request.read(draw)):
+        raise Refusal("No topic has come up often enough yet. Name one.")
+    return await _try_in_turn(request, topics, fold, write_one)
+
+
+async def write_as_anyone(request: Request, write: Write, topic: str) -> Reply:
+    """Write an imitation of an active member; given a topic, of one who has talked about it."""
+    others = await resolve_subjects(request)  # named by `from:`, for a blend
+    drawn = await _draw_speakers(request, "" if topic.lower() == _ANY_TOPIC else topic, make_rng(request))
+
+    async def write_one(person: Person) -> Reply:
+        if await has_left(request, person):
+            raise _refuse_for_nobody(topic)
+        return await write_about(request, write, (person, *others), topic)
+
+    if not (candidates := [person for person in drawn if key_of(person) not in map(key_of, others)]):
+        raise _refuse_for_nobody(topic)
+    return await _try_in_turn(request, candidates, key_of, write_one)
+
+
+async def write_as_friends(request: Request, write: Write, topic: str) -> Reply:
+    """Write an exchange between two or three people who answer each other, or failing that, who are active."""
+    rng = make_rng(request)
+    speakers = await _draw_speakers(request, "" if topic.lower() == _ANY_TOPIC else topic, rng)
+
+    def draw(view: View) -> list[tuple[Person, ...]]:
+        exchanges = count_exchanges(view, _select(request, view))
+        allowed = {one for one in frozenset[Person]().union(*exchanges) if not why_not_imitate(request, view, one)}
+        pairs = {pair: count for pair, count in exchanges.most_common() if pair <= allowed}
+        groups = _draw_groups(dict(list(pairs.items())[:_REGULARS]), rng)
+        on_topic = [group for group in groups if set(map(key_of, group)) & set(map(key_of, speakers))]
+        return on_topic or list(pairwise(speakers))
+
+    async def write_one(group: tuple[Person, ...]) -> Reply:
+        if len(present := await keep_present(request, group, len(group))) < 2:
+            raise too_few
+        return await write_about(request, write, tuple(present), topic)
+
+    example = request.format_command("convo @a @b")
+    too_few = Refusal(f"I found no two people whom I may imitate for that. Name them, like {example}.")
+    if not (groups := await request.read(draw)):
+        raise too_few
+    return await _try_in_turn(request, groups, lambda group: frozenset(map(key_of, group)), write_one)
 
 
 async def draw_regulars(request: Request, wanted: int, rng: np.random.Generator) -> list[Person]:
     """Draw up to this many of those who have said most of late, in random order."""
-
-    def draw(view: View) -> list[Person]:
-        require_text(request, view)
-        speakers = view.recent_speakers(build_selection(request, view), _RECENT_MESSAGES)
-        return _shuffle_regulars(request, view, Counter(speaker.person for speaker in speakers), rng)
-
-    return await keep_present(request, await request.read(draw), wanted)
+    return await keep_present(request, await _draw_speakers(request, "", rng), wanted)
 
 
 async def keep_present(request: Request, people: Sequence[Person], wanted: int) -> list[Person]:
@@ -39,11 +117,61 @@ async def keep_present(request: Request, people: Sequence[Person], wanted: int) 
     return kept
 
 
-def _shuffle_regulars(
-    request: Request, view: View, messages: Mapping[Person, int], rng: np.random.Generator
-) -> list[Person]:
-    """Order the busiest people who may be imitated at random. Those who have said next to nothing come last."""
-    busiest = [person for person, _ in Counter(messages).most_common(_MOST_CONSIDERED)]
-    regulars = [person for person in busiest if not why_not_imitate(request, view, person)][:_REGULARS]
-    shuffled = [regulars[index] for index in rng.permutation(len(regulars))]
-    return sorted(shuffled, key=lambda person: messages[person] < _REGULAR_MESSAGES)
+async def _try_in_turn(
+    request: Request,
+    subjects: list[Subject],
+    identify: Callable[[Subject], object],
+    write: Callable[[Subject], Awaitable[Reply]],
+) -> Reply:
+    """Write about the first subject that gives a remix. Without a seed, those drawn lately wait their turn."""
+    lately = request.memory.drawn_lately
+    if request.options.seed is None:
+        turns = {mark: turn for turn, mark in enumerate(lately)}
+        subjects = sorted(subjects, key=lambda subject: turns.get(hash(identify(subject)), -1))
+    refusals = []
+    for subject in subjects[:_MOST_TRIES]:
+        try:
+            reply = await write(subject)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            lately.append(hash(identify(subject)))
+            return reply
+    raise refusals[0]
+
+
+async def _draw_speakers(request: Request, topic: str, rng: np.random.Generator) -> list[Person]:
+    """Shuffle those who have said most of late, or on a topic. Those who have said next to nothing come last."""
+
+    def draw(view: View) -> list[Person]:
+        messages = count_speakers(view, _select(request, view), topic, rng)
+        busiest = [person for person, _ in messages.most_common(_MOST_CONSIDERED)]
+        regulars = [person for person in busiest if not why_not_imitate(request, view, person)][:_REGULARS]
+        return sorted(_shuffle(regulars, rng), key=lambda person: messages[person] < _REGULAR_MESSAGES)
+
+    return await request.read(draw)
+
+
+def _draw_groups(exchanges: Mapping[frozenset[Person], int], rng: np.random.Generator) -> list[tuple[Person, ...]]:
+    """Order pairs by chance, the closest likeliest first. Some are joined by a third who talks to both."""
+    pairs = sorted(exchanges, key=lambda pair: rng.exponential() / exchanges[pair])
+    everyone = sorted(frozenset[Person]().union(*pairs), key=key_of)  # sorted, since a set's order ignores the seed
+    groups = []
+    for pair in pairs:
+        mutual = [third for third in everyone if all(frozenset([third, one]) in exchanges for one in pair)]
+        joining = _shuffle(mutual, rng)[:1] if rng.random() < _THIRD_VOICE_CHANCE else []
+        groups.append((*_shuffle(sorted(pair, key=key_of), rng), *joining))
+    return groups
+
+
+def _select(request: Request, view: View) -> Selection:
+    require_text(request, view)
+    return build_selection(request, view)
+
+
+def _shuffle(subjects: Sequence[Subject], rng: np.random.Generator) -> list[Subject]:
+    return [subjects[index] for index in rng.permutation(len(subjects))]
+
+
+def _refuse_for_nobody(topic: str) -> Refusal:
+    return Refusal(f"I found nobody whom I may imitate {'who has talked about that' if topic else 'here'}.")

@@ -32,7 +32,7 @@ class Attachment(NamedTuple):
     """A file that is made only if it is sent."""
 
     name: str
-    render: Callable[[], bytes]  # may be slow
+    render: Callable[[], bytes]  # may be slow; it gives no bytes for a picture that cannot be drawn
 
 
 class Live(NamedTuple):

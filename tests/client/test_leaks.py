@@ -20,7 +20,8 @@ TELLTALE = "zq"
 @pytest.fixture(autouse=True)
 def _legible_plots(monkeypatch):
     """A plot becomes the names that would be drawn in it."""
-    monkeypatch.setattr("bot.commands.play.whonext.heat_map", lambda names, *_: " ".join(names).encode())
+    for drawing in ("whonext.draw_heat_map", "words.draw_cloud", "trend.draw_timeline"):
+        monkeypatch.setattr(f"bot.commands.play.{drawing}", lambda texts, *_: repr(texts).encode())
 
 
 def secret_lines(topic):
@@ -150,6 +151,9 @@ async def test_what_is_hidden_gets_the_same_reply_as_what_is_unknown(server):
         "!mimic {}": ["zqstaffina", "zqimportedina"],
         "!mimic me about {}": ["zqstaff"],
         "!odds {}": ["zqstaff"],
+        "!trend {}": ["zqstaff"],
+        "!words {}": ["zqstaffina"],
+        "!words #{}": ["zqoffice"],
         "!ramble in:{}": ["#zqoffice", "zqminutes"],
         "!ramble start:{}": ["zqstaff"],
         "!names from [{}]": ["zqminutes"],

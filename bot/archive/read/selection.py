@@ -16,7 +16,7 @@ from bot.text.kinds import PADDING
 _LOOKUP_COST = 6
 _BY_AUTHOR = "messages m INDEXED BY messages_by_author"
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
-_WINDOWS = 64
+USUAL_WINDOWS = 64
 _SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
 _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
@@ -41,7 +41,11 @@ class Selection:
 
 class Sample(NamedTuple):
     tokens: bytes
-    whole: bool
+    share: float = 1  # of the selection
+
+    @property
+    def whole(self) -> bool:
+        return self.share == 1
 
 
 class _Source(NamedTuple):
@@ -62,7 +66,9 @@ class Query:
         usable: Sequence[Channel],
         stored: Collection[Channel],
         authors: str,
+        windows: int = USUAL_WINDOWS,
     ) -> None:
+        self._windows = windows
         self._db = db
         self._selection = selection
         self._channels = [c for c in usable if selection.channels is None or c.row in selection.channels]
@@ -97,7 +103,7 @@ class Query:
     def sample(self, budget: int, rng: np.random.Generator) -> Sample:
         """Every matching message's tokens or, past the budget, those of a sample spread over all of them."""
         if not self._most_tokens:
-            return Sample(b"", whole=True)
+            return Sample(b"")
         source = self._cheapest(int(budget / self._row_tokens) + 1)
         share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
@@ -108,7 +114,7 @@ class Query:
         packed.write(PADDING)
         packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, phase)))
         packed.write(PADDING)
-        return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", whole=share == 1)
+        return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", share)
 
     def first_tokens(self, limit: int) -> bytes:
         """Of whichever messages are found first, which is quicker than a sample."""
@@ -197,9 +203,9 @@ class Query:
     def _by_window(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
         """An aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
         last = scalar(self._db, "SELECT max(id) FROM messages")
-        windows = _WINDOWS if share < 1 else source.rows // _ROWS_AT_ONCE + 1
+        windows = self._windows if share < 1 else source.rows // _ROWS_AT_ONCE + 1
         # The search index seeks each term anew in each window.
-        windows = min(windows, _WINDOWS // max(sum(map(len, self._selection.terms)), 1) + 1)
+        windows = min(windows, self._windows // max(sum(map(len, self._selection.terms)), 1) + 1)
         stride = max(last // windows, int(1 / share)) + 1
         width, offset = max(1, round(stride * share)), int(phase * stride) if share < 1 else 0
         starts = list(range(-offset, last + 1, stride))

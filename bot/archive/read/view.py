@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -14,7 +14,7 @@ from bot.archive.db.connection import Db, column, listed, scalar, transaction
 from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
-from bot.archive.read.selection import Query, Sample, Selection, only_in
+from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, only_in
 from bot.archive.tables import meta, people
 from bot.archive.tables.channels import Channel, all_channels
 from bot.archive.tables.spans import Span
@@ -35,6 +35,11 @@ _GONE = Quoted(0, None)  # stands for a quoted message that could no longer be r
 class Speaker(NamedTuple):
     person: Person
     key: int
+
+
+class Authorship(NamedTuple):
+    person: Person
+    sent_at: int
 
 
 def _one_read(
@@ -112,8 +117,10 @@ class View:
         return self.sample(selection, budget, rng).tokens
 
     @_one_read
-    def sample(self, selection: Selection, budget: int, rng: np.random.Generator) -> Sample:
-        return self._query(selection).sample(budget, rng)
+    def sample(
+        self, selection: Selection, budget: int, rng: np.random.Generator, windows: int = USUAL_WINDOWS
+    ) -> Sample:
+        return self._query(selection, windows).sample(budget, rng)
 
     @_one_read
     def first_tokens(self, selection: Selection, messages: int) -> bytes:
@@ -141,13 +148,16 @@ class View:
     @_one_read
     def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
         """Who wrote each of the latest messages, oldest first, under the name they used last."""
-        authors = [author for _, _, author in self._query(selection).newest("m.author", messages)]
-        found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
-        details = {row: (key, name) for row, key, name in found.fetchall()}
-        names = dict(details[author] for author in authors)
-        speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
-        self.read_set.people.update(speakers)
-        return [speakers[details[author][0]] for author in authors]
+        return self._name_authors([author for _, _, author in self._query(selection).newest("m.author", messages)])
+
+    @_one_read
+    def find_authors(self, rows: Iterable[int]) -> dict[int, Authorship]:
+        """Find who wrote each of these messages and when, which is far quicker than reading them."""
+        query = f"""SELECT json_group_array(json_array(m.sent_at, m.id, m.author)) FROM json_each(?) j
+            CROSS JOIN messages m ON m.id = j.value WHERE {self._usable}"""
+        found = sorted(json.loads(scalar(self._db, query, json.dumps(list(rows)))))
+        speakers = self._name_authors([author for _, _, author in found])
+        return {row: Authorship(one.person, sent_at) for (sent_at, row, _), one in zip(found, speakers, strict=True)}
 
     @_one_read
     def latest_time(self, selection: Selection, up_to: int) -> int | None:
@@ -200,6 +210,15 @@ class View:
         query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
         return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
 
+    def _name_authors(self, authors: Sequence[int]) -> list[Speaker]:
+        """Turn rows of `authors` into people, each under the last of their names among these."""
+        found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
+        details = {row: (key, name) for row, key, name in found.fetchall()}
+        names = dict(details[author] for author in authors)
+        speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
+        self.read_set.people.update(speakers)
+        return [speakers[details[author][0]] for author in authors]
+
     def _excepted_authors(self) -> list[int]:
         """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
         query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
@@ -223,8 +242,8 @@ class View:
         self.read_set.people.update(key for key, _ in found)
         return [people.person_of(key, name) for key, name in dict(reversed(found)).items()]
 
-    def _query(self, selection: Selection) -> Query:
-        return Query(self._db, selection, self.channels, self._stored, self._usable_authors)
+    def _query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
+        return Query(self._db, selection, self.channels, self._stored, self._usable_authors, windows)
 
 
 def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:

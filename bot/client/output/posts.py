@@ -66,7 +66,8 @@ class PostBuilder:
         small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
         pieces = _pieces(reply, room)
-        files = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
+        rendered = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
+        files = {name: data for name, data in rendered.items() if data}
         if len(pieces) > _MOST_MESSAGES and may_attach:
             pieces, files = pieces[:1], files | {"in-full.txt": reply.text.encode()}
         if reply.files and not may_attach:

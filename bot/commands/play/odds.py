@@ -72,8 +72,8 @@ def _build_chain(
     """Build the chain to count in, and say whether it is of a sample. One step needs only the context's messages."""
     with_context = narrow_to_words(selection, context)
     chosen, budget = (with_context, FULL_BUDGET) if steps == 1 else (selection, _STEPPING_TOKENS // max(steps - 1, 2))
-    tokens, whole = view.sample(chosen, budget, rng)
-    parts, sampled = [tokens], not whole
+    sample = view.sample(chosen, budget, rng)
+    parts, sampled = [sample.tokens], not sample.whole
     if sampled and steps > 1:  # or a rare start could be missing from the sample
         parts.append(view.tokens(with_context, budget // 20, rng))
     return SourcedChain(parts, view.messages, keep_floods=True), sampled

@@ -16,7 +16,7 @@ from bot.framework.formatting import format_percent, strip_markdown
 from bot.framework.remixing import build_selection, find_rows_here
 from bot.framework.reply import Attachment, Reply
 from bot.framework.request import Request
-from bot.plots.heatmap import heat_map
+from bot.plots.heatmap import draw_heat_map
 from bot.remix.select.titles import find_channel_rows
 from bot.text.display import shown_name
 
@@ -88,7 +88,7 @@ def _shares(names: list[str], chances: Matrix) -> str:
 def _plot(view: View, turns: list[Speaker]) -> Attachment:
     names, sequence = _states(view, turns, _SHOWN)
     matrix = count_transitions(sequence, len(names))
-    return Attachment("whonext.png", partial(heat_map, list(map(strip_markdown, names)), matrix, sequence[-1]))
+    return Attachment("whonext.png", partial(draw_heat_map, list(map(strip_markdown, names)), matrix, sequence[-1]))
 
 
 COMMANDS = (

@@ -49,7 +49,7 @@ async def test_a_channel_can_be_named_and_needs_two_messages(operator):
 
 
 async def test_any_name_can_be_plotted_and_a_blocked_one_is_hidden(operator):
-    await take_turns(operator, ["$\\frac{$", "山田", "heck"] * 3)
+    await take_turns(operator, ["$\\frac{$", "Жанна", "heck"] * 3)
     await operator.ask("!block heck")
     reply = await operator.say("!whonext")
     assert "heck" not in reply.label + reply.text
