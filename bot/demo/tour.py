@@ -44,6 +44,7 @@ _CHAPTERS = {
         "!poem form:haiku",
         "!names from [potions] count:4",
     ),
+    "Leave the subject to chance": ("!mimic random", "!tellme about something", "!convo"),
     "Hold a quiz": ("!quiz who", "!quiz 1", "!quiz reveal", "!quiz quote", "!quiz 2", "!quiz reveal", "!quiz scores"),
     "See who says what": ("!words otto", "!trend goose"),
     "Look inside the chain": ("!odds the goose", "!whonext"),

@@ -24,6 +24,7 @@ _LEAST_RATIO = 1.8  # of uses to those expected
 _LEAST_DEVIATIONS = 2.5
 _PRIOR_USES = 1.5  # keep a rare word's ratio near even
 _USES_POWER = 0.3  # how far being frequent counts, beside being unusual
+_SURE_NOUN_WEIGHT = 2.5
 _MOST_SPELT = 120
 _LONGEST_WORD = 20
 _MOST_GLYPHS = 8
@@ -48,6 +49,8 @@ def find_signature(view: View, own: bytes, others: bytes, wanted: int, *, topics
     elsewhere = theirs.uses[places] * (theirs.units[places] == mine.units) if len(theirs.units) else 0 * mine.uses
     expected = (elsewhere + 0.5) * mine.size / theirs.size if theirs.size else elsewhere
     scores = np.log((mine.uses + _PRIOR_USES) / (expected + _PRIOR_USES)) * mine.uses**_USES_POWER
+    if topics:
+        scores *= np.where(np.isin(mine.units, mine.list_noun_units()), _SURE_NOUN_WEIGHT, 1)
     # By chance alone, each use would fall on this side as often as any token does.
     both, chance = mine.uses + elsewhere, mine.size / max(mine.size + theirs.size, 1)
     is_beyond_chance = mine.uses - both * chance >= _LEAST_DEVIATIONS * np.sqrt(both * chance * (1 - chance))
@@ -77,6 +80,11 @@ class _Usage:
         self._unit_at = units[self._positions]
         pairs = np.unique(self._unit_at.astype(np.uint64) << 32 | message_of[self._positions].astype(np.uint64))
         self.units, self.uses = np.unique(pairs >> 32, return_counts=True)
+
+    def list_noun_units(self) -> Codes:
+        """List the units that end a phrase such as "the goose" or "about tea". Any unlisted word passes for a noun."""
+        follows = np.isin(self.kinds[self._positions - 1], [Kind.DETERMINER, Kind.PREPOSITION])
+        return self._unit_at[follows & ~CONTENT_WORDS.mask(self.kinds[self._positions + 1])]
 
     def locate(self, unit: int) -> tuple[int, int]:
         """Find a use of a unit, as a start and a stop. One within a sentence shows how it is capitalised."""

@@ -1,12 +1,14 @@
 """`!tellme`: a remix of a topic, of the writeups with a title, or of a wiki's page."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.archive.read.view import View
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT
+from bot.framework.random_subjects import write_about
 from bot.framework.remixing import build_reply, make_rng, remix_chat, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
@@ -28,7 +30,7 @@ async def tellme(request: Request) -> Reply:
     people = await resolve_subjects(request)
     title, topic = split_title(about)
     if not title:
-        return await remix_chat(request, people, topic)
+        return await write_about(request, partial(remix_chat, request), people, topic)
 
     def write(view: View, spec: RemixSpec) -> Reply:
         made = make_remix(view, replace(spec, paragraphs=spec.paragraphs or 1), make_rng(request))
@@ -69,6 +71,7 @@ COMMANDS = (
         "Remix what has been said about a topic",
         {
             "tellme about everything2": "A remix of the messages that mention it",
+            "tellme about something": "A topic that has been lively here of late",
             "tellme about [The Goose]": "A remix of the writeups with that title, or else of that channel",
         },
         tellme,

@@ -21,5 +21,5 @@ async def test_each_line_is_in_its_speakers_words_and_picks_one_up(demo):
 
 async def test_it_opens_on_the_topic_and_needs_two_people(demo):
     assert "goose" in words(turns(await demo.ask("!convo dex juniper about goose"))[0][1])
-    for line in ("!convo", "!convo dex", "!convo dex dex"):
+    for line in ("!convo dex", "!convo dex dex"):
         assert "two to four" in await demo.refused(line)
