@@ -78,10 +78,10 @@ def coined_words(splices: Splices) -> Any:
 
 
 WEIGHTS: dict[Term, float] = {
-    vivid_ending: 1.0,
-    vivid_stretches: 0.6,
-    telling_stretches: 0.45,
-    first_person: 0.35,
+    vivid_ending: 1.1,
+    vivid_stretches: 0.9,
+    telling_stretches: 0.35,
+    first_person: 0.2,
     jargon: -0.3,
     same_thought: -0.5,
     repeated_words: -0.8,

@@ -136,8 +136,8 @@ _STATES = [State(*fields) for fields in product(Phase, Wants, Owes)]
 _ROLE_SLOTS = len(Role) + 1
 _FIRST_STEP = {state: index * _ROLE_SLOTS for index, state in enumerate(_STATES)}
 _MOVES = [advance(state, role) for state in _STATES for role in (Role.EDGE, *Role)]
-_NEXT = np.array([_FIRST_STEP[state] for state, _ in _MOVES])
-PHASE, WANTS, OWES = np.array([state for state, _ in _MOVES], dtype=np.uint8).T  # after the step
+NEXT_STATE = np.array([_FIRST_STEP[state] for state, _ in _MOVES])
+PHASE = np.array([state.phase for state, _ in _MOVES], dtype=np.uint8)  # after the step
 FAULT = np.array([fault for _, fault in _MOVES], dtype=np.uint8)
 
 
@@ -145,5 +145,5 @@ def follow_clauses(roles: Roles) -> Steps:
     """Run the automaton along the last axis, for all rows at once, and return its step at each token."""
     steps = np.array(np.moveaxis(roles, -1, 0), dtype=np.intp, order="C")
     for before, step in pairwise(steps):
-        step += _NEXT.take(before)
+        step += NEXT_STATE.take(before)
     return np.moveaxis(steps, 0, -1)

@@ -118,7 +118,37 @@ _VIVID = """
     divorce eat eats eating ate drink drinking drunk sleep sleeping asleep nap dream dreams pray explode exploded
     destroy destroyed steal stole fight war smell smells smoke smoking panic regret blame betray worship sacrifice
     angry scared sad lonely hungry tired lazy bored ashamed proud jealous stupid dumb crazy insane evil beautiful cute
-    rich poor delicious illegal cursed doomed life pain fear sucks nightmare feelings"""
+    rich poor delicious illegal cursed doomed life pain fear sucks nightmare feelings
+    stepdad cousin cousins roommate roommates coworker coworkers gf ex nan grandkids priest pope nun monk farmer
+    plumber waiter chef cowboy knight prince princess witch goblin goblins troll trolls elf elves dwarf demon demons
+    angel angels gods lord overlord overlords villain peasant peasants servant stranger strangers tourist tourists
+    hippie hippies hipster wizards clowns cult therapist therapy
+    kittens kitty puppies hamster pony donkey llama camel goats geese pigeon pigeons parrot owl eagle crow seagull
+    turtle crab crabs lobster shrimp squid octopus dolphin worm worms bee bees ant ants wolf wolves fox bunny panda
+    gorilla ape apes weasel badger raccoon possum moose deer lizards frogs snakes spiders dinosaurs horses
+    pasta spaghetti burrito nachos sushi curry fries sausage ham beef pork turkey tuna beans bean carrot carrots onion
+    onions garlic tomato tomatoes mushroom mushrooms pickle pickles pineapple lemon orange peanuts nuts pancakes
+    waffles donut donuts muffin biscuit biscuits cereal yogurt pudding cream sugar salt pepper honey jam mustard
+    ketchup mayo gravy soda coke booze tequila champagne groceries meal dessert leftovers bbq cigar cigars cigarettes
+    tobacco hangover
+    eyes ears tongue throat stomach belly bones skull toes knee knees elbow thumb sweat tears moustache tattoo haircut
+    trousers shorts jacket coat suit dress boots slippers pyjamas pajamas underwear costume helmet crown wig glasses
+    wallpaper pillow blanket mattress chair carpet curtains closet attic shed fence lawn stairs ladder elevator sink
+    bath bathtub soap towel laundry dishes dishwasher kettle freezer vacuum spoon bucket basket bottle candle brick
+    bricks shovel tent umbrella balloon guitar piano drums trumpet toy toys lego dumpster coffin
+    cars tractor train taxi bicycle yacht ship submarine helicopter spaceship ferrari castle palace mansion dungeon
+    temple hotel restaurant pub casino circus zoo museum farm village jungle swamp river lake sea volcano sky sun
+    galaxy rainbow snow storm tornado mud dirt sand grass tree trees flowers apocalypse religion
+    rent mortgage salary homework exam diet retirement lottery ransom revenge conspiracy prophecy ritual miracle
+    destiny dignity sanity ego karma childhood romance friendship happiness sadness anxiety madness stupidity greed
+    shame despair glory wisdom chaos disaster bullshit nonsense drama gossip meme memes
+    cried laughing laughed yell yelling shout whisper sang danced hugs bite lick chew swallow sniff sneeze cough puke
+    vomit pee piss sweating bleeding starving drown drowning swim swimming climb crawl flying slap tickle cook cooking
+    bake baking fried boiling melt burning drank slept woke dreaming praying begging beg apologize forgive confess
+    summon haunt haunted arrested fired robbed stealing hiding retire flirt hated loved
+    grumpy nervous paranoid terrified furious embarrassed offended miserable depressed sleepy sober homeless bald
+    hairy smelly sticky greasy soggy spicy tasty fluffy shiny filthy gross creepy silly fancy handsome adorable
+    majestic glorious holy sacred immortal magical invisible useless pathetic ridiculous suspicious"""
 
 _SLOT_SHIFT = 12  # a slot for each value of a code's top 20 bits; one unlisted word in a thousand shares a slot
 _VIVID_BIT = 0x80

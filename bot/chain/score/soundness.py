@@ -9,50 +9,24 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bot.chain.limits import tabulate
-from bot.chain.score.clauses import FAULT, OWES, PHASE, WANTS, Fault
-from bot.chain.score.lexicon import Role, Roles, any_of, group_roles
+from bot.chain.score.clauses import FAULT, NEXT_STATE, Fault
+from bot.chain.score.lexicon import Role, any_of, group_roles
 from bot.chain.score.splices import MOST_SHARED, Flags, Scores, Splices
 from bot.text.kinds import FUNCTION_WORDS, WORDLIKE, Kind
 
 Term = Callable[[Splices], Any]  # an array of [walk, join], or of [walk]
 
 _LINKS = (Role.COMMA, Role.AND, Role.BUT, Role.IF)
-_CLAUSE_BREAKS = (Role.EDGE, *_LINKS, Role.WH, Role.THAT)
 _SUBJECTS = (Role.SUBJECT, Role.SUBJECT_VERB)
 _AUXILIARIES = (Role.BE, Role.HAVE, Role.MODAL)
-_IS_LINK = any_of(*_LINKS)
 _IS_SUBJECT = any_of(*_SUBJECTS, Role.PRONOUN)
 _IS_VERB = any_of(*_AUXILIARIES, Role.SUBJECT_VERB, Role.VERB, Role.THINK, Role.GERUND, Role.PARTICIPLE)
-_LANDMARKS_BEHIND = group_roles(
-    (Role.EDGE,),
-    (Role.COMMA,),
-    (Role.AND, Role.BUT),
-    (Role.IF, Role.WH, Role.THAT),
-    (Role.SUBJECT,),
-    (Role.TO,),
-    (*_AUXILIARIES, Role.SUBJECT_VERB),
-)
-_LANDMARKS_AHEAD = group_roles((*_CLAUSE_BREAKS, Role.TO, Role.INTERJECTION), _SUBJECTS, _AUXILIARIES)
-_GOVERNORS = group_roles(
-    _CLAUSE_BREAKS,
-    _SUBJECTS,
-    (Role.VERB, Role.HAVE, Role.GERUND, Role.PARTICIPLE),
-    *((role,) for role in (Role.BE, Role.MODAL, Role.THINK, Role.TO, Role.PREPOSITION)),
-)
-_WORD_CLASSES = group_roles(
-    (Role.EDGE, *_LINKS),
-    _SUBJECTS,
-    (Role.NOUN, Role.ADJECTIVE),
-    (Role.DETERMINER, Role.DEMONSTRATIVE, Role.PRONOUN, Role.OBJECT),
-    (Role.VERB, Role.THINK, Role.HAVE),
-    (Role.BE, Role.MODAL),
-    (Role.GERUND, Role.PARTICIPLE),
-    (Role.PREPOSITION, Role.PARTICLE),
-    (Role.TO,),
-)
+_OPENS_CLAUSE = any_of(*_LINKS, Role.THINK)
+_BOUNDS_CLAUSE = any_of(*_LINKS, Role.EDGE)
+_LANDMARKS = group_roles((Role.EDGE, *_LINKS, Role.WH, Role.THAT, Role.TO, Role.INTERJECTION), _SUBJECTS, _AUXILIARIES)
+_MOST_DEPTH_GAP = 6  # tokens
 _CLUTTER = tabulate(
     {Kind.ODD: 0.7, Kind.SYMBOL: 1, Kind.NUMBER: 0.4, Kind.MENTION: 0.6, Kind.COLON: 0.6, Kind.OPEN: 0.2}
     | {Kind.EMOJI: 0.1, Kind.CONJUNCTION: 0.15, Kind.SUBORDINATOR: 0.15}
@@ -65,7 +39,7 @@ _OPENING = tabulate(
 _CLOSING = tabulate(
     dict.fromkeys(FUNCTION_WORDS, -2.5)
     | {Kind.SUBJECT: -0.3, Kind.PAUSE: -3, Kind.COLON: -3, Kind.SYMBOL: -1}
-    | {Kind.EMOJI: 0.3, Kind.STOP: 0.4, Kind.QUESTION: 0.2}
+    | {Kind.EMOJI: 0.3, Kind.STOP: 0.2}
 )
 _LAST_SHARED = tabulate({Kind.KANA: 0.3, Kind.GLYPH: -1, Kind.SYMBOL: -1, Kind.COLON: -1})
 _RARE_AS_A_NAME = 3  # nats above the chain's mean
@@ -93,37 +67,46 @@ def three_tokens_shared(splices: Splices) -> Any:
 
 def verb_shared(splices: Splices) -> Any:
     """Tell whether the sources agree on a verb, so that what follows completes the same one."""
-    return _is_shared(splices, _IS_VERB)
+    return (_IS_VERB[splices.behind[0, ..., :MOST_SHARED]] & _mark_shared(splices)).any(axis=-1)
 
 
-def link_shared(splices: Splices) -> Any:
-    """Tell whether the sources agree on a conjunction or a comma, after which a clause starts afresh."""
-    return _is_shared(splices, _IS_LINK)
+def fresh_clause(splices: Splices) -> Any:
+    """Tell whether the shared tokens open a clause, as "but I" does, so that the ending stands on its own."""
+    before = splices.behind[0, ..., :MOST_SHARED]
+    return (_IS_SUBJECT[before[..., :-1]] & _OPENS_CLAUSE[before[..., 1:]] & _mark_shared(splices)[..., 1:]).any(-1)
+
+
+def whole_ending(splices: Splices) -> Any:
+    """Tell whether the ending's own sentence begins with the shared tokens, so that nothing of it is lost."""
+    return splices.chain.kinds[splices.sides[1] - splices.shared_tokens - 1] <= int(Kind.BREAK)
 
 
 def same_clause_state(splices: Splices) -> Any:
-    """Count what the sources agree on: the part of the clause, the word that it wants, and any clause still owed."""
-    return sum(np.equal(*table[splices.steps_at_joins]).astype(float) for table in (PHASE, WANTS, OWES))
+    """Tell whether the sources agree on the part of the clause, the word that it wants, and any clause still owed."""
+    return np.equal(*NEXT_STATE[splices.steps_at_joins])
 
 
-def same_landmark_behind(splices: Splices) -> Any:
-    """Tell whether the last subject, auxiliary or link before the join is of the same sort in both sources."""
-    return _have_same_nearest(splices.behind, _LANDMARKS_BEHIND)
+def clause_depth_gap(splices: Splices) -> Any:
+    """Count by how many tokens one source is further into its clause than the other."""
+    depths = _BOUNDS_CLAUSE[splices.behind].argmax(axis=-1)
+    return np.minimum(np.abs(depths[0] - depths[1]), _MOST_DEPTH_GAP)
 
 
 def same_landmark_ahead(splices: Splices) -> Any:
     """Tell whether both sources head for the same thing: a subject, an auxiliary or the end of the clause."""
-    return _have_same_nearest(splices.ahead, _LANDMARKS_AHEAD)
+    groups = _LANDMARKS.take(splices.ahead).reshape(-1, splices.ahead.shape[-1])
+    nearest = groups[np.arange(len(groups)), (groups > 0).argmax(axis=1)]
+    return np.equal(*nearest.reshape(splices.sides.shape))
 
 
-def same_governor(splices: Splices) -> Any:
-    """Tell whether the phrase that is cut hangs on the same sort of verb or preposition in both sources."""
-    return _have_same_nearest(splices.behind, _GOVERNORS)
+def after_comma(splices: Splices) -> Any:
+    """Tell whether the join follows a comma, which says nothing of what may come next."""
+    return splices.behind[0, ..., 0] == int(Role.COMMA)
 
 
-def same_next_class(splices: Splices) -> Any:
-    """Tell whether both sources go on with the same class of word."""
-    return np.equal(*_WORD_CLASSES[splices.ahead[..., 0]])
+def after_subject(splices: Splices) -> Any:
+    """Tell whether the join follows a word like "I", which can only be a subject."""
+    return splices.behind[0, ..., 0] == int(Role.SUBJECT)
 
 
 def mixed_moods(splices: Splices) -> Any:
@@ -131,11 +114,6 @@ def mixed_moods(splices: Splices) -> Any:
     stops = splices.chain.sentence_of(splices.sides - 1)[1]
     leaves_question, lands_in_question = splices.chain.kinds[stops - 1] == int(Kind.QUESTION)
     return (leaves_question != lands_in_question) * (1.0 + lands_in_question)
-
-
-def unmatched_wh_word(splices: Splices) -> Any:
-    """Tell whether only one source has had a word like "what", which leaves a gap later in the clause."""
-    return np.not_equal(*(splices.behind == int(Role.WH)).any(axis=-1))
 
 
 def stray_verbs(splices: Splices) -> Any:
@@ -151,6 +129,11 @@ def opens_with_pronoun(splices: Splices) -> Any:
 def obscurity(splices: Splices) -> Any:
     """Average the rarity of the tokens."""
     return splices.rarity.sum(axis=1) / splices.ends[:, -1]
+
+
+def length(splices: Splices) -> Any:
+    """Count the words, each of which may depend on something that was cut away."""
+    return splices.words
 
 
 def unfinished(splices: Splices) -> Any:
@@ -200,44 +183,38 @@ def broken_word(splices: Splices) -> Any:
 
 
 # Printed by `python -m benchmarks.quality.fit_score`.
-BIAS = -1.0
 FITTED: dict[Term, float] = {
     one_token_shared: -0.5,
     three_tokens_shared: 0.4,
     verb_shared: 0.2,
-    link_shared: 0.1,
+    fresh_clause: 0.1,
+    whole_ending: 0.1,
     same_clause_state: 0.2,
-    same_landmark_behind: 0.2,
+    clause_depth_gap: -0.2,
     same_landmark_ahead: 0.2,
-    same_governor: 0.2,
-    same_next_class: 0.2,
+    after_subject: 0.2,
     mixed_moods: -0.45,
-    unmatched_wh_word: -0.2,
     stray_verbs: -0.4,
     opens_with_pronoun: 0.2,
-    obscurity: -0.8,
 }
-# What the critic cannot teach. It compares an ending with the same ending at home, so it misses the faults that
-# a source had already, and it reads only English.
+# What the critic cannot teach. It takes a rare word for a fault, misses the faults that a source had already, and
+# reads only English.
+BIAS = 1.4
 SET_BY_EAR: dict[Term, float] = {
-    unfinished: -0.6,
-    opening: 0.7,
-    closing: 0.7,
-    clutter: -0.6,
-    cut_ends: -1.3,
+    after_comma: -0.7,
+    obscurity: -0.3,
+    length: -0.09,
+    unfinished: -0.4,
+    opening: 0.6,
+    closing: 0.5,
+    clutter: -0.3,
+    cut_ends: -1.2,
     addressee: -0.6,
     last_shared: 0.7,
-    same_next_kind: 0.2,
+    same_next_kind: 0.15,
     broken_word: -1.2,
 }
 
 
-def _is_shared(splices: Splices, table: Flags) -> Any:
-    shared = np.arange(MOST_SHARED) < splices.shared_tokens[..., None]
-    return (table[splices.behind[0, ..., :MOST_SHARED]] & shared).any(axis=-1)
-
-
-def _have_same_nearest(roles: Roles, table: NDArray[np.uint8]) -> Any:
-    groups = table.take(roles).reshape(-1, roles.shape[-1])
-    nearest = groups[np.arange(len(groups)), (groups > 0).argmax(axis=1)]
-    return np.equal(*nearest.reshape(roles.shape[:-1]))
+def _mark_shared(splices: Splices) -> Flags:
+    return np.arange(MOST_SHARED) < splices.shared_tokens[..., None]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 
 import numpy as np
 
@@ -163,7 +164,7 @@ class RemixBuilder:
 
     def _add_short(self) -> bool:
         limits = Limits(min_words=SHORT_WORDS, max_words=SHORT_WORDS)
-        spliced = self._generator.choose(locate_anywhere(self._rng), limits, _anything, quick=True)
+        spliced = self._generator.choose(locate_anywhere(self._rng), limits, attrgetter("promising"), quick=True)
         return (
             self._add_catchphrases(fresh=True) or self._take(spliced, _anything) or self._add_catchphrases(fresh=False)
         )

@@ -13,7 +13,7 @@ from bot.remix.generate.spelling import Speller
 from bot.remix.result import Phrase, Sentence
 from bot.remix.select.anchors import Locate
 from bot.remix.select.chain_set import ChainSet
-from bot.remix.select.voice import SHORT_WORDS, Voice
+from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec, Unit
 from bot.text.blocking.blocklist import Blocklist
 from bot.text.kinds import VISIBLE
@@ -22,8 +22,6 @@ _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _MOST_QUOTED = 200
 _MOST_ECHO = 0.25  # of a sentence's phrases
 _CATCHPHRASE_REST = 20  # stretches of other replies, before it is fresh again
-_CAPITALS_COMPARED, _CAPITALS = 4, 0.5  # sentences, and the weight of their capitals
-_RANK_STEP = 0.15  # about what a sentence's score falls short of the one before
 
 
 Accept = Callable[[Sentence], bool]
@@ -54,9 +52,7 @@ class SentenceGenerator:
         self, locate: Locate, limits: Limits, accept: Accept, wanted: int = 1, *, quick: bool = False
     ) -> Iterator[Sentence]:
         """Yield the acceptable sentences that `generate` does, in the order that their text and the critic give."""
-        sentences: Iterator[Sentence] = filter(accept, self.generate(locate, limits, wanted, quick=quick))
-        if (voice := self.chains.voice) and wanted == 1:
-            sentences = _favour_capitals(sentences, voice)
+        sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick))
         # Some were spelt before the last one was kept.
         return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases) and accept(one))
 
@@ -112,11 +108,3 @@ class SentenceGenerator:
 
 def _allow_copy(min_words: int, max_words: int) -> Limits:
     return Limits(min_words, max_words, run_words=max_words, run_share=1)
-
-
-def _favour_capitals(sentences: Iterator[Sentence], voice: Voice) -> Iterator[Sentence]:
-    """Reorder each few sentences by how like the voice their capitals are."""
-    while batch := list(islice(sentences, _CAPITALS_COMPARED)):
-        bonuses = [_CAPITALS * voice.rate_capitals(sentence.text) for sentence in batch]
-        for rank in sorted(range(len(batch)), key=lambda rank: _RANK_STEP * rank - bonuses[rank]):
-            yield batch[rank]._replace(appeal=batch[rank].appeal + bonuses[rank])

@@ -23,13 +23,13 @@ _BATCH = 6
 _ENOUGH_SOUND = 3
 
 # The log-odds that a sentence is sound.
-_BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.7, 0.2, 0.04
+_BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.65, 0.22, 0.02
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
 _CHAIN_SOUNDNESS = 1.2
 _GATE = 0.3
 
 _CONFIDENCE, _SURPRISE = 1.0, 0.05
-_MOST_SURPRISE = 10  # nats
+_MOST_SURPRISE = 8  # nats
 
 
 class _Verdict(NamedTuple):
@@ -89,7 +89,8 @@ def rate_reading(reading: Reading) -> float:
     """Estimate the log-odds that a sentence is sound, from the critic's reading alone."""
     gains = np.concatenate([[0], *(seam.here - seam.at_home for seam in reading.seams)])
     seam_score = np.minimum(gains, _MOST_GAIN).sum()
-    return float(_BIAS + _FLUENCY * reading.log_probs.mean() + _WORST_TOKEN * gains.min() + _SEAM * seam_score)
+    fluency = np.maximum(reading.log_probs, -_MOST_SURPRISE).mean()  # one odd word is often the funny one
+    return float(_BIAS + _FLUENCY * fluency + _WORST_TOKEN * gains.min() + _SEAM * seam_score)
 
 
 def _give_verdict(sentence: Sentence, reading: Reading) -> _Verdict:

@@ -25,8 +25,9 @@ _FREE_WALKS = 150
 _JUDGED_EFFORT = 8  # the critic takes far longer than any search, so it may as well have the best to choose from
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
+_CAPITALS = 0.5
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
-_FIRST_FETCH, _LARGEST_FETCH = 4, 64  # candidates whose texts are fetched at once
+_FIRST_FETCH, _LARGEST_FETCH = 6, 64  # candidates whose texts are fetched at once
 
 
 class Candidate(NamedTuple):
@@ -81,12 +82,23 @@ class Search:
         for stage in chain(stages, [None]):
             while (spare := _count_spare(pool, stage)) > 0:
                 _fetch_texts(pool[-batch:])
-                for _ in range(min(batch, spare)):
-                    yield pool.pop()
+                yield from self._favour_capitals([pool.pop() for _ in range(min(batch, spare))])
                 batch = min(2 * batch, _LARGEST_FETCH)
             if stage:
                 pool += self._run_stage(stage, locate, limits, aim, wanted)
                 pool.sort(key=lambda candidate: candidate.score)
+
+    def _favour_capitals(self, candidates: list[Candidate]) -> list[Candidate]:
+        """Reorder an imitation's candidates by the capitals of their first sources, which only fetched text shows."""
+        voice = self._chains.voice
+        if voice is None or len(candidates) == 1:
+            return candidates
+        bonuses = voice.rate_capitals([one.sourced.peek_text(one.starts[:1]) for one in candidates])
+        rated = [
+            one._replace(score=one.score + _CAPITALS * bonus, appeal=one.appeal + _CAPITALS * bonus)
+            for one, bonus in zip(candidates, bonuses, strict=True)
+        ]
+        return sorted(rated, key=lambda one: -one.score)
 
     def _plan_stages(self, aim: Aim) -> Iterator[Stage]:
         """Yield each stage only when the one before has run, since planning it may take the wide chain."""
@@ -97,7 +109,7 @@ class Search:
         if spec.chaos > DEFAULT_CHAOS:
             yield Stage(run_below=enough, chain=widest, order=order, joins=aim.joins, effort=4)
             yield Stage(run_below=enough, chain=widest, order=1, joins=aim.joins)
-        yield Stage(run_below=enough, chain=widest, order=order)
+        yield Stage(run_below=enough, chain=widest, order=order, effort=3)
         if not spec.unit and chains.wide.is_sparse:
             subwords = partial(chains.split_into, Unit.SUBWORD)
             yield Stage(run_below=5, chain=subwords, order=order, effort=4, last_resort=True)

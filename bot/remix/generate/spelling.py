@@ -67,6 +67,7 @@ class Speller:
             messages=[passage.message for passage in passages],
             soundness=candidate.soundness,
             appeal=candidate.appeal,
+            promising=candidate.promising,
         )
 
     def _copy_stretches(self, passages: list[Passage], lengths: list[int]) -> list[Token] | None:

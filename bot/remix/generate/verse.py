@@ -3,15 +3,22 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise, starmap
 
+import numpy as np
+
+from bot.chain.score.lexicon import Role, any_of, find_roles
 from bot.remix.result import Remix, Sentence
 from bot.text.kinds import FUNCTION_WORDS, PUNCTUATION, WHOLE_WORDS, WORDLIKE, Kind
 from bot.text.tokens import Token, fold, join, word_parts
 
 _LINE_WORDS = 7
 _PHRASE_OPENERS = (Kind.CONJUNCTION, Kind.SUBORDINATOR, Kind.PREPOSITION, Kind.TO)
-_PATIENCE = 140  # sentences, after which a haiku that breaks mid-phrase will do
+_PATIENCE = 90  # sentences, after each so many of which a slightly worse break will do
+_LINKS = (Role.AND, Role.BUT, Role.IF, Role.WH, Role.THAT, Role.TO, Role.PREPOSITION)
+_STARTERS = (Role.DETERMINER, Role.SUBJECT, Role.SUBJECT_VERB, Role.MODAL, Role.HAVE)
+_LEANS_FORWARD = any_of(*_LINKS, *_STARTERS, Role.ADVERB)
+_OPENS_PHRASE = any_of(*_LINKS, *_STARTERS, Role.BE, Role.PRONOUN, Role.DEMONSTRATIVE, Role.INTERJECTION)
 _HAIKU_BREAKS = (5, 12, 17)
 
 
@@ -34,18 +41,26 @@ def set_free_verse(sentences: Iterable[Sentence]) -> str:
 
 
 def find_haiku(sentences: Iterable[Sentence], topic: str) -> Iterator[Remix]:
-    """Yield the sentences that fall into lines of 5, 7 and 5 syllables, those that break well first."""
-    awkward = []
+    """Yield the sentences that fall into lines of 5, 7 and 5 syllables, those that break between phrases first."""
+    topic_words = word_parts(fold(topic))
+    waiting: list[tuple[int, Remix]] = []
     for tried, sentence in enumerate(sentences):
-        if lines := _break_haiku(sentence.tokens, word_parts(fold(topic))):
-            poem = Remix("\n".join(map(join, lines)), [sentence])
-            if any(line[-1].kind in FUNCTION_WORDS for line in lines[:2]):
-                awkward.append(poem)
-            else:
-                yield poem
-        if awkward and tried >= _PATIENCE:
-            yield awkward.pop(0)
-    yield from awkward
+        if lines := _break_haiku(sentence.tokens, topic_words):
+            waiting.append((sum(starmap(_rate_break, pairwise(lines))), Remix("\n".join(map(join, lines)), [sentence])))
+            waiting.sort(key=lambda rated: rated[0])
+        while waiting and waiting[0][0] <= tried // _PATIENCE:
+            yield waiting.pop(0)[1]
+    yield from (poem for _, poem in waiting)
+
+
+def _rate_break(line: list[Token], following: list[Token]) -> int:
+    """Rate the fault of a line break: none between phrases, a little before a verb's object, more inside a phrase."""
+    last, first = find_roles(np.array([line[-1].code, following[0].code], dtype=np.uint32))
+    if line[-1].kind in PUNCTUATION:
+        return 0
+    if _LEANS_FORWARD[last] or (last == Role.ADJECTIVE and first == Role.NOUN):
+        return 4
+    return 0 if _OPENS_PHRASE[first] else 1 if last in (Role.VERB, Role.THINK, Role.BE) else 2
 
 
 def _count_syllables(word: str, topic_words: list[str]) -> int:

@@ -74,6 +74,11 @@ class SourcedChain:
         if missing := set(self.find_rows(positions)) - self._fetched.keys():
             self._fetched |= {**dict.fromkeys(missing), **self._fetch(missing)}
 
+    def peek_text(self, position: Positions) -> str:
+        """Return the fetched text of the message at one position, unchecked: it is fit for ranking, not for saying."""
+        message = self._fetched.get(self.find_rows(position)[0])
+        return message.content if message else ""
+
     def read_passages(self, positions: Positions) -> list[Passage] | None:
         """Read the message at each position, or return None if any has changed or gone."""
         self.fetch_texts(positions)

@@ -18,7 +18,7 @@ from bot.text.kinds import KIND_BITS, PUNCTUATION, VISIBLE, Kind
 SHORT_WORDS = 6
 SAMPLE_TOKENS = 40_000
 _BLOCKS = 16  # of a larger history, spread over it
-_STYLE_TOKENS = 700  # of messages whose text is fetched
+_STYLE_TOKENS = 450  # of messages whose text is fetched
 _FEWEST_USES = 2
 _DISTINCTIVE = 0.4  # nats, for a line of one word; any other may be a little bland
 _LEAST_LIKENESS = -0.1
@@ -58,11 +58,16 @@ class Voice:
         words = self._lines.words[self._lines.words > 0]
         return float((words <= SHORT_WORDS).mean()) if len(words) else 0
 
-    def rate_capitals(self, text: str) -> float:
-        """Rate a text's use of capitals, which codes do not record: above 0 if it is more theirs than others'."""
+    def rate_capitals(self, texts: list[str]) -> list[float]:
+        """Rate how each text uses capitals, which codes do not record: higher if it is more their way than others'."""
+        styles = [*map(_classify_capitals, texts)]
+        if len(set(styles)) == 1:
+            return [0] * len(texts)
         own, everyones = self._capitals
-        style = _classify_capitals(text)
-        return log((own[style] + 1) / (own.total() + 3)) - log((everyones[style] + 1) / (everyones.total() + 3))
+        return [
+            log((own[style] + 1) / (everyones[style] + 1) * (everyones.total() + 1) / (own.total() + 1))
+            for style in styles
+        ]
 
     @cached_property
     def catchphrases(self) -> list[Catchphrase]:
@@ -136,6 +141,6 @@ def _count_styles(texts: Iterable[str]) -> Counter[str]:
 
 
 def _classify_capitals(text: str) -> str:
-    if sum(map(str.isupper, text)) > sum(map(str.islower, text)):
+    if text.isupper():
         return "shouted"
     return "capitalised" if text[:1].isupper() else "lower"
