@@ -48,6 +48,7 @@ def compose(generator: SentenceGenerator, spec: RemixSpec, topic: Topic | None, 
         builder.add_anything()
     if spec.paragraphs:
         return builder.fill_paragraphs(spec.paragraphs, topic)
+    builder.reach_min_words()
     return Remix(builder.text(), builder.sentences)
 
 

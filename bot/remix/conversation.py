@@ -36,7 +36,7 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     """Make an exchange in which the people speak in turn, each in their own words."""
     turns = max(4, len(spec.people) + 2)
     words = max(1, spec.words // turns) if spec.words else _LINE_WORDS
-    line = replace(spec, words=words, paragraphs=None, budget=_VOICE_TOKENS)
+    line = replace(spec, words=words, min_words=None, paragraphs=None, budget=_VOICE_TOKENS)
     judge = Judge(line, turns)
     first, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]

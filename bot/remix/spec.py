@@ -26,12 +26,14 @@ class RemixSpec:
     selection: Selection = field(default_factory=Selection)  # without people or terms
     people: tuple[Person, ...] = ()  # only their words, and each of them is heard
     topic: str = ""
+    aliases: tuple[str, ...] = ()  # other phrases that count as the topic, such as a mention of the person it names
     lean_to: frozenset[int] | None = None  # rows of the channels whose recent talk is favoured
     start: str = ""
     strict: bool = True
     order: int | None = None  # None: 2, backing off to 1
     unit: Unit | None = None  # None: words, or subwords where words are too sparse
-    words: int | None = None
+    words: int | None = None  # at most, in the whole reply
+    min_words: int | None = None
     paragraphs: int | None = None
     budget: int = FULL_BUDGET
     chaos: int = DEFAULT_CHAOS  # from 1, one careful join, to 5, a draw at every word

@@ -1,31 +1,59 @@
 """Measures how far tokens set one person apart from their server."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bot.chain.index import Codes, kinds_of
+from bot.chain.index import Chain, Codes, kinds_of
 from bot.chain.score.splices import Scores
-from bot.text.kinds import VISIBLE
+from bot.chain.walk import Walks
+from bot.text.kinds import KIND_MASK, VISIBLE, Kind
 
-_SLOT_SHIFT = 16  # tokens are counted by the top of their codes
-_PRIOR_USES = 2.0  # keep a rare word's odds near even, since one use makes no habit
+Counts = NDArray[np.intp]
+
+_SLOT_SHIFT = 17  # tokens are counted by the top of their codes
+_PRIOR_USES = 8.0  # keep a rare word's odds near even: it tells of one day's subject, and not of a habit
 _MOST_NATS = 1.5
+_LEAST_SPREAD = 0.1  # nats; keeps chance from being magnified where one person wrote nearly everything
 
 
 class Likeness:
     """The log-odds of each token in a sample of someone's text, against a sample of everyone's."""
 
     def __init__(self, own: Codes, everyones: Codes) -> None:
-        self._own, self._own_total = _count(own)
-        self._everyones, self._everyones_total = _count(everyones)
+        (own_tokens, own_endings), (tokens, endings) = _count(own), _count(everyones)
+        self._of_tokens, self._of_endings = _compare(own_tokens, tokens), _compare(own_endings, endings)
+        self._spread = max(float(self.rate_tokens(own[:: len(own) // 2000 + 1]).std()), _LEAST_SPREAD)
 
     def rate_tokens(self, codes: Codes) -> Scores:
-        """Rate each token: above 0 if the person uses it more than others do. A boundary gets 0."""
-        slots = codes >> _SLOT_SHIFT
-        expected = (self._everyones[slots] + 0.5) * self._own_total / (self._everyones_total + 1)
-        odds = np.log((self._own[slots] + _PRIOR_USES) / (expected + _PRIOR_USES))
-        return np.asarray(odds.clip(-_MOST_NATS, _MOST_NATS) * VISIBLE.mask(kinds_of(codes)))
+        """Rate each token in nats: above 0 if the person uses it more than others do."""
+        return self._of_tokens.take(codes >> _SLOT_SHIFT)
+
+    def rate_walks(self, chain: Chain, walks: Walks) -> Scores:
+        """Rate each walk's tokens and its last mark, in standard deviations, so that all voices weigh the same."""
+        sizes = walks.stops - walks.starts
+        firsts = sizes.cumsum() - sizes.ravel()
+        positions = np.arange(sizes.sum()) + (walks.starts.ravel() - firsts).repeat(sizes.ravel())
+        totals = np.add.reduceat(self.rate_tokens(chain.codes.take(positions)), firsts[:: sizes.shape[1]])
+        totals += self._of_endings[_classify_endings(chain.kinds[walks.stops[:, -1] - 1])]
+        return np.asarray(totals / (self._spread * np.sqrt(sizes.sum(axis=1))))
 
 
-def _count(codes: Codes) -> tuple[np.ndarray, int]:
-    visible = codes[VISIBLE.mask(kinds_of(codes))]
-    return np.bincount(visible >> _SLOT_SHIFT, minlength=1 << (32 - _SLOT_SHIFT)), len(visible)
+def _count(codes: Codes) -> tuple[Counts, Counts]:
+    """Count the tokens, and the ways in which sentences end."""
+    kinds = kinds_of(codes)
+    visible = VISIBLE.mask(kinds)
+    endings = _classify_endings(kinds[:-1][visible[:-1] & ~visible[1:]])
+    return (
+        np.bincount(codes[visible] >> _SLOT_SHIFT, minlength=1 << (32 - _SLOT_SHIFT)),
+        np.bincount(endings, minlength=KIND_MASK + 1),
+    )
+
+
+def _classify_endings(kinds: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Tell marks apart, and count every word as the same: an ending without a mark."""
+    return np.minimum(kinds, int(Kind.POSSESSIVE))
+
+
+def _compare(own: Counts, everyones: Counts) -> Scores:
+    expected = (everyones + 0.5) * (own.sum() / (everyones.sum() + 1))
+    return np.asarray(np.log((own + _PRIOR_USES) / (expected + _PRIOR_USES)).clip(-_MOST_NATS, _MOST_NATS))

@@ -23,6 +23,7 @@ _SUBJECTS = (Role.SUBJECT, Role.SUBJECT_VERB)
 _AUXILIARIES = (Role.BE, Role.HAVE, Role.MODAL)
 _IS_SUBJECT = any_of(*_SUBJECTS, Role.PRONOUN)
 _IS_VERB = any_of(*_AUXILIARIES, Role.SUBJECT_VERB, Role.VERB, Role.THINK, Role.GERUND, Role.PARTICIPLE)
+_OPENS_NOUN_PHRASE = any_of(Role.DETERMINER, Role.DEMONSTRATIVE, Role.PRONOUN, Role.OBJECT, Role.ADJECTIVE)
 _OPENS_CLAUSE = any_of(*_LINKS, Role.THINK)
 _BOUNDS_CLAUSE = any_of(*_LINKS, Role.EDGE)
 _LANDMARKS = group_roles((Role.EDGE, *_LINKS, Role.WH, Role.THAT, Role.TO, Role.INTERJECTION), _SUBJECTS, _AUXILIARIES)
@@ -97,6 +98,11 @@ def same_landmark_ahead(splices: Splices) -> Any:
     groups = _LANDMARKS.take(splices.ahead).reshape(-1, splices.ahead.shape[-1])
     nearest = groups[np.arange(len(groups)), (groups > 0).argmax(axis=1)]
     return np.equal(*nearest.reshape(splices.sides.shape))
+
+
+def mixed_uses_of_to(splices: Splices) -> Any:
+    """Tell whether "to" leads to a noun phrase in one source only, as in "I need to | the moon"."""
+    return (splices.behind[0, ..., 0] == int(Role.TO)) & np.not_equal(*_OPENS_NOUN_PHRASE[splices.ahead[..., 0]])
 
 
 def after_comma(splices: Splices) -> Any:
@@ -184,23 +190,24 @@ def broken_word(splices: Splices) -> Any:
 
 # Printed by `python -m benchmarks.quality.fit_score`.
 FITTED: dict[Term, float] = {
-    one_token_shared: -0.5,
-    three_tokens_shared: 0.4,
-    verb_shared: 0.2,
-    fresh_clause: 0.1,
-    whole_ending: 0.1,
-    same_clause_state: 0.2,
-    clause_depth_gap: -0.2,
-    same_landmark_ahead: 0.2,
-    after_subject: 0.2,
-    mixed_moods: -0.45,
-    stray_verbs: -0.4,
-    opens_with_pronoun: 0.2,
+    one_token_shared: -0.83,
+    three_tokens_shared: 0.57,
+    verb_shared: 0.58,
+    whole_ending: 0.75,
+    same_clause_state: 0.42,
+    clause_depth_gap: -0.09,
+    mixed_moods: -0.42,
+    stray_verbs: -0.53,
+    opens_with_pronoun: 0.33,
 }
-# What the critic cannot teach. It takes a rare word for a fault, misses the faults that a source had already, and
-# reads only English.
+# What the critic cannot teach, or not from a sample of that size. It takes a rare word for a fault, misses the faults
+# that a source had already, and reads only English.
 BIAS = 1.4
 SET_BY_EAR: dict[Term, float] = {
+    fresh_clause: 0.6,
+    same_landmark_ahead: 0.35,
+    after_subject: 0.6,
+    mixed_uses_of_to: -1.2,
     after_comma: -0.7,
     obscurity: -0.3,
     length: -0.09,
@@ -217,4 +224,4 @@ SET_BY_EAR: dict[Term, float] = {
 
 
 def _mark_shared(splices: Splices) -> Flags:
-    return np.arange(MOST_SHARED) < splices.shared_tokens[..., None]
+    return np.asarray(np.arange(MOST_SHARED) < splices.shared_tokens[..., None])

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from math import ceil
 from operator import attrgetter
 
 import numpy as np
@@ -25,6 +26,7 @@ _ENOUGH_RECENT_BYTES = 2400
 _PARAGRAPH_SENTENCES = (3, 6)
 _FILLING_ROUNDS = 3
 _USUAL_MOST_WORDS = 50
+_EASY_WORDS = 16  # a longer minimum is met with several sentences
 _SHORT_QUOTE_WORDS = 7
 _SHORT_SHARE = 0.8  # of the share of short messages that the person has
 _TWO_CATCHPHRASES = 0.4
@@ -61,8 +63,8 @@ class RemixBuilder:
         locate = locate_opening(self._spec.start, self._spec.strict)
         if not len(locate(self._generator.chains.narrow).starts):
             if self._spec.strict:
-                raise Refusal("No sentence I may repeat here starts that way. Try `strict:no`, or fewer words.")
-            raise Refusal("I haven't heard those start words in anything I may repeat here. Try fewer.")
+                raise Refusal("I haven't heard a sentence start that way. Try `strict:no`, or fewer words.")
+            raise Refusal("I haven't heard those start words together. Try fewer.")
         if not (topic and self._try(locate, partial(_mentions, topic))):
             self._add(locate, share=2 if topic else 1)
 
@@ -115,6 +117,7 @@ class RemixBuilder:
         self._follow_thread(wanted)
         for _ in range(_FILLING_ROUNDS):
             self._fill(locate_anywhere(self._rng), wanted)
+        self.reach_min_words()
         # With too few sentences the paragraphs get shorter before they get fewer.
         if len(self.sentences) < wanted:
             lengths = np.array([len(part) for part in np.array_split(np.arange(len(self.sentences)), count)])
@@ -122,12 +125,22 @@ class RemixBuilder:
         paragraphs = (self.sentences[start:stop] for start, stop in zip([0, *stops], stops, strict=False))
         return Remix("\n\n".join(run_together(one, closed=True) for one in paragraphs if one), self.sentences)
 
+    def reach_min_words(self) -> None:
+        """Add sentences until the reply is as long as was asked, each picking up a word if it can."""
+        followed: set[int] = set()
+        while self._words_lacking() > 0:
+            word = self._pick_thread(followed)
+            if not (
+                (word and self._try(locate_words(word), _anything)) or self._try(locate_anywhere(self._rng), _anything)
+            ):
+                raise self._refuse()
+
     def _fill(self, locate: Locate, wanted: int, *, quick: bool = False) -> bool:
         """Add sentences from one search until there are `wanted`, and tell whether it gave any."""
         before = len(self.sentences)
         more = self._generator.choose(locate, self._limits(), _anything, wanted - before, quick=quick)
         while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
-            if (sentence := next(more, None)) is None or sentence.words > self._words_left():
+            if (sentence := next(more, None)) is None or not self._fits(sentence):
                 break  # the next search asks for what still fits
             self.sentences.append(self._generator.keep(sentence))
         return len(self.sentences) > before
@@ -159,7 +172,10 @@ class RemixBuilder:
     def _draws_short(self) -> bool:
         """Draw whether an imitation is to be a few words, as so many of that person's messages are."""
         spec, voice = self._spec, self._generator.chains.voice
-        is_plain = not (spec.words or spec.paragraphs or spec.order or spec.unit) and spec.chaos <= DEFAULT_CHAOS
+        is_plain = (
+            not (spec.words or spec.min_words or spec.paragraphs or spec.order or spec.unit)
+            and spec.chaos <= DEFAULT_CHAOS
+        )
         return bool(voice and is_plain and self._rng.random() < _SHORT_SHARE * voice.short_share)
 
     def _add_short(self) -> bool:
@@ -189,15 +205,27 @@ class RemixBuilder:
         return TooLittleText(self._spec, max(_ENOUGH_SENTENCES - messages, messages, _FEWEST_MORE))
 
     def _words_left(self) -> float:
-        most = self._spec.words or (np.inf if self._spec.paragraphs else _USUAL_MOST_WORDS)
+        most = self._spec.words or (np.inf if self._spec.paragraphs or self._spec.min_words else _USUAL_MOST_WORDS)
         return most - sum(sentence.words for sentence in self.sentences)
+
+    def _words_lacking(self) -> float:
+        return (self._spec.min_words or 0) - sum(sentence.words for sentence in self.sentences)
 
     def _limits(self, share: int = 1) -> Limits:
         most = int(min(self._words_left() / share, _USUAL_MOST_WORDS))
-        return Limits(min_words=min(Limits.min_words, most), max_words=most)
+        lacking = ceil(self._words_lacking())
+        fewest = max(lacking, Limits.min_words) if lacking <= _EASY_WORDS else Limits.min_words
+        return Limits(min_words=min(fewest, most), max_words=most)
+
+    def _fits(self, sentence: Sentence) -> bool:
+        """Whether a sentence leaves room for any that must follow, and makes no blocked phrase with the last one."""
+        room = Limits.min_words if sentence.words < self._words_lacking() else 0
+        return sentence.words + room <= self._words_left() and not (
+            self.sentences and self._generator.blocks(_run_together([self.sentences[-1], sentence]))
+        )
 
     def _take(self, sentences: Iterator[Sentence], accept: Accept) -> bool:
-        sentence = next((one for one in sentences if one.words <= self._words_left() and accept(one)), None)
+        sentence = next((one for one in sentences if self._fits(one) and accept(one)), None)
         if sentence:
             self.sentences.append(self._generator.keep(sentence))
         return sentence is not None

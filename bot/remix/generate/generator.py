@@ -7,6 +7,7 @@ from itertools import islice
 import numpy as np
 
 from bot.chain.limits import Limits
+from bot.critic import Critic
 from bot.remix.generate.judge import Judge
 from bot.remix.generate.search import Candidate, Search
 from bot.remix.generate.spelling import Speller
@@ -20,6 +21,7 @@ from bot.text.kinds import VISIBLE
 
 _MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
 _MOST_QUOTED = 200
+_LANGUAGE_TOKENS = 300  # of text, by which the critic tells whether it knows the language
 _MOST_ECHO = 0.25  # of a sentence's phrases
 _CATCHPHRASE_REST = 20  # stretches of other replies, before it is fresh again
 
@@ -41,11 +43,14 @@ class SentenceGenerator:
         rng: np.random.Generator,
         judge: Judge | None = None,
     ) -> None:
+        if spec.critic and not _is_readable(chains, spec.critic):
+            spec, judge = replace(spec, critic=None), None
         self.chains = chains
         self._spec, self._blocklist, self._rng = spec, blocklist, rng
         self._judge = judge or Judge(spec)
         self._search = Search(chains, spec, rng)
-        self._spell = Speller(chains, spec, blocklist).spell
+        speller = Speller(chains, spec, blocklist)
+        self._spell, self.blocks = speller.spell, speller.blocks
         self._used: set[Phrase] = set()  # in the sentences kept so far
 
     def choose(
@@ -104,6 +109,13 @@ class SentenceGenerator:
 
     def _echoes(self, phrases: frozenset[Phrase]) -> bool:
         return len(phrases & self._used) > _MOST_ECHO * len(phrases)
+
+
+def _is_readable(chains: ChainSet, critic: Critic) -> bool:
+    """Whether the selection is in the critic's language. A few lines of jargon go by the wider history."""
+    return critic.can_read(chains.narrow.sample_texts(_LANGUAGE_TOKENS)) or critic.can_read(
+        chains.wide.sample_texts(_LANGUAGE_TOKENS)
+    )
 
 
 def _allow_copy(min_words: int, max_words: int) -> Limits:

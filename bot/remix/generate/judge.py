@@ -25,8 +25,8 @@ _ENOUGH_SOUND = 3
 # The log-odds that a sentence is sound.
 _BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.65, 0.22, 0.02
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
-_CHAIN_SOUNDNESS = 1.2
-_GATE = 0.3
+_CHAIN_SOUNDNESS, _SUREST = 0.7, np.log(0.97)
+_GATE = 1.7
 
 _CONFIDENCE, _SURPRISE = 1.0, 0.05
 _MOST_SURPRISE = 8  # nats
@@ -94,6 +94,7 @@ def rate_reading(reading: Reading) -> float:
 
 
 def _give_verdict(sentence: Sentence, reading: Reading) -> _Verdict:
-    soundness = rate_reading(reading) + _CHAIN_SOUNDNESS * sentence.soundness
+    chain_odds = sentence.soundness - np.log1p(-np.exp(min(sentence.soundness, _SUREST)))
+    soundness = rate_reading(reading) + _CHAIN_SOUNDNESS * float(chain_odds)
     surprise = min(-float(reading.seams[-1].here[:-1].min(initial=0)), _MOST_SURPRISE) if reading.seams else 0
     return _Verdict(sentence, soundness, sentence.appeal + _CONFIDENCE * soundness + _SURPRISE * surprise)

@@ -18,18 +18,20 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
-_SOUNDNESS = 3.0
-_LIKENESS = 5.0
+_SOUNDNESS = 5.0
+_LIKENESS = 1.4
+_FUN_IN_IMITATIONS = 0.7
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
-_LENGTH_MISS = 2.5  # for each factor of e
-_REUSED_TOKEN, _REPEATED_JOIN = 0.45, 20.0
+_LENGTH_MISS = 3.0  # for each factor of e
+_REUSED_TOKEN, _REPEATED_JOIN = 0.35, 20.0
 _SAME_CONVERSATION = 0.8
+_SHARED_PAIR = 0.7  # stands in for soundness on the shortlist
 
 _CONVERSATION_ROWS = 12  # messages stored this close together are taken to belong together
 _LEVELLED, _MOST_LEVELLED = 5, 1.5  # walks, and the most that the best of them gives up
 _EARLY_TOKENS = 3
-_PROMISING_SOUNDNESS, _PROMISING_REUSE = np.log(0.45), 2.5
+_PROMISING_SOUNDNESS, _PROMISING_REUSE = np.log(0.65), 2.5
 _USUAL_WORDS = (8, 10, 12, 14)  # stand in for a history too small to have a length of its own
 _SHORTEST_FOLLOWED, _LONGEST_AIM = 6, 22
 _SAMPLED_SENTENCES = 300
@@ -57,6 +59,7 @@ class Ranker:
     def __init__(self, chains: ChainSet, spec: RemixSpec, rng: np.random.Generator) -> None:
         self._chains, self._spec, self._rng = chains, spec, rng
         self._chaos = LEVELS[spec.chaos]
+        self._fun = self._chaos.fun * (_FUN_IN_IMITATIONS if chains.voice else 1)
         self._recent = RecentUse(spec.recent)
 
     def draw_aim(self, limits: Limits, wanted: int) -> Aim:
@@ -79,7 +82,8 @@ class Ranker:
         if len(walks.starts) <= most:
             return walks
         words = (walks.stops - walks.starts).sum(axis=1) / sourced.tokens_per_word
-        guesses = self._chaos.fun * ends_vividly(sourced.chain, walks) - _LENGTH_MISS * _miss_length(words, aim)
+        guesses = self._fun * ends_vividly(sourced.chain, walks) - _LENGTH_MISS * _miss_length(words, aim)
+        guesses += _LIKENESS * self._rate_likeness(sourced, walks) + _SHARED_PAIR * _count_shared_pairs(sourced, walks)
         return walks.only(np.argpartition(-guesses - self._rng.random(len(words)), most)[:most])
 
     def rate(self, sourced: SourcedChain, walks: Walks, anchors: Anchors, limits: Limits, aim: Aim) -> Ratings:
@@ -89,9 +93,9 @@ class Ranker:
         reuse = self._recent.count_uses(rows, offsets, offsets + walks.stops - walks.starts)
         soundness = rate_soundness(splices)
         appeal = (
-            self._chaos.fun * (rate_appeal(splices) - _SAME_CONVERSATION * _count_near_joins(rows))
+            self._fun * (rate_appeal(splices) - _SAME_CONVERSATION * _count_near_joins(rows))
             + _TOPIC_AS_SUBJECT * _has_as_subject(splices, anchors)
-            + _LIKENESS * self._rate_likeness(sourced, splices)
+            + _LIKENESS * self._rate_likeness(sourced, walks)
             + _BLEND * self._changes_voice(sourced, walks)
             - _LENGTH_MISS * _miss_length(splices.words, aim)
             - self._chaos.insistence * (splices.sides.shape[-1] != aim.joins)
@@ -103,10 +107,10 @@ class Ranker:
             _level_the_top(total) - staleness, soundness, appeal - staleness, likely & (reuse < _PROMISING_REUSE)
         )
 
-    def _rate_likeness(self, sourced: SourcedChain, splices: Splices) -> Scores | float:
+    def _rate_likeness(self, sourced: SourcedChain, walks: Walks) -> Scores | float:
         if not self._chains.voice or sourced.is_split:
             return 0
-        return np.asarray(self._chains.voice.likeness.rate_tokens(splices.codes).sum(axis=1) / splices.ends[:, -1])
+        return self._chains.voice.likeness.rate_walks(sourced.chain, walks)
 
     def _changes_voice(self, sourced: SourcedChain, walks: Walks) -> Flags | bool:
         """Tell whether a walk passes from one voice to another. A blend's parts take the voices in turn."""
@@ -133,6 +137,13 @@ def _level_the_top(scores: Scores) -> Scores:
 
 def _miss_length(words: Scores, aim: Aim) -> Scores:
     return np.asarray(np.abs(np.log(np.maximum(words, 1) / words.clip(*aim.words))))
+
+
+def _count_shared_pairs(sourced: SourcedChain, walks: Walks) -> Scores:
+    """Count the tokens before each join, beyond the first and up to the third, on which both sources agree."""
+    codes = sourced.chain.codes
+    second, third = (codes[walks.stops[:, :-1] - back] == codes[walks.starts[:, 1:] - back] for back in (2, 3))
+    return np.asarray(second.sum(axis=1) + (second & third).sum(axis=1))
 
 
 def _count_near_joins(rows: Positions) -> Scores:

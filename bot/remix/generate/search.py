@@ -25,9 +25,9 @@ _FREE_WALKS = 150
 _JUDGED_EFFORT = 8  # the critic takes far longer than any search, so it may as well have the best to choose from
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
-_CAPITALS = 0.5
+_CAPITALS = 1.2
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
-_FIRST_FETCH, _LARGEST_FETCH = 6, 64  # candidates whose texts are fetched at once
+_FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 64  # candidates whose texts are fetched at once
 
 
 class Candidate(NamedTuple):
@@ -78,7 +78,7 @@ class Search:
         if quick:
             stages = (stage._replace(run_below=wanted) for stage in stages if not stage.last_resort)
         pool: list[Candidate] = []
-        batch = min(_FIRST_FETCH * wanted, _LARGEST_FETCH)
+        batch = min((_FIRST_FETCH_FOR_VOICE if self._chains.voice else _FIRST_FETCH) * wanted, _LARGEST_FETCH)
         for stage in chain(stages, [None]):
             while (spare := _count_spare(pool, stage)) > 0:
                 _fetch_texts(pool[-batch:])

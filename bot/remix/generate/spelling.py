@@ -55,7 +55,7 @@ class Speller:
             return None
         tokens = [self._name_mention(token) for token in tokens]
         text = join(tokens)
-        if self._blocklist.blocks(text, self._language) or contains_secret(text):
+        if self.blocks(text) or contains_secret(text):
             return None
         return Sentence(
             tokens=tokens,
@@ -69,6 +69,10 @@ class Speller:
             appeal=candidate.appeal,
             promising=candidate.promising,
         )
+
+    def blocks(self, text: str) -> bool:
+        """Whether the server has blocked anything in this text, in any form that its language gives."""
+        return self._blocklist.blocks(text, self._language)
 
     def _copy_stretches(self, passages: list[Passage], lengths: list[int]) -> list[Token] | None:
         tokens: list[Token] = []

@@ -27,6 +27,7 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.topics import find_key_words, interpret_topic, narrow_to_words, tokenise_topic
 from bot.remix.select.voice import SAMPLE_TOKENS, Voice
 from bot.remix.spec import RemixSpec
+from bot.text.kinds import Kind
 from bot.text.tokens import Token
 
 _WIDER_TOKENS = 350_000
@@ -46,6 +47,8 @@ def gather(view: View, spec: RemixSpec, rng: np.random.Generator) -> Iterator[tu
     if not spec.topic:
         yield gatherer.gather_everything(), None
     elif (tokens := tokenise_topic(spec.topic)) and not view.blocklist.blocks(spec.topic):
+        if spec.aliases and (named := gatherer.read_any_of(spec.topic, *spec.aliases)):
+            yield named.chains, named.topic
         for reading in gatherer.read_together(tokens, spec.budget):
             yield reading.chains, reading.topic
         if apart := gatherer.read_apart(tokens):
@@ -78,6 +81,16 @@ class _Gatherer:
             if len(topic.locate(chains.narrow).starts):
                 yield _Reading(topic, parts, chains)
 
+    def read_any_of(self, *phrases: str) -> _Reading | None:
+        """Read a topic as any one of several phrases."""
+        phrases = tuple(one for one in phrases if tokenise_topic(one) and not self._view.blocklist.blocks(one))
+        selections = [narrow_to_words(self._everyone, tokenise_topic(phrase)) for phrase in phrases]
+        found = [self._fetch_by_voice(selection, _WIDER_TOKENS) for selection in selections]
+        parts = [b"".join(of_voice) for of_voice in zip(*found, strict=True)]
+        shown = [self._spec.name_of(phrase) for phrase in phrases if tokenise_topic(phrase)[0].kind is Kind.MENTION]
+        topic, chains = Topic("", ((*phrases, *shown),)), self._build_chains(parts)
+        return _Reading(topic, parts, chains) if len(topic.locate(chains.narrow).starts) else None
+
     def read_apart(self, tokens: list[Token]) -> _Reading | None:
         """Read a topic as its rarest few words, provided that the history knows every word of it."""
         words = find_key_words(tokens)
@@ -99,7 +112,7 @@ class _Gatherer:
 
     def _describe_voice(self, own: Callable[[], bytes]) -> Voice | None:
         def everyones() -> bytes:
-            return self._view.tokens(self._spec.selection, SAMPLE_TOKENS, self._rng)
+            return self._view.tokens(self._spec.selection, 2 * SAMPLE_TOKENS, self._rng)
 
         return Voice(own, everyones, self._view.messages) if self._spec.people else None
 

@@ -74,6 +74,11 @@ class SourcedChain:
         if missing := set(self.find_rows(positions)) - self._fetched.keys():
             self._fetched |= {**dict.fromkeys(missing), **self._fetch(missing)}
 
+    def sample_texts(self, tokens: int) -> list[str]:
+        """Fetch the texts of evenly spaced messages, with about so many tokens in all."""
+        starts = self._headers[:-1][:: len(self.chain.codes) // tokens + 1] + 1
+        return [message.content for message in self._fetch(self.find_rows(starts)).values()]
+
     def peek_text(self, position: Positions) -> str:
         """Return the fetched text of the message at one position, unchecked: it is fit for ranking, not for saying."""
         message = self._fetched.get(self.find_rows(position)[0])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.index import Codes, kinds_of, pad_codes
-from bot.chain.limits import WORDS_PER_TOKEN
+from bot.chain.limits import WORDS_PER_TOKEN, tabulate
 from bot.chain.score.lexicon import Role, any_of, find_roles
 from bot.chain.score.likeness import Likeness
 from bot.remix.select.sourced_chain import Fetch, list_rows
@@ -20,9 +20,10 @@ SAMPLE_TOKENS = 40_000
 _BLOCKS = 16  # of a larger history, spread over it
 _STYLE_TOKENS = 450  # of messages whose text is fetched
 _FEWEST_USES = 2
-_DISTINCTIVE = 0.4  # nats, for a line of one word; any other may be a little bland
+_DISTINCTIVE = 0.2  # nats, for a line of one word; any other may be a little bland
 _LEAST_LIKENESS = -0.1
-_SAYS_SOMETHING = any_of(Role.NOUN, Role.ADJECTIVE, Role.VERB, Role.GERUND, Role.PARTICIPLE)
+_SPOILS_PHRASE = tabulate(dict.fromkeys((Kind.GAP, Kind.SYMBOL, Kind.NUMBER, Kind.MENTION, Kind.ODD), 1))
+_SAYS_SOMETHING = any_of(Role.NOUN, Role.VERB, Role.GERUND, Role.PARTICIPLE)
 
 
 class Catchphrase(NamedTuple):
@@ -83,7 +84,7 @@ class Voice:
         likeness = add_up(self.likeness.rate_tokens(codes) * spoken) / np.maximum(tokens, 1)
         telling = add_up((_SAYS_SOMETHING[find_roles(codes)] & spoken) | (kinds == int(Kind.EMOJI))) > 0
         sentences = add_up(VISIBLE.mask(kinds) & ~np.roll(VISIBLE.mask(kinds), 1))
-        whole = (sentences == 1) & (add_up((kinds == int(Kind.GAP)) | (kinds == int(Kind.MENTION))) == 0)
+        whole = (sentences == 1) & (add_up(_SPOILS_PHRASE[kinds]) == 0)
         like_them = likeness > np.where(tokens > 1, _LEAST_LIKENESS, _DISTINCTIVE)
         fitting = (words > 0) & (words <= SHORT_WORDS) & whole & (telling | (tokens > 2)) & like_them
 
