@@ -1,6 +1,6 @@
 """What a sentence must satisfy, and how its words are counted."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +19,8 @@ class Limits:
     run_share: float = 0.7
     banned: Sequence[int] = ()  # codes
     coin_words: bool = False  # whether a join inside a word is wanted
+    # Rates rows of word codes, padded with boundaries, as a verse form. Minus infinity rules one out.
+    form: Callable[[NDArray[np.uint32]], NDArray[np.float64]] | None = None
 
 
 def tabulate(values: Mapping[Kind, float], default: float = 0) -> NDArray[np.float64]:

@@ -119,3 +119,10 @@ async def test_addressees_and_bridge_tags_are_left_off(operator):
 
 async def test_replies_vary_without_the_memory_of_recent_ones(demo):
     assert len(set(await demo.many("!tellme about everything2", 20))) >= 13
+
+
+async def test_a_blocked_phrase_is_not_made_of_two_sentences(operator):
+    await operator.add(*["goblin mode", "skill issue"] * 3, author="zed")
+    await operator.ask('!block "mode skill"')
+    replies = await operator.many("!mimic zed", 30)
+    assert set(replies) == {"goblin mode", "skill issue", "skill issue. goblin mode"}

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from bot.archive.read.view import View
-from bot.chain.limits import Limits
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
 from bot.framework.arguments.splitting import split_at_keywords
@@ -17,16 +16,13 @@ from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
 from bot.remix.compose import compose, prepare
-from bot.remix.generate.verse import find_haiku, set_free_verse
+from bot.remix.generate.haiku import make_haiku
+from bot.remix.generate.verse import set_free_verse
 from bot.remix.result import Remix
-from bot.remix.select.anchors import locate_anywhere, locate_opening
 from bot.remix.spec import RemixSpec
 
 _POEM_TOKENS = 400_000
 _STANZA_WORDS = 45
-_HAIKU_WORDS = (9, 15)
-_HAIKU_CANDIDATES = 40
-_HAIKU_ROUNDS = 3
 _HAIKU_FIRST = re.compile(r"haiku(?: |$)", re.IGNORECASE)
 
 
@@ -62,13 +58,8 @@ def _haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     if (spec.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
     writer, topic = prepare(view, spec, rng)
-    locate = locate_opening(spec.start, spec.strict) if spec.start else topic.locate if topic else locate_anywhere(rng)
-    fewest, most = (min(words, spec.words or words) for words in _HAIKU_WORDS)
-    for _ in range(_HAIKU_ROUNDS):
-        sentences = writer.generate(locate, Limits(min_words=fewest, max_words=most), _HAIKU_CANDIDATES)
-        for made in find_haiku(sentences, spec.topic):
-            if topic is None or topic.is_in(made.text):
-                return made
+    if made := make_haiku(writer, spec, topic, rng):
+        return made
     raise Refusal(
         "I found no sentence that falls into 5, 7 and 5 syllables. A haiku needs plenty of text, and a topic "
         "that is in an English dictionary. Try again, or use `form:free`."

@@ -10,6 +10,7 @@ import numpy as np
 
 from bot.archive.tables.people import key_of
 from bot.chain.limits import Limits
+from bot.chain.score.lexicon import Role, find_roles
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.generate.generator import Accept, SentenceGenerator
@@ -31,7 +32,7 @@ _SHORT_QUOTE_WORDS = 7
 _SHORT_SHARE = 0.8  # of the share of short messages that the person has
 _TWO_CATCHPHRASES = 0.4
 _PARTNERS_TRIED = 4
-_THREAD_SENTENCES, _LONG_THREAD_SENTENCES = 2, 4  # on one word; each change of word costs a search
+_THREAD_SENTENCES, _LONG_THREAD_SENTENCES = 2, 5  # on one word; each change of word costs a search
 _LONG_REPLY = 16  # sentences
 _THREAD_USES = 4  # a word that is said less often leads back to the same few messages
 _ENOUGH_SENTENCES, _FEWEST_MORE = 20, 5
@@ -159,9 +160,11 @@ class RemixBuilder:
                 return
 
     def _pick_thread(self, followed: set[int]) -> str | None:
-        """Pick the last sentence's most telling word that has not been followed yet."""
+        """Pick the last sentence's rarest noun that has not been followed yet."""
         chain = self._generator.chains.wide.chain
-        words = {token.code: token.text for token in self.sentences[-1].tokens if is_telling(token)}
+        tokens = [token for token in self.sentences[-1].tokens if is_telling(token)]
+        roles = find_roles(np.array([token.code for token in tokens], dtype=np.uint32))
+        words = {token.code: token.text for token, role in zip(tokens, roles, strict=True) if role == Role.NOUN}
         uses = {code: len(chain.after([code])) for code in words if code not in followed}
         code = min(uses, key=lambda code: (max(_THREAD_USES - uses[code], 0), uses[code]), default=None)
         if code is None:
@@ -221,7 +224,7 @@ class RemixBuilder:
         """Whether a sentence leaves room for any that must follow, and makes no blocked phrase with the last one."""
         room = Limits.min_words if sentence.words < self._words_lacking() else 0
         return sentence.words + room <= self._words_left() and not (
-            self.sentences and self._generator.blocks(_run_together([self.sentences[-1], sentence]))
+            self.sentences and self._generator.blocks(run_together([self.sentences[-1], sentence]))
         )
 
     def _take(self, sentences: Iterator[Sentence], accept: Accept) -> bool:

@@ -19,7 +19,7 @@ from bot.remix.spec import RemixSpec, Unit
 from bot.text.blocking.blocklist import Blocklist
 from bot.text.kinds import VISIBLE
 
-_MOST_SPELT = 400  # for one call, so that a hopeless request ends soon
+_MOST_SPELT, _MOST_SPELT_QUICKLY = 400, 50  # for one call, so that a hopeless request ends soon
 _MOST_QUOTED = 200
 _LANGUAGE_TOKENS = 300  # of text, by which the critic tells whether it knows the language
 _MOST_ECHO = 0.25  # of a sentence's phrases
@@ -59,19 +59,23 @@ class SentenceGenerator:
         """Yield the acceptable sentences that `generate` does, in the order that their text and the critic give."""
         sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick))
         # Some were spelt before the last one was kept.
-        return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases) and accept(one))
+        return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases, quick) and accept(one))
 
     def generate(self, locate: Locate, limits: Limits, wanted: int = 1, *, quick: bool = False) -> Iterator[Sentence]:
-        """Yield new sentences, the best first. Those that share a phrase with one already kept come last."""
+        """Yield new sentences, the best first. Those that share a phrase with one already kept come last.
+
+        A `quick` search is for a caller that has another way: it tries less hard, and allows no such phrase.
+        """
         limits = replace(limits, banned=self._blocklist.codes, coin_words=self._spec.unit is Unit.LETTER)
         stale: list[Candidate] = []
-        for candidate in islice(self._search.find_candidates(locate, limits, wanted, quick=quick), _MOST_SPELT):
+        most = _MOST_SPELT_QUICKLY if quick else _MOST_SPELT
+        for candidate in islice(self._search.find_candidates(locate, limits, wanted, quick=quick), most):
             if self._used and not self._used.isdisjoint(candidate.list_phrases()):
                 stale.append(candidate)
             elif sentence := self._spell(candidate, limits):
                 yield sentence
         for candidate in stale:
-            if not self._echoes(candidate.list_phrases()) and (sentence := self._spell(candidate, limits)):
+            if not self._echoes(candidate.list_phrases(), quick) and (sentence := self._spell(candidate, limits)):
                 yield sentence
 
     def quote_catchphrases(self, *, fresh: bool) -> Iterator[Sentence]:
@@ -107,8 +111,8 @@ class SentenceGenerator:
         self._used |= sentence.phrases
         return sentence
 
-    def _echoes(self, phrases: frozenset[Phrase]) -> bool:
-        return len(phrases & self._used) > _MOST_ECHO * len(phrases)
+    def _echoes(self, phrases: frozenset[Phrase], strictly: bool) -> bool:
+        return len(phrases & self._used) > (0 if strictly else _MOST_ECHO * len(phrases))
 
 
 def _is_readable(chains: ChainSet, critic: Critic) -> bool:

@@ -19,7 +19,7 @@ from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
 _SOUNDNESS = 5.0
-_LIKENESS = 1.4
+_LIKENESS = 1.9
 _FUN_IN_IMITATIONS = 0.7
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
@@ -100,6 +100,8 @@ class Ranker:
             - _LENGTH_MISS * _miss_length(splices.words, aim)
             - self._chaos.insistence * (splices.sides.shape[-1] != aim.joins)
         )
+        if limits.form and not sourced.is_split:
+            appeal = appeal + limits.form(splices.codes)
         total = np.where(splices.keep_limits(), _SOUNDNESS * self._chaos.care * soundness + appeal, -np.inf)
         likely = self._chaos.care * soundness > _PROMISING_SOUNDNESS * splices.sides.shape[-1]
         staleness = _REUSED_TOKEN * reuse + _REPEATED_JOIN * self._recent.repeats_join(rows)

@@ -21,11 +21,13 @@ from bot.remix.spec import DEFAULT_CHAOS, RemixSpec, Unit
 
 _SHAPES = {joins: tuple(Shape(before, joins - before) for before in range(joins + 1)) for joins in range(1, 5)}
 _WALKS, _SCORED = 1600, 200  # for each unit of effort: walks of all shapes, and the most that are rated
+_QUICK_EFFORT = 0.4
 _FREE_WALKS = 150
-_JUDGED_EFFORT = 8  # the critic takes far longer than any search, so it may as well have the best to choose from
+_JUDGED_EFFORT = 6  # times as much: the critic is far slower than a search, so it may as well read the best
+_MOST_EFFORT = 12
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
-_CAPITALS = 1.2
+_CAPITALS = 1.6
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
 _FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 64  # candidates whose texts are fetched at once
 
@@ -56,7 +58,7 @@ class Stage(NamedTuple):
     chain: Callable[[], SourcedChain]
     order: int
     joins: int = 1
-    effort: int = 2
+    effort: float = 2
     last_resort: bool = False  # for deciding whether it runs, any candidate counts as promising
 
 
@@ -76,7 +78,11 @@ class Search:
         aim = self._ranker.draw_aim(limits, wanted)
         stages = (stage for stage in self._plan_stages(aim) if stage.order == self._order or not self._spec.order)
         if quick:
-            stages = (stage._replace(run_below=wanted) for stage in stages if not stage.last_resort)
+            stages = (
+                stage._replace(run_below=1, effort=stage.effort * _QUICK_EFFORT)
+                for stage in stages
+                if not stage.last_resort
+            )
         pool: list[Candidate] = []
         batch = min((_FIRST_FETCH_FOR_VOICE if self._chains.voice else _FIRST_FETCH) * wanted, _LARGEST_FETCH)
         for stage in chain(stages, [None]):
@@ -128,13 +134,13 @@ class Search:
         anchors = locate(sourced)
         if not len(anchors.starts):
             return []
-        effort = max(stage.effort, min(wanted // 4, 10), _JUDGED_EFFORT if self._spec.critic else 0)
+        effort = min(max(stage.effort, wanted // 4) * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)
         lengths = range(1, int(min(limits.run_words, limits.max_words) * sourced.tokens_per_word) + 4)
         shapes = [shape for shape in _SHAPES[stage.joins] if not (anchors.opening and shape.before)]
-        count = _WALKS * effort // len(shapes)
+        count = int(_WALKS * effort / len(shapes))
         by_shape = [walk(sourced.chain, anchors, shape, stage.order, lengths, count, self._rng) for shape in shapes]
         walks = Walks(*map(np.concatenate, zip(*by_shape, strict=True)))
-        walks = self._ranker.shortlist(sourced, walks, limits, aim, _SCORED * effort)
+        walks = self._ranker.shortlist(sourced, walks, limits, aim, int(_SCORED * effort))
         if not len(walks.starts):
             return []
         total, *ratings = self._ranker.rate(sourced, walks, anchors, limits, aim)

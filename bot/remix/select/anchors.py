@@ -22,7 +22,7 @@ _WIDEST_SPAN = 12  # tokens, from the first word of a topic to its last
 class Topic(NamedTuple):
     """Words that a sentence has to contain: together as typed where the history has them so."""
 
-    phrase: str
+    phrase: str  # empty where no form is preferred
     forms: tuple[tuple[str, ...], ...]  # for each word that matters, the spellings that count as it
     apart: tuple["Topic", ...] = ()  # its words, where no sentence has them together
 
@@ -47,7 +47,7 @@ class Topic(NamedTuple):
             return any(piece.is_in(text) for piece in self.apart)
         said = _space_tokens(text)
         has_forms = self.forms and all(any(_space_tokens(form) in said for form in forms) for forms in self.forms)
-        return _space_tokens(self.phrase) in said or bool(has_forms)
+        return bool((self.phrase and _space_tokens(self.phrase) in said) or has_forms)
 
 
 def locate_opening(words: str, strict: bool) -> Locate:

@@ -43,6 +43,7 @@ class SourcedChain:
         self.lexer = lexer
         self._fetch = fetch
         self._fetched: dict[int, Message | None] = {}
+        self._tokens: dict[int, list[Token]] = {}  # of the messages found unchanged, by their headers
         self._codes = codes = pad_codes(*parts)
         self._kept = None if keep_floods else thin_floods(codes)
         self.chain = Chain(codes if self._kept is None else codes[self._kept])
@@ -94,10 +95,13 @@ class SourcedChain:
         passages = []
         for start, position, stop in places.T.tolist():
             row = int(self._codes[start]) >> KIND_BITS
-            message = self._fetched[row]
-            if message is None or not _has_codes(message, self._codes[start + 1 : stop].tobytes(), self.lexer):
+            if (message := self._fetched[row]) is None:
                 return None
-            passages.append(Passage(row, message, self.lexer.tokens(message.content), position - start - 1))
+            if start not in self._tokens:
+                if not _has_codes(message, self._codes[start + 1 : stop].tobytes(), self.lexer):
+                    return None
+                self._tokens[start] = self.lexer.tokens(message.content)
+            passages.append(Passage(row, message, self._tokens[start], position - start - 1))
         return passages
 
     @property

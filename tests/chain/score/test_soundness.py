@@ -17,12 +17,10 @@ WORSE = {
     terms.three_tokens_shared: (HEAD, "we said your hat was on the | roof of our shed"),
     terms.verb_shared: (HEAD, "we said your hat was on the | roof of our shed"),
     terms.same_clause_state: (HEAD, "if your hat is on the | roof we can get it"),
-    terms.same_landmark_behind: (HEAD, "we said to go on the | roof of our shed"),
+    terms.clause_depth_gap: (HEAD, "all day long we said your hat is on the | roof of our shed"),
+    terms.length: (HEAD, TAIL + " on the roof of our shed"),
     terms.same_landmark_ahead: (HEAD, "the hat that is on the | roof is our own"),
-    terms.same_governor: (HEAD, "we said your hat hit or broke the | roof of our shed"),
-    terms.same_next_class: (HEAD, "we said your hat is on the | leaking roof"),
     terms.mixed_moods: (HEAD, TAIL + "?"),
-    terms.unmatched_wh_word: (HEAD, "we said what is on the | roof of our shed"),
     terms.stray_verbs: (HEAD, "the hat that is on the | roof is our own"),
     terms.opens_with_pronoun: ("folk know my cat is on the | mat", TAIL),
     terms.obscurity: (HEAD, "we said your hat is on the | gable of yonder byre"),
@@ -35,7 +33,14 @@ WORSE = {
     terms.same_next_kind: (HEAD, "we said your hat is on the | 3 roofs of ours"),
 }
 OTHER_PAIRS = {
-    terms.link_shared: (("we ate but I | left", "we sat but I | paid"), ("we ate all I | left", "we sat all I | paid")),
+    terms.fresh_clause: (
+        ("we ate but I | left", "we sat but I | paid"),
+        ("we ate all I | left", "we sat all I | paid"),
+    ),
+    terms.whole_ending: (("we know it is | red", "it is | blue"), ("we know it is | red", "we hope it is | blue")),
+    terms.after_subject: (("and then I | left", "but then I | paid"), ("and then it | left", "but then it | paid")),
+    terms.after_comma: (("we ate then | left", "I sat then | paid"), ("we ate, | left", "I sat, | paid")),
+    terms.mixed_uses_of_to: (("I need to | sleep", "we go to | work"), ("I need to | sleep", "we go to | the moon")),
     terms.last_shared: (("猫は窓の|外です", "犬は窓の|中にいる"), ("猫は大学|生です", "犬は大学|院にいる")),
 }
 
