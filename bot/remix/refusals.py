@@ -15,7 +15,7 @@ class UnknownTopic(Refusal):
     def __init__(self, near: Iterable[str] = ()) -> None:
         options = " or ".join(f"**{word}**" for word in near)
         hint = f"Did you mean {options}?" if options else "Try another word, or talk about it first."
-        super().__init__(f"That hasn't come up in the channels that I draw on here. {hint}")
+        super().__init__(f"I haven't heard about that in the channels that I draw on here. {hint}")
 
 
 class TooLittleText(Refusal):
