@@ -30,6 +30,7 @@ class Message(Struct, frozen=True, gc=False, kw_only=True):
     guild_id: int | None = None  # the server that an export says it is from; never stored
     handle: str | None = None  # the account's name, where `author` is a display name
     edited_at: int = 0
+    has_zone: bool = False  # an export without message IDs named its time zone, so `sent_at` is not a guess
     reply_to: str | None = None  # the `id` of the message in this channel that it replies to
     from_discord: bool = False  # by its export's format, even if that gives no `channel_id`; never stored
     earlier_reading: "Message | None" = None  # what 0.1.0 made of the same entry, if different; never stored

@@ -28,12 +28,12 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     allow_slurs: bool = False
     chaos: int | None = None  # None: the engine's default
     chatter: dict[int, float] = field(default_factory=dict)
-    quiet_since: int = 0
-    quiet_until: int = 0
+    quiet_since_seconds: int = field(default=0, name="quiet_since")
+    quiet_until_seconds: int = field(default=0, name="quiet_until")
     # The bot's own notes.
     greeted: bool = False
     progress: tuple[int, int] | None = None  # the channel and message that report an unfinished backfill
-    removed_at: int = 0  # when it found itself removed from the server
+    removed_at_seconds: int = field(default=0, name="removed_at")  # when it found itself removed from the server
 
     @property
     def blocklist(self) -> Blocklist:
@@ -43,7 +43,7 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     @property
     def is_quiet(self) -> bool:
         """Whether `!quiet` holds. One that has not begun yet was set by a clock that was ahead."""
-        return self.quiet_since - _CLOCK_CORRECTION_SECONDS <= time.time() < self.quiet_until
+        return self.quiet_since_seconds - _CLOCK_CORRECTION_SECONDS <= time.time() < self.quiet_until_seconds
 
     def logs(self, channel: ChannelInfo, permissions: GuildPermissions) -> bool:
         """Whether the bot logs a channel: by name, through its parent, or through `!learn all`."""

@@ -1,4 +1,5 @@
--- Publication belongs to an import, and an archive remembers enough to keep what was withdrawn from coming back.
+-- Publication belongs to an import, an archive remembers enough to keep what was withdrawn from coming back, and text
+-- is stored so that it can be wiped without rewriting the file. Times are Unix milliseconds.
 
 -- A channel has one row for its unpublished text, which includes all that the bot logs, and one more for each
 -- import that publishes some of it. A row is public only while that import is in `imports` and finished.
@@ -54,6 +55,8 @@ CREATE TABLE withdrawn_texts (
     person INTEGER NOT NULL,
     word_bits INTEGER NOT NULL,
     has_tags INTEGER NOT NULL,
+    was_edited INTEGER NOT NULL,          -- it was not its message's first text
+    replaced_at INTEGER NOT NULL,         -- the time of the edit that replaced it; 0 if there was none
     PRIMARY KEY (snowflake, word_bits)
 ) WITHOUT ROWID;
 
@@ -79,9 +82,99 @@ INSERT INTO erased_ahead SELECT person, erased_at FROM consents WHERE erased_at 
 UPDATE consents SET erased_at = iif(opted_in > 1, opted_in, strftime('%s', 'now') * 1000)
 WHERE person IN (SELECT person FROM erased_ahead);
 
--- The ID of the message that this one replies to, in the same channel. That one need not be stored.
-ALTER TABLE originals ADD COLUMN reply_to;
+-- `opted_in` becomes NULL until they choose, then true or false.
+ALTER TABLE consents ADD COLUMN opted_in_at INTEGER;  -- they were out until then; NULL if they never were
+UPDATE consents SET opted_in_at = opted_in, opted_in = 1 WHERE opted_in > 1;
+
+-- `person` is only a key now: see people.py.
+ALTER TABLE authors ADD COLUMN user_id INTEGER;       -- NULL for an imported nick
+UPDATE authors SET user_id = person WHERE person > 0;
+ALTER TABLE authors ADD COLUMN erased INTEGER NOT NULL DEFAULT 0;  -- its messages are out of use, and await the wipe
+CREATE INDEX authors_erased ON authors (id) WHERE erased;
+
+ALTER TABLE cursors RENAME pass_top TO scan_top;
+ALTER TABLE cursors RENAME pass_before TO scan_before;
+
+-- Each `!unlearn`, so that a restore can repeat it.
+CREATE TABLE unlearned_channels (
+    channel_key INTEGER NOT NULL,         -- see channels.py
+    unlearned_at INTEGER NOT NULL,
+    PRIMARY KEY (channel_key, unlearned_at)
+) WITHOUT ROWID;
+
+-- Three tables hold words: `messages`, `texts` and `token_blocks`. Their rows are only ever appended, or blanked to
+-- NULL where they stand, for the reason that wiping.py gives. Row numbers are never used again.
+ALTER TABLE messages RENAME TO old_messages;
+ALTER TABLE originals RENAME TO old_originals;
+DROP INDEX messages_by_channel;
+DROP INDEX messages_by_author;
+DROP TABLE search_terms;
+DROP TABLE search;                        -- search.py now makes a table for each segment of rows
+
+-- What a request reads by the ten thousand.
+CREATE TABLE messages (
+    id INTEGER PRIMARY KEY,               -- dense: snowflakes here would quadruple the search index
+    channel INTEGER,
+    author INTEGER,
+    sent_at INTEGER,
+    tokens BLOB
+);
+CREATE INDEX messages_by_channel ON messages (channel, sent_at) WHERE channel IS NOT NULL;
+CREATE INDEX messages_by_author ON messages (author, id, channel) WHERE author IS NOT NULL;
+
+CREATE TABLE texts (id INTEGER PRIMARY KEY, content TEXT);  -- as typed
+
+-- The tokens of the most prolific authors again, side by side; see blocks.py.
+CREATE TABLE token_blocks (
+    id INTEGER PRIMARY KEY,
+    author INTEGER,
+    channel INTEGER,
+    first_row INTEGER,
+    last_row INTEGER,
+    tokens BLOB
+);
+CREATE INDEX token_blocks_by_author ON token_blocks (author, last_row) WHERE author IS NOT NULL;
+
+-- Where each stored message came from. An ID has no type, so that a number can be stored as one.
+CREATE TABLE originals (
+    id INTEGER PRIMARY KEY,               -- the same as in `messages` and `texts`
+    snowflake INTEGER,                    -- Discord's ID for it
+    source_id,                            -- its ID in an export, where it has no snowflake
+    reply_to,                             -- the ID of the message in its channel that it replies to
+    edited_at INTEGER NOT NULL,
+    has_zone INTEGER NOT NULL,            -- its export named the time zone
+    import INTEGER,
+    live INTEGER NOT NULL                 -- Discord has shown it to the bot
+);
+CREATE INDEX originals_by_snowflake ON originals (snowflake) WHERE snowflake IS NOT NULL;
 CREATE INDEX originals_by_reply ON originals (reply_to) WHERE reply_to IS NOT NULL;
+
+INSERT INTO originals
+SELECT id, iif(fingerprint > 0, position, NULL),
+    iif(CAST(CAST(source_id AS INTEGER) AS TEXT) = source_id AND source_id >= '1', CAST(source_id AS INTEGER), source_id),
+    NULL, edited_at, 0, import, live
+FROM old_originals;
+INSERT INTO texts SELECT id, content FROM old_originals;
+DROP TABLE old_originals;
+INSERT INTO messages SELECT * FROM old_messages;
+DROP TABLE old_messages;
+
+-- The time of the channel's latest message without a snowflake. After that there are no copies to look for.
+ALTER TABLE channels ADD COLUMN copies_until INTEGER NOT NULL DEFAULT 0;
+UPDATE channels SET copies_until = latest FROM (
+    SELECT channel, max(sent_at) AS latest FROM messages CROSS JOIN originals USING (id)
+    WHERE snowflake IS NULL AND channel IS NOT NULL GROUP BY channel
+) WHERE id = channel;
+
+-- The segments from which messages have been removed since the last wipe.
+CREATE TABLE unwiped (
+    segment INTEGER PRIMARY KEY,
+    since INTEGER NOT NULL,
+    urgent INTEGER NOT NULL,              -- someone asked for the erasure, so it cannot wait for the routine wipe
+    indexed_again INTEGER NOT NULL DEFAULT 0
+);
+INSERT INTO unwiped SELECT 0, 0, 1, 0 FROM meta WHERE name = 'unscrubbed since' AND value IS NOT NULL;
+DELETE FROM meta WHERE name IN ('unscrubbed since', 'text rules');  -- without its rules, all is tokenised again
 
 -- The runs of tokens that the latest replies were made of, which the next ones avoid.
 CREATE TABLE used_spans (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, start INTEGER NOT NULL, stop INTEGER NOT NULL);

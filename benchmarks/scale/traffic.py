@@ -56,7 +56,7 @@ class Phase:
 def read_logged_ids(folder: Path, guild_id: int) -> set[int]:
     """Return the IDs of the messages that a server's archive has logged."""
     with closing(sqlite3.connect(folder / "data" / f"{guild_id}.db")) as db:
-        return {position for (position,) in db.execute("SELECT position FROM originals WHERE live")}
+        return {snowflake for (snowflake,) in db.execute("SELECT snowflake FROM originals WHERE live")}
 
 
 @dataclass(frozen=True)

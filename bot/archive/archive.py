@@ -12,7 +12,7 @@ from bot.archive.queue import ChangeQueue
 from bot.archive.read.read_set import ReadSet
 from bot.archive.read.view import Audience, View
 from bot.archive.tables import meta
-from bot.archive.write import changes, erasure
+from bot.archive.write import changes, wiping
 from bot.config import Config
 from bot.settings import Settings
 
@@ -77,11 +77,6 @@ class Archive:
         await self.flush()
         return await self._pool.read(self._file, _in_transaction("DEFERRED", lambda db: job(db, *args, **kwargs)))
 
-    async def read_briefly(self, job: Callable[[Db], Result]) -> Result:
-        """Run a quick job on the writer's connection, after the writes that are under way."""
-        await self.flush()
-        return await self._pool.write(self._file, _in_transaction("DEFERRED", job))
-
     async def write(
         self,
         job: Callable[Concatenate[Db, Arguments], Result],
@@ -96,10 +91,10 @@ class Archive:
         """Pause before background work, so that it does not crowd requests out of the pool."""
         await self._pool.wait_for_turn()
 
-    async def scrub(self) -> None:
+    async def wipe(self) -> None:
         """Wipe every trace of what has been deleted."""
         await asyncio.to_thread(remove_abandoned, self.path.parent)
-        await self._pool.write(self._file, erasure.scrub)
+        await self._pool.write(self._file, wiping.wipe)
 
     async def load_settings(self) -> Settings:
         """Reload the server's settings, which another process may have changed."""

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.archive.db.connection import Db, connect, explained
-from bot.archive.db.migrate import open_current
 from bot.archive.db.writer import Writer
+from bot.archive.upgrade import open_current
 from bot.errors import ArchiveBusy
 
 Result = TypeVar("Result")

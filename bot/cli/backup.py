@@ -66,8 +66,8 @@ def encrypt(
     config: ConfigFile = None,
 ) -> None:
     """Convert the data folder to use encryption_key."""
-    from bot.archive.backup import convert
     from bot.archive.db import keys
+    from bot.archive.encryption import convert
     from bot.archive.folder_lock import alone_in
 
     loaded = settings(context, config)

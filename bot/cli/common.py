@@ -75,11 +75,10 @@ def with_archive(
     from msgspec.structs import replace
 
     from bot.archive.archive import Archives
-    from bot.archive.backup import discard_if_blank
     from bot.archive.db import keys
     from bot.archive.db.replacing import remove_abandoned
     from bot.archive.folder import archive_path, stored_guilds
-    from bot.archive.write.importing import discard_killed_imports
+    from bot.archive.importing import discard_if_blank, discard_killed_imports
 
     remove_abandoned(config.folder)
     stored = stored_guilds(config.folder)

@@ -20,15 +20,15 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     """Check the set-up, and say how to mend each fault."""
     import asyncio
 
-    from bot.archive.backup import check, check_sqlite
     from bot.archive.db.keys import require_for_folder
+    from bot.archive.diagnosis import check_archive, check_sqlite
     from bot.archive.folder import stored_paths
     from bot.client.login import check_application
     from bot.config import discord_token
     from bot.critic import get_critic
 
     def archive(path: Path) -> str:
-        count = check(path, loaded.encryption_key)
+        count = check_archive(path, loaded.encryption_key)
         _check_private(path)
         return format_count(count, "message") + (", encrypted" if loaded.encryption_key else "")
 

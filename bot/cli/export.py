@@ -22,16 +22,16 @@ def export(context: typer.Context, guild: Guild = None, config: ConfigFile = Non
     from rich.console import Console
     from rich.progress import track
 
-    from bot.archive.read.export import messages
-    from bot.archive.tables.channels import all_channels
+    from bot.archive.read.export import read_all
+    from bot.archive.tables.channels import list_channels
     from bot.importers.chat.jsonl import to_line
 
     ended = threading.Event()
 
     def write(db: "Db", archive: "Archive") -> OSError | None:
-        found: Iterable[Message] = takewhile(lambda _: not ended.is_set(), messages(db, guild_id=archive.guild_id))
+        found: Iterable[Message] = takewhile(lambda _: not ended.is_set(), read_all(db, archive.guild_id))
         if sys.stderr.isatty() and not sys.stdout.isatty():
-            total = sum(channel.messages for channel in all_channels(db))
+            total = sum(channel.messages for channel in list_channels(db))
             found = track(found, "Exporting", total, console=Console(stderr=True), transient=True)
         try:
             sys.stdout.buffer.writelines(map(to_line, found))

@@ -18,7 +18,7 @@ from bot.framework.formatting import format_count
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
-    from bot.archive.write.importing import Imported
+    from bot.archive.importing import Imported
     from bot.importers import Reading
 
 _MOST_LISTED = 10
@@ -49,7 +49,7 @@ def import_(
     config: ConfigFile = None,
 ) -> None:
     """Add chat exports and documents to a server's archive."""
-    from bot.archive.write.importing import import_messages
+    from bot.archive.importing import import_messages
     from bot.importers import Reading, ReadOptions
     from bot.records import well_formed
 
@@ -99,10 +99,10 @@ def import_(
 
 def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = None) -> None:
     """List the imports that can be undone."""
-    from bot.archive.write.importing import all_imports
+    from bot.archive.importing import list_imports
     from bot.text.display import printable
 
-    for one in with_archive(settings(context, config), guild, lambda archive: archive.read(all_imports)):
+    for one in with_archive(settings(context, config), guild, lambda archive: archive.read(list_imports)):
         published = f"  ({one.published:,} published)" if one.published else ""
         added = format_count(one.added, "message")
         typer.echo(f"{one.number}  {_day(one.started_at)}  {added}  {printable(one.source)}{published}")
@@ -110,24 +110,24 @@ def imports(context: typer.Context, guild: Guild = None, config: ConfigFile = No
 
 async def _let_look_up(reading: "Reading", archive: "Archive") -> None:
     """Let the thread that reads the files ask which chats earlier imports brought."""
+    from bot.archive.importing import list_imports
     from bot.archive.read.earlier_imports import find_stored_name
-    from bot.archive.write.importing import all_imports
 
     loop = asyncio.get_running_loop()
-    if await archive.read(all_imports):
+    if await archive.read(list_imports):
         reading.find_stored_name = lambda opening, file_name: asyncio.run_coroutine_threadsafe(
             archive.read(find_stored_name, opening, file_name), loop
         ).result()
 
 
 async def _undo(archive: "Archive", number: int) -> int:
+    from bot.archive.importing import list_imports
     from bot.archive.write.erasure import erase_import
-    from bot.archive.write.importing import all_imports
 
-    if all(one.number != number for one in await archive.read(all_imports)):
+    if all(one.number != number for one in await archive.read(list_imports)):
         raise RamblebotError(f"There is no import {number}: `ramblebot imports` lists them.")
     erased = await archive.write(erase_import, number)
-    await archive.scrub()
+    await archive.wipe()
     return erased
 
 

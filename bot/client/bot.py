@@ -10,7 +10,7 @@ import discord
 from msgspec.structs import replace
 
 from bot.archive.archive import Archives
-from bot.archive.tables import channels, people
+from bot.archive.tables import channels, consents
 from bot.archive.write.changes import Delete, Save
 from bot.client.context import ChannelContext
 from bot.client.convert import AnyChannel, convert_message, describe_channel, is_from_a_person
@@ -243,4 +243,4 @@ class Ramblebot(discord.AutoShardedClient):
 
     async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
         if archive := self.registry.stored_archive(guild.id):
-            await archive.write(people.set_banned, {user.id: banned})
+            await archive.write(consents.set_banned, {user.id: banned})

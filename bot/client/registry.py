@@ -77,9 +77,7 @@ class GuildRegistry:
 
     async def erase_channel(self, guild_id: int, channel_id: int) -> None:
         if archive := self.stored_archive(guild_id):
-            erased = await archive.write(erasure.erase_deleted_channel, channel_id)
-            if erased:
-                await archive.scrub()
+            await archive.write(erasure.erase_deleted_channel, channel_id)
 
     def permissions_changed(self, guild_id: int) -> None:
         if session := self._sessions.get(guild_id):

@@ -3,15 +3,15 @@
 import re
 from functools import partial
 
-from bot.archive.read import export
 from bot.archive.read.view import View
-from bot.archive.tables import people, quiz_guesses
-from bot.archive.write import erasure
+from bot.archive.tables import consents, people, quiz_guesses
+from bot.archive.write import erasure, wiping
 from bot.errors import Refusal
 from bot.framework.command import Command
 from bot.framework.confirmation import ask_to_confirm
 from bot.framework.declaration import Access, Parameter, Suggest
 from bot.framework.formatting import format_count
+from bot.framework.personal_files import pack_personal_files
 from bot.framework.quiz_scores import format_score
 from bot.framework.raw_archive import erase, get_archive
 from bot.framework.reply import Attachment, Reply, Visibility
@@ -48,7 +48,7 @@ async def forget(request: Request) -> Reply:
         # The button is tied to the member just named, whoever has that name by the time it is pressed.
         target = f"<@{person.id}>" if person.id and visible_name else name
         return ask_to_confirm(request, question, "Erase", user=target)
-    job = partial(erasure.erase_person, key=people.key_of(person), now=request.sent_at_ms, opt_out=False)
+    job = partial(erasure.erase_person, key=people.key_of(person), now_ms=request.sent_at_ms, opt_out=False)
     erased = await erase(request, job)
     # On Discord there is no count, as it would include channels that this audience cannot see.
     if not request.context.on_discord:
@@ -67,8 +67,10 @@ async def optout(request: Request) -> Reply:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
         return ask_to_confirm(request, question, "Erase")
     asker = request.asker.person
-    await get_archive(request).write(people.note_names, asker)
-    await erase(request, partial(erasure.erase_person, key=people.key_of(asker), now=request.sent_at_ms, opt_out=True))
+    await get_archive(request).write(consents.note_names, asker)
+    await erase(
+        request, partial(erasure.erase_person, key=people.key_of(asker), now_ms=request.sent_at_ms, opt_out=True)
+    )
     done = f"Your messages are erased, and I won't log you unless you say {request.format_command('optin')}."
     return Reply(done, visibility=Visibility.DISCREET)
 
@@ -94,14 +96,14 @@ def _name_if_visible(view: View, person: Person, typed: str) -> str | None:
 
 async def switch_mimic(request: Request) -> Reply:
     off = request.get("state").lower() == "off"
-    await get_archive(request).write(people.note_names, request.asker.person)
-    await get_archive(request).write(people.set_consent, people.key_of(request.asker.person), mimic_off=off)
+    await get_archive(request).write(consents.note_names, request.asker.person)
+    await get_archive(request).write(consents.set_consent, people.key_of(request.asker.person), mimic_off=off)
     refused = f"I won't imitate you until you say {request.format_command('mimic on')}. Nothing is erased."
     return Reply(refused if off else "You can be imitated again.", visibility=Visibility.DISCREET)
 
 
 async def optin(request: Request) -> Reply:
-    await get_archive(request).write(people.opt_in, people.key_of(request.asker.person), request.sent_at_ms)
+    await get_archive(request).write(consents.opt_in, people.key_of(request.asker.person), request.sent_at_ms)
     return Reply(
         "You're in: from now on I'll log and remix what you say in the channels I learn. Anything of yours that I "
         "already hold can be remixed too, but I add nothing from a time when you were out. "
@@ -113,7 +115,7 @@ async def optin(request: Request) -> Reply:
 async def mydata(request: Request) -> Reply:
     person = request.asker.person
     consent = await request.look_up(lambda view: view.consent(person))
-    count, parts = await get_archive(request).read(export.personal_files, person)
+    count, parts = await pack_personal_files(get_archive(request), person)
     logged = consent.allows_use(request.settings.opt_in)
     in_quiz = ""
     if guesses := await get_archive(request).read(quiz_guesses.list_own, people.key_of(person)):
@@ -141,7 +143,7 @@ async def privacy(request: Request) -> Reply:
         "webhooks.",
         "I repeat text only where everyone present could already read it, or a manager has shared it, and "
         "never spoilers, links, addresses, phone numbers or keys.",
-        f"A message you delete leaves my remixes at once and my disk within {erasure.SCRUB_WITHIN_HOURS} hours. "
+        f"A message you delete leaves my remixes at once and my disk within {wiping.WIPE_WITHIN_HOURS} hours. "
         f"If I am removed, what I logged is erased after {format_count(config.removal_grace_days, 'day')}.",
         f"{typed('mydata')} sends you your data, {typed('mimic off')} stops imitations of you, and "
         f"{typed('forget me')} erases your messages and stops logging you.",

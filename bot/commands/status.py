@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable
 
 from bot.archive.read.view import View
-from bot.archive.tables.channels import Channel, all_channels, identify, is_writeup
+from bot.archive.tables.channels import Channel, identify, is_writeup, list_channels
 from bot.audience import Obstacle, Reason
 from bot.critic import get_critic
 from bot.framework.command import Command
@@ -37,7 +37,7 @@ async def status(request: Request) -> Reply:
         lines.append(f"I use only the messages of people who have said {request.format_command('optin')}.")
     aside = ""
     if request.asker.manager:
-        aside = await get_archive(request).read(lambda db: _describe_withheld(request, context, all_channels(db)))
+        aside = await get_archive(request).read(lambda db: _describe_withheld(request, context, list_channels(db)))
     return Reply("\n".join(lines), aside=aside, note=critic)
 
 

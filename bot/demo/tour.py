@@ -12,7 +12,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from bot.archive.archive import Archive, Archives
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.config import Config
 from bot.framework.context import Context

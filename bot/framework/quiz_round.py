@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from bot.archive.tables.people import PersonKey
 from bot.framework.arguments.parsing import Invocation
 from bot.framework.formatting import strip_markdown
 from bot.games.questions import Question
@@ -41,7 +42,7 @@ class Round:
     number: int = 0
     post_id: int | None = None
     is_open: bool = True
-    picks: dict[int, Pick] = field(default_factory=dict)  # by the player's key
+    picks: dict[PersonKey, Pick] = field(default_factory=dict)
     on_change: Callable[[], None] = lambda: None  # has its post updated
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)  # no guess comes in while it is being scored
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from bot.archive.tables import quiz_guesses
+from bot.archive.tables.people import PersonKey
 from bot.archive.tables.quiz_guesses import Guess, Score
 from bot.audience import ChannelType
 from bot.framework.formatting import format_count
@@ -21,7 +22,7 @@ async def record_round(request: Request, round_: Round) -> None:
     await get_archive(request).write(quiz_guesses.add, guesses)
 
 
-async def read_scores(request: Request, keys: Collection[int] | None = None) -> dict[int, Score]:
+async def read_scores(request: Request, keys: Collection[PersonKey] | None = None) -> dict[PersonKey, Score]:
     """Score each player, or only these, on the rounds played in channels that everyone here can read."""
     archive, context = get_archive(request), request.context
     played_in = await archive.read(quiz_guesses.list_channels)

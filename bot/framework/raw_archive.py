@@ -23,5 +23,5 @@ async def erase(request: Request, job: Callable[[Db], int]) -> int:
     archive = get_archive(request)
     erased = await archive.write(job)
     request.memory.quizzes.clear()
-    await archive.scrub()
+    await archive.wipe()
     return erased

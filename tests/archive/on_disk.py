@@ -10,7 +10,7 @@ def query(path, statement, *parameters):
 
 
 def texts(path):
-    return sorted(text for (text,) in query(path, "SELECT content FROM originals"))
+    return sorted(text for (text,) in query(path, "SELECT content FROM texts WHERE content IS NOT NULL"))
 
 
 def all_bytes(path):
@@ -20,14 +20,16 @@ def all_bytes(path):
 def assert_whole(path):
     """SQLite finds no damage, and every table agrees on how many messages there are."""
     assert query(path, "PRAGMA integrity_check") == [("ok",)]
-    query(path, "INSERT INTO search (search) VALUES ('integrity-check')")
+    for (table,) in query(path, "SELECT name FROM sqlite_master WHERE sql LIKE '%USING fts5(%'"):
+        query(path, f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
     (counts,) = query(
         path,
-        """SELECT (SELECT count(*) FROM originals), (SELECT count(*) FROM messages),
+        """SELECT (SELECT count(*) FROM originals), (SELECT count(tokens) FROM messages),
+        (SELECT count(content) FROM texts),
         (SELECT total(messages) FROM channels), (SELECT total(messages) FROM authors)""",
     )
     assert len(set(counts)) == 1, counts
-    totals = "SELECT channel, count(*), sum(length(tokens)) / 4 FROM messages GROUP BY 1"
+    totals = "SELECT channel, count(*), sum(length(tokens)) / 4 FROM messages WHERE channel GROUP BY 1"
     assert query(path, "SELECT id, messages, tokens FROM channels WHERE messages ORDER BY 1") == query(path, totals)
 
 

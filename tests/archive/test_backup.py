@@ -13,13 +13,17 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.backup import back_up, check
+from bot.archive.backup import back_up
 from bot.archive.db.replacing import replacing
+from bot.archive.diagnosis import check_archive
 from bot.archive.folder_lock import serving
+from bot.archive.importing import import_messages
 from bot.archive.write.changes import Delete, Save
-from bot.archive.write.erasure import erase_deleted_channel
+from bot.archive.write.erasure import erase_channels, erase_deleted_channel
 from bot.records import Message
-from tests.archive.on_disk import query
+from bot.settings import Settings
+from tests.archive.events import apply, save
+from tests.archive.on_disk import query, texts
 from tests.cli.command import GENERAL, SNOWFLAKE, attempt, bytes_in, contents, imported, jsonl, refused, row, run
 
 ARCHIVE = Path("data/1.db")
@@ -76,7 +80,7 @@ async def test_a_backup_taken_during_writes_is_whole(archive):
             archive.submit(live(number := next(numbers), str(number)))
             await archive.flush()
         await copying
-        sizes.append(check(Path("backup/1.db"), ""))
+        sizes.append(check_archive(Path("backup/1.db"), ""))
     assert 0 < sizes[0] < sizes[1] < sizes[2]
     assert await asyncio.to_thread(contents, data_dir="backup") == list(map(str, range(sizes[2])))
 
@@ -263,4 +267,38 @@ def test_a_restore_keeps_back_what_the_replaced_archive_kept_back():
     run("restore", "backup")
     assert contents() == BOTH
     [(settings,)] = query(ARCHIVE, "SELECT value FROM meta WHERE name = 'settings'")
-    assert json.loads(settings) == {"timezone": "Asia/Tokyo", "shares": [[5, 0]], "blocked": ["heck"]}
+    kept = {name: value for name, value in json.loads(settings).items() if value}
+    assert kept == {"timezone": "Asia/Tokyo", "shares": [[5, 0]], "blocked": ["heck"]}
+
+
+@pytest.mark.parametrize("stopping", [{"stopped": frozenset([GENERAL])}, {"learn_all_for": frozenset()}])
+async def test_a_restore_undoes_no_unlearning_edit_or_stricter_setting(archive, stopping):
+    lenient = {"learn_all_for": frozenset([1]), "allow_slurs": True, "mimic_departed": True, "persona": True}
+    await archive.change_settings(lambda _: Settings(learned=frozenset([GENERAL]), **lenient))
+    elsewhere = Message(channel="irc", author="ada", content="zebrafish imported")
+    await import_messages(archive, [elsewhere], "log")
+    await apply(archive, live(0, "zebrafish unlearned"), save(1, "zebrafish edited away"), save(2, "kept", edited_at=5))
+    run("backup", "backup")
+    await archive.change_settings(lambda _: Settings(**{"learn_all_for": frozenset([1])} | stopping))
+    await archive.write(erase_channels, [GENERAL], [1])
+    await apply(archive, save(1, "never mind", edited_at=5))
+    current = archive.settings
+    await archive.close_file()
+    assert "less 3 messages " in run("restore", "backup")
+    assert await archive.load_settings() == current
+    assert texts(archive.path) == ["kept"] and b"zebrafish" not in bytes_in("data")
+
+
+async def test_what_was_learned_again_before_the_backup_is_restored_even_over_a_fresh_archive(archive):
+    await archive.write(erase_channels, [GENERAL])
+    await archive.change_settings(lambda _: Settings(learned=frozenset([GENERAL])))
+    await apply(archive, live(0, "learned again"))
+    run("backup", "backup")
+    for start_afresh in (False, True):
+        await archive.close_file()
+        if start_afresh:
+            archive.path.unlink()
+            await archive.change_settings(lambda _: Settings(greeted=True))
+            await archive.close_file()
+        run("restore", "backup")
+        assert texts(archive.path) == ["learned again"] and (await archive.load_settings()).learned == {GENERAL}

@@ -22,7 +22,7 @@ async def archives(tmp_path):
 
 
 def contents(db):
-    return column(db, "SELECT content AS value FROM originals")
+    return column(db, "SELECT content AS value FROM texts")
 
 
 def note_flushes(archive, flushed):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.tables.channels import all_channels
+from bot.archive.tables.channels import list_channels
 from bot.archive.write.changes import Save
 from bot.records import Message
 from tests.cli.command import (
@@ -103,7 +103,7 @@ async def test_discord_ids_merge_with_live_rows_and_undo_spares_those(archive):
 
 async def test_importing_again_with_public_publishes_only_that_file(archive):
     async def public_and_private():
-        found = await archive.read(all_channels)
+        found = await archive.read(list_channels)
         return [sum(one.messages for one in found if bool(one.public) is wanted) for wanted in (True, False)]
 
     await to_thread(

@@ -60,7 +60,7 @@ class Server:
         return self.env.bot.registry.archives[self.guild.id]
 
     async def stored(self):
-        return await self.archive.read(lambda db: [message.content for message in export.messages(db)])
+        return await self.archive.read(lambda db: [message.content for message in export.read_all(db)])
 
     def role(self, name, **permissions):
         return self.guild.create_role(name, permissions=discord.Permissions(**permissions))

@@ -7,7 +7,7 @@ word has. So even an invented name or half a word gives a leak away.
 import pytest
 from simcord.backend import serializers
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import parse_line
 from bot.framework.declaration import Access, list_top_level

@@ -11,7 +11,7 @@ def words(text):
 
 
 async def stored(operator):
-    return await operator.archive.read(lambda db: list(export.messages(db)))
+    return await operator.archive.read(lambda db: list(export.read_all(db)))
 
 
 async def behind(operator, line):

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from bot.archive.tables import people
+from bot.archive.tables import consents
 from bot.archive.write import erasure
 from bot.framework.reply import Visibility
 from tests.commands.reading import stored
@@ -100,7 +100,7 @@ async def test_a_name_is_erased_wherever_it_wrote_and_the_replies_do_not_tell(op
 
     unknown = await replies()
     await operator.add("nasty words", author="bob", author_id=5, **where)
-    await operator.archive.write(people.set_banned, {5: where.get("channel_id") == 11})
+    await operator.archive.write(consents.set_banned, {5: where.get("channel_id") == 11})
     assert await replies() == unknown
     assert not await authors(operator)
 
@@ -117,7 +117,7 @@ async def test_namesakes_must_be_told_apart(operator, guild, name, kept):
 
 async def test_the_terminal_can_speak_as_a_banned_author(operator):
     await operator.add("one thing", author_id=5)
-    await operator.archive.write(people.set_banned, {5: True})
+    await operator.archive.write(consents.set_banned, {5: True})
     await operator.terminal.speak_as("ada")
     await operator.ask("!forget me confirm")
     assert not await authors(operator)
@@ -219,5 +219,5 @@ async def test_status_does_not_count_the_text_of_a_banned_author(operator):
     await operator.add("one", "two", author_id=5)
     await operator.add("three", author="bob", author_id=6)
     await operator.add("four", author_id=5, channel="aside")
-    await operator.archive.write(people.set_banned, {5: True})
+    await operator.archive.write(consents.set_banned, {5: True})
     assert await operator.ask("!status") == "I can remix 1 message here, from #general (1)."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.errors import UnreadableFile
 from bot.importers.chat.logs.user_pattern import EXAMPLE
 from bot.importers.dates import parse_moment

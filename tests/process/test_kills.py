@@ -96,7 +96,7 @@ async def test_during_a_migration(rig, export):
 
     def make_outdated():
         query(rig.path, "UPDATE meta SET value = 'older'" + of_rules)
-        query(rig.path, "UPDATE messages SET tokens = x'00000000'")
+        query(rig.path, "UPDATE messages SET tokens = x'00000000' WHERE tokens IS NOT NULL")
         query(rig.path, "UPDATE channels SET tokens = messages")
 
     of_rules = " WHERE name = 'text rules'"

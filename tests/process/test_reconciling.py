@@ -1,13 +1,14 @@
 """What happened while the bot was off, disconnected or shut out."""
 
 import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.archive.importing import import_messages
 from bot.archive.read import export
-from bot.archive.tables import people
-from bot.archive.write.importing import import_messages
-from bot.records import Message, Person
+from bot.archive.tables import consents
+from bot.records import Message, Person, time_of
 from tests.archive.on_disk import all_bytes, query
 from tests.support.loopback import until
 from tests.support.loopback.model import FOUNDED, snowflake
@@ -118,6 +119,8 @@ async def test_deleted_channels_and_threads_are_erased_but_hidden_ones_are_not(r
         async with rig.bot():
             pass
     assert rig.stored() == rig.said()
+    async with rig.bot() as registry:
+        await registry.archives[rig.guild.id].wipe()
     assert b"doomed" not in all_bytes(rig.path)
 
 
@@ -127,7 +130,7 @@ async def test_bans_and_pardons_made_meanwhile_are_found(rig, discord, learned, 
     for change, banned in ((discord.ban, True), (discord.unban, False)):
         change(rig.guild, rig.ada)
         async with rig.bot() as registry:
-            consent = await registry.archives[rig.guild.id].read(people.consent, Person("ada", rig.ada.id))
+            consent = await registry.archives[rig.guild.id].read(consents.get_consent, Person("ada", rig.ada.id))
         assert consent.banned == banned
 
 
@@ -159,7 +162,7 @@ async def test_removal_erases_what_was_logged_after_the_grace_period(rig, discor
 async def test_a_return_within_the_grace_period_loses_nothing(rig, discord, learned, monkeypatch):
     async with rig.bot() as registry:
         discord.kick_bot(rig.guild)
-        await until(lambda: registry.archives[rig.guild.id].settings.removed_at)
+        await until(lambda: registry.archives[rig.guild.id].settings.removed_at_seconds)
         await rig.say("said in its absence")
         discord.invite_bot(rig.guild)
         await rig.settle()
@@ -176,5 +179,24 @@ async def test_stored_messages_gain_their_reply_links(rig, discord):
         await rig.learn()
     query(rig.path, "UPDATE originals SET reply_to = NULL")
     async with rig.bot() as registry:
-        stored = await registry.archives[rig.guild.id].read(lambda db: [*export.messages(db)])
+        stored = await registry.archives[rig.guild.id].read(lambda db: [*export.read_all(db)])
     assert {one.content: one.reply_to for one in stored} == {"question": None, "answer": str(question.id)}
+
+
+@pytest.mark.parametrize("with_ids", [True, False])
+async def test_an_imported_message_that_discord_no_longer_shows_is_deleted(rig, discord, with_ids):
+    moments = [datetime.now(UTC) - timedelta(minutes=10 - number) for number in range(5)]
+    said = [await discord.say(rig.general, rig.ada, f"line {n}", at=moment) for n, moment in enumerate(moments)]
+    place = {"channel": "general", "channel_id": rig.general.id, "author": "ada", "author_id": rig.ada.id}
+    export = [
+        Message(
+            **place, content=one.content, sent_at=time_of(one.id), id=str(one.id) if with_ids else None, has_zone=True
+        )
+        for one in said
+    ]
+    await discord.delete(said[0], said[2])
+    async with rig.bot() as registry:
+        await import_messages(registry.archives[rig.guild.id], export, "export")
+        await rig.learn()
+        await import_messages(registry.archives[rig.guild.id], export, "export")
+    assert rig.stored() == ["line 0", "line 1", "line 3", "line 4"]  # what is older than all that it shows stays

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.framework.dispatch import dispatch
 from bot.framework.request import GuildState

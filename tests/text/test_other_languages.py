@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.importers import Reading, ReadOptions
 from bot.text.balance import is_balanced
 from bot.text.blocking.blocklist import Blocklist

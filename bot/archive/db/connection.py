@@ -115,9 +115,18 @@ def insert_many(db: Db, statement: str, rows: Sequence[Sequence[object]]) -> Non
         db.execute(f"{statement} VALUES {','.join([marks] * len(batch))}", [*chain.from_iterable(batch)])
 
 
+def refill(db: Db, table: str, condition: str = "1") -> None:
+    """Empty a small table and put back the rows that meet a condition, which leaves no stray copy of any other."""
+    db.execute(f"CREATE TEMP TABLE kept AS SELECT * FROM {table} WHERE {condition}")
+    db.execute(f"DELETE FROM {table}")
+    db.execute(f"INSERT INTO {table} SELECT * FROM kept")
+    db.execute("DROP TABLE temp.kept")
+
+
 def listed(numbers: Iterable[int]) -> str:
-    """Integers as an SQL list."""
-    return f"({','.join(map(str, map(int, numbers)))})"
+    """Write integers as an SQL list."""
+    # SQLite takes `IN ()` for a constant, drops the tests beside it, and then cannot use a partial index.
+    return f"({','.join(map(str, map(int, numbers))) or 'SELECT 0 WHERE 0'})"
 
 
 def column(db: Db, query: str, *parameters: object) -> list[Any]:

@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 def find_answers(db: Db, rows: Iterable[int], usable: str) -> dict[int, list[Answer]]:
     """Find the answers to each of these messages that has any. `usable` is a test of `m`, which both ends must pass."""
     questions = f"""WITH q AS MATERIALIZED (
-        SELECT m.id, m.channel, m.sent_at, coalesce(o.source_id, o.position) AS message_id, a.person, a.name, a.handle
+        SELECT m.id, m.channel, m.sent_at, coalesce(snowflake, source_id) AS message_id, person, user_id, name, handle
         FROM messages m CROSS JOIN originals o USING (id) CROSS JOIN authors a ON a.id = m.author
         WHERE m.id IN (SELECT value FROM json_each(?)) AND {usable})"""
     query = f"""{questions} SELECT q.id,
@@ -59,7 +59,7 @@ def find_answers(db: Db, rows: Iterable[int], usable: str) -> dict[int, list[Ans
 _REPLIES = f"""
     SELECT m.id FROM originals o CROSS JOIN messages m USING (id) CROSS JOIN authors a ON a.id = m.author
     CROSS JOIN channels here ON here.id = m.channel CROSS JOIN channels there ON there.id = q.channel
-    WHERE o.reply_to IN (q.message_id, CAST(q.message_id AS INTEGER)) AND CAST(o.reply_to AS TEXT) = q.message_id || ''
+    WHERE o.reply_to = q.message_id
     AND coalesce(here.discord_id, here.name) = coalesce(there.discord_id, there.name)
     AND a.person != q.person AND {{usable}} LIMIT {_MOST_REPLIES}"""
 
@@ -68,8 +68,8 @@ _FOLLOWING = f"""
         m.sent_at <= q.sent_at + {_NEXT_WITHIN_MS} AS is_soon,
         substr(ltrim(content, '@'), 1, length(q.name) + 1) COLLATE NOCASE IN (q.name || ':', q.name || ',')
         OR substr(ltrim(content, '@'), 1, length(q.handle) + 1) COLLATE NOCASE IN (q.handle || ':', q.handle || ',')
-        OR instr(content, '<@' || q.person || '>') = 1 OR instr(content, '<@!' || q.person || '>') = 1 AS names_asker
+        OR instr(content, '<@' || q.user_id || '>') = 1 OR instr(content, '<@!' || q.user_id || '>') = 1 AS names_asker
     FROM messages m INDEXED BY messages_by_channel
-    CROSS JOIN originals o USING (id) CROSS JOIN authors a ON a.id = m.author
+    CROSS JOIN originals o USING (id) CROSS JOIN texts USING (id) CROSS JOIN authors a ON a.id = m.author
     WHERE q.sent_at AND m.channel = q.channel AND m.sent_at BETWEEN q.sent_at AND q.sent_at + {_NAMED_WITHIN_MS}
     AND (m.sent_at > q.sent_at OR m.id > q.id) AND {{usable}} ORDER BY m.sent_at, m.id LIMIT {_LINES_AHEAD}"""

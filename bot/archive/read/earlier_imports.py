@@ -17,10 +17,10 @@ def find_stored_name(db: Db, opening: list[Message], file_name: str) -> str | No
     # Without times, the same words count only on the same line.
     wanted = {(one.sent_at or one.id, one.author, one.content) for one in opening}
     found = db.execute(
-        """SELECT DISTINCT c.name, iif(position, position, source_id), a.name, content
-        FROM originals o CROSS JOIN messages m USING (id)
-        CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author
-        WHERE position IN (SELECT value FROM json_each(?)) AND fingerprint < 0
+        """SELECT DISTINCT c.name, iif(sent_at, sent_at, CAST(source_id AS TEXT)), a.name, content
+        FROM channels c CROSS JOIN messages m ON m.channel = c.id CROSS JOIN originals o ON o.id = m.id
+        CROSS JOIN texts t ON t.id = m.id CROSS JOIN authors a ON a.id = m.author
+        WHERE sent_at IN (SELECT value FROM json_each(?)) AND snowflake IS NULL
         AND content IN (SELECT value FROM json_each(?)) AND c.kind != ?""",
         (json.dumps(times), json.dumps([message.content for message in opening]), ChannelKind.DOCUMENT.value),
     ).fetchall()
@@ -38,7 +38,7 @@ def find_stored_name(db: Db, opening: list[Message], file_name: str) -> str | No
 
 def _refuse_if_stored_as_document(db: Db, first: Message, file_name: str) -> None:
     query = """SELECT import FROM channels c CROSS JOIN messages m ON m.channel = c.id
-        CROSS JOIN originals o ON o.id = m.id
+        CROSS JOIN originals o ON o.id = m.id CROSS JOIN texts t ON t.id = m.id
         WHERE c.name = ? AND c.kind = ? AND instr(content, ?) AND instr(content, ?)"""
     words = " ".join(first.content.partition("\n")[0].split()[:3])
     if first.author and (number := scalar(db, query, file_name, ChannelKind.DOCUMENT.value, first.author, words)):

@@ -1,4 +1,15 @@
-"""Turns a choice of messages into SQL that starts from its smallest side, and samples it if it is large."""
+"""Turns a choice of messages into SQL that starts from its smallest side, and samples it if it is large.
+
+SQLite cannot know how many messages an author or a word has, but the running totals and a bounded count can tell. So
+the way in is chosen here, from the search index, an author's index, a channel's index and the whole table. Whichever
+it is, every other test is applied as a filter.
+
+Take `!mimic ada about goose in:#pond`, where Ada has 3,000 messages and #pond 40,000. Ada is the smaller side, so
+the hits for "goose" are counted, but only up to 3,000. If there are fewer, the query starts from them and tests author
+and channel. If there are more, it starts from Ada's rows, and tests the channel and whether the tokens hold "goose".
+
+A selection that is over its budget is read through evenly spaced windows of rows, which cover the whole history.
+"""
 
 import io
 import json
@@ -9,7 +20,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bot.archive.db.connection import Db, listed, scalar
+from bot.archive.tables import blocks, search
+from bot.archive.tables import rows as message_rows
 from bot.archive.tables.channels import Channel
+from bot.archive.tables.people import PersonKey
 from bot.text.kinds import PADDING
 
 # Reading a row through a lookup costs about as much as this many rows read in order.
@@ -21,6 +35,8 @@ _SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly o
 _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
 _PILOT_ROWS = 20_000
+_LEAST_BUDGET_FOR_BLOCKS = 100_000  # a smaller sample would come from too few of them
+_GOLDEN_STEP = 40_503  # in 65,536ths: multiples of it are spread evenly, however few are taken
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Selection:
     """Narrows what an audience may read. An unset field does not narrow it."""
 
     channels: frozenset[int] | None = None  # rows
-    people: tuple[int, ...] = ()  # keys
+    people: tuple[PersonKey, ...] = ()
     terms: tuple[tuple[str, ...], ...] = ()  # a message must hold one term of each group
     codes: tuple[int, ...] = ()  # tokens that imply `terms`, to test for where the search index is too slow
     after: int | None = None
@@ -54,6 +70,7 @@ class _Source(NamedTuple):
     tables: str
     condition: str = "1"
     row_id: str = "m.id"  # empty where the index cannot seek by it
+    searches: bool = False  # its rows are joined to the hits of the search index
 
 
 class Query:
@@ -70,6 +87,7 @@ class Query:
     ) -> None:
         self._windows = windows
         self._db = db
+        self._segments = search.list_segments(db)
         self._selection = selection
         self._channels = [c for c in usable if selection.channels is None or c.row in selection.channels]
         self._rows = sum(channel.messages for channel in stored)
@@ -80,8 +98,10 @@ class Query:
             for test, moment in ((">=", selection.after), ("<", selection.before))
             if moment is not None
         )
-        self._filters = (authors or "1") + self._period
-        self._filters += f" AND {only_in(self._channels, stored)}"
+        self._block_filters = (
+            f"{authors or 1} AND {only_in(self._channels, stored)}"  # all that a block can be tested for
+        )
+        self._filters = self._block_filters + self._period
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         if selection.max_tokens is not None:
@@ -96,7 +116,7 @@ class Query:
         by_length = selection.min_tokens or selection.max_tokens is not None
         self._totals_are_exact = not (crossed or selection.terms or self._period or by_length or authors)
         self._by_author: _Source | None = None
-        self._authors = "1"
+        self._authors, self._author_rows = "1", ""
         if selection.people:
             self._narrow_to_authors()
 
@@ -105,27 +125,33 @@ class Query:
         if not self._most_tokens:
             return Sample(b"")
         source = self._cheapest(int(budget / self._row_tokens) + 1)
+        whole_authors = self._filters == self._block_filters and not self._match and source is self._by_author
+        total = self._total_blocks if whole_authors and budget >= _LEAST_BUDGET_FOR_BLOCKS else self._total_windows
         share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
-            size = self._most_tokens if self._totals_are_exact else self._estimated_tokens(source, phase)
+            size: float = self._most_tokens
+            if not self._totals_are_exact:
+                pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
+                size = sum(total("total(length(m.tokens)) / 4", source, pilot, phase)) / pilot
             share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
         packed = io.BytesIO()
         packed.write(PADDING)
-        packed.writelines(filter(None, self._by_window(_CONCATENATED, source, share, phase)))
+        packed.writelines(filter(None, total(_CONCATENATED, source, share, phase)))
         packed.write(PADDING)
         return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", share)
 
     def first_tokens(self, limit: int) -> bytes:
-        """Of whichever messages are found first, which is quicker than a sample."""
+        """Fetch the tokens of whichever messages are found first, which is quicker than a sample."""
+        if not self._most_tokens:
+            return b""
         source = self._cheapest()
-        rows = f"SELECT m.tokens FROM {source.tables} WHERE {source.condition} AND {self._filters} LIMIT {limit:d}"
+        rows = f"SELECT m.tokens FROM {self._select(source)} LIMIT {limit:d}"
         return self._db.execute(f"SELECT {_CONCATENATED} FROM ({rows}) m", {"match": self._match}).fetchone()[0] or b""
 
     def count(self, limit: int) -> int:
-        source = self._cheapest()
-        rows = f"{source.tables} WHERE {source.condition} AND {self._filters}"
-        return self._count(rows, limit - 1) if self._most_tokens else 0
+        """Count the matching messages, up to a limit."""
+        return self._count(self._select(self._cheapest()), limit - 1) if self._most_tokens else 0
 
     def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
         """The latest messages, oldest first, each as its time, its row and these columns."""
@@ -151,10 +177,6 @@ class Query:
             found = sorted(found)[-limit:]
         return found
 
-    def _estimated_tokens(self, source: _Source, phase: float) -> float:
-        share = min(1.0, _PILOT_ROWS / (source.rows if source.tables == _BY_AUTHOR else self._rows))
-        return float(sum(self._by_window("total(length(m.tokens)) / 4", source, share, phase)) / share)
-
     def _narrow_to_authors(self) -> None:
         rows, messages, tokens = self._db.execute(
             "SELECT json_group_array(id), total(messages), total(tokens) FROM authors "
@@ -163,7 +185,10 @@ class Query:
         self._most_tokens = min(self._most_tokens, int(tokens))
         authors = listed(json.loads(rows))
         self._authors = f"m.author IN {authors}"
-        self._by_author = _Source(messages, int(messages), _BY_AUTHOR, self._authors)
+        self._author_rows = authors
+        if messages:
+            cost = min(messages * _LOOKUP_COST, self._rows - 1)
+            self._by_author = _Source(cost, int(messages), _BY_AUTHOR, self._authors)
 
     def _cheapest(self, enough_rows: int = 0) -> _Source:
         """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
@@ -184,37 +209,50 @@ class Query:
             return best
         narrow = best.cost < self._rows and bool(self._selection.codes)
         limit = best.cost / _LOOKUP_COST if narrow else enough_rows
-        rows = self._count("search WHERE search MATCH :match", limit) if limit else self._rows
+        rows = self._count(f"({search.select_hits(self._segments)})", limit) if limit else self._rows
         if narrow and rows > limit:
             tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
             return best._replace(condition=" AND ".join([best.condition, *tests]))
-        return _Source(
-            cost=0,
-            rows=rows if rows <= limit else self._rows,
-            tables="search CROSS JOIN messages m ON m.id = search.rowid",  # CROSS fixes which side goes first
-            condition=f"search MATCH :match AND +{self._authors}",
-            row_id="search.rowid",
-        )
+        # An author's index tells whether a hit is theirs without reading its row.
+        tables = _BY_AUTHOR if self._by_author else "messages m NOT INDEXED"
+        hits = rows if rows <= limit else self._rows
+        return _Source(0, hits, tables, f"m.id = hits.id AND {self._authors}", searches=True)
+
+    def _select(self, source: _Source, window: tuple[str, str] | None = None) -> str:
+        """Write a source's FROM and WHERE, for the rows from a window's start to before its stop."""
+        tables, condition = source.tables, f"{source.condition} AND {self._filters}"
+        if source.searches:  # CROSS fixes which side goes first
+            tables = f"({search.select_hits(self._segments, window)}) hits CROSS JOIN {tables}"
+        elif window:
+            condition += f" AND {source.row_id} >= {window[0]} AND {source.row_id} < {window[1]}"
+        return f"{tables} WHERE {condition}"
 
     def _count(self, rows: str, limit: float) -> int:
         query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
         return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
 
-    def _by_window(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
-        """An aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
-        last = scalar(self._db, "SELECT max(id) FROM messages")
+    def _total_windows(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
+        """Yield an aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
+        last = message_rows.get_last(self._db)
         windows = self._windows if share < 1 else source.rows // _ROWS_AT_ONCE + 1
         # The search index seeks each term anew in each window.
         windows = min(windows, self._windows // max(sum(map(len, self._selection.terms)), 1) + 1)
         stride = max(last // windows, int(1 / share)) + 1
         width, offset = max(1, round(stride * share)), int(phase * stride) if share < 1 else 0
-        starts = list(range(-offset, last + 1, stride))
-        window = f"{source.row_id} >= w.value AND {source.row_id} < w.value + {width}"
+        starts, rows = list(range(-offset, last + 1, stride)), self._select(source, ("w.value", f"w.value + {width}"))
         if not source.row_id:
-            starts, window = [0], f"(m.id + {offset}) % {stride} < {width}"
-        rows = f"{source.tables} WHERE {source.condition} AND {window} AND {self._filters}"
+            starts, rows = [0], f"{self._select(source)} AND (m.id + {offset}) % {stride} < {width}"
         query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
         return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
+
+    def _total_blocks(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
+        """Yield aggregates over this share of the authors' blocks, and of their messages that are in none."""
+        drawn = f"(m.id * {_GOLDEN_STEP} + {int(phase * 65_536)}) % 65536 < {share * 65_536}"
+        in_blocks = _Source(0, int(source.rows * share), "token_blocks m", f"{self._authors} AND {drawn}", "m.last_row")
+        yield from self._total_windows(what, in_blocks, 1, 0)
+        unpacked = f"a.id IN {self._author_rows} AND {blocks.UNPACKED} AND {drawn}"
+        rest = self._select(_Source(0, 0, f"authors a CROSS JOIN {_BY_AUTHOR}", unpacked))
+        yield scalar(self._db, f"SELECT {what} FROM {rest}")
 
 
 def only_in(channels: Collection[Channel], stored: Collection[Channel]) -> str:
@@ -222,7 +260,8 @@ def only_in(channels: Collection[Channel], stored: Collection[Channel]) -> str:
     rows = {channel.row for channel in channels}
     if 2 * len(rows) < len(stored):
         return f"+m.channel IN {listed(rows)}"
-    return f"+m.channel NOT IN {listed(channel.row for channel in stored if channel.row not in rows)}"
+    hidden = [channel.row for channel in stored if channel.row not in rows]
+    return f"+m.channel NOT IN {listed(hidden)}" if hidden else "+m.channel"  # a blank row has none
 
 
 def _phrase(term: str) -> str:

@@ -15,8 +15,10 @@ from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, only_in
-from bot.archive.tables import meta, people
-from bot.archive.tables.channels import Channel, all_channels
+from bot.archive.tables import consents, meta, people, search
+from bot.archive.tables.channels import Channel, list_channels
+from bot.archive.tables.consents import Consent
+from bot.archive.tables.people import PersonKey
 from bot.archive.tables.spans import Span
 from bot.records import Message, Person
 from bot.settings import Settings
@@ -34,7 +36,7 @@ _GONE = Quoted(0, None)  # stands for a quoted message that could no longer be r
 
 class Speaker(NamedTuple):
     person: Person
-    key: int
+    key: PersonKey
 
 
 class Authorship(NamedTuple):
@@ -79,7 +81,7 @@ class View:
         data_version = scalar(self._db, "PRAGMA data_version")  # this also begins the snapshot
         if data_version == self._data_version:
             return
-        self._stored = all_channels(self._db)
+        self._stored = list_channels(self._db)
         self.settings = meta.settings(self._db)
         self.channels = list(filter(self._audience_under(self.settings), self._stored))
         self.blocklist = self.settings.blocklist
@@ -98,9 +100,9 @@ class View:
             lost.intersection_update(channel.row for channel in self._stored)
         if lost or _choices(read_set.settings or self.settings) != _choices(self.settings):
             return False
-        consents = people.consents(self._db, read_set.consents)
+        stored = consents.get_consents(self._db, read_set.consents)
         return (
-            all(consents.get(key, people.Consent()) == consent for key, consent in read_set.consents.items())
+            all(stored.get(key, Consent()) == consent for key, consent in read_set.consents.items())
             and len(self._people(f"person IN {listed(read_set.people)}", limit=_NO_LIMIT)) == len(read_set.people)
             and _quoted(self.messages(read_set.messages)) == read_set.messages
         )
@@ -133,8 +135,7 @@ class View:
     @_one_read
     def count_by_channel(self) -> dict[int, int]:
         """Count the usable messages in each usable channel, by its row."""
-        query = f"""SELECT channel, count(*) FROM messages INDEXED BY messages_by_author
-            WHERE author IN {listed(self._exceptions)} GROUP BY channel"""
+        query = f"SELECT channel, count(*) FROM messages WHERE author IN {listed(self._exceptions)} GROUP BY +channel"
         theirs = Counter(dict(self._db.execute(query).fetchall()))
         if self.settings.opt_in:
             return {channel.row: theirs[channel.row] for channel in self.channels}
@@ -166,7 +167,7 @@ class View:
 
     @_one_read
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
-        found = dict(export.messages_by_row(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
+        found = dict(export.read_where(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
         self.read_set.messages = _quoted(found) | self.read_set.messages
         return found
 
@@ -199,32 +200,31 @@ class View:
         return bool(self._people("person = ?", people.key_of(person), limit=1))
 
     @_one_read
-    def consent(self, person: Person) -> people.Consent:
-        consent = people.consent(self._db, person)
+    def consent(self, person: Person) -> Consent:
+        consent = consents.get_consent(self._db, person)
         self.read_set.consents.setdefault(people.key_of(person), consent)
         return consent
 
     @_one_read
     def terms_starting(self, prefix: str) -> list[str]:
         """From the whole index: fit only for building a selection, never for showing."""
-        query = "SELECT term AS value FROM search_terms WHERE term >= ? AND term < ? LIMIT ?"
-        return column(self._db, query, prefix, prefix + _LAST_CHARACTER, _MOST_TERMS)
+        return search.list_terms(self._db, prefix, _MOST_TERMS)
 
     def _name_authors(self, authors: Sequence[int]) -> list[Speaker]:
         """Turn rows of `authors` into people, each under the last of their names among these."""
-        found = self._db.execute(f"SELECT id, person, name FROM authors WHERE id IN {listed(set(authors))}")
-        details = {row: (key, name) for row, key, name in found.fetchall()}
+        found = self._db.execute(f"SELECT id, person, name, user_id FROM authors WHERE id IN {listed(set(authors))}")
+        details = {row: (key, Person(name, user_id)) for row, key, name, user_id in found.fetchall()}
         names = dict(details[author] for author in authors)
-        speakers = {key: Speaker(people.person_of(key, name), key) for key, name in names.items()}
+        speakers = {key: Speaker(person, key) for key, person in names.items()}
         self.read_set.people.update(speakers)
         return [speakers[details[author][0]] for author in authors]
 
     def _excepted_authors(self) -> list[int]:
         """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
         query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
-        return column(
-            self._db, query + ("opted_in AND NOT banned" if self.settings.opt_in else "banned OR NOT opted_in")
-        )
+        if self.settings.opt_in:
+            return column(self._db, query + "opted_in AND NOT banned AND NOT erased")
+        return column(self._db, query + "banned OR NOT opted_in UNION SELECT id FROM authors WHERE erased")
 
     def _test_of_authors(self) -> str:
         """Empty where everyone's text may be used."""
@@ -234,13 +234,13 @@ class View:
 
     def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(
-            f"""SELECT person, name FROM authors a WHERE {condition} AND EXISTS (
+            f"""SELECT person, name, user_id FROM authors a WHERE {condition} AND EXISTS (
                 SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
             ) ORDER BY id DESC LIMIT {limit:d}""",
             parameters,
         ).fetchall()
-        self.read_set.people.update(key for key, _ in found)
-        return [people.person_of(key, name) for key, name in dict(reversed(found)).items()]
+        self.read_set.people.update(key for key, _, _ in found)
+        return list({key: Person(name, user_id) for key, name, user_id in reversed(found)}.values())
 
     def _query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
         return Query(self._db, selection, self.channels, self._stored, self._usable_authors, windows)
@@ -252,4 +252,4 @@ def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:
 
 def _choices(settings: Settings) -> Settings:
     """Without the bot's own notes, which change by themselves."""
-    return replace(settings, greeted=False, progress=None, removed_at=0)
+    return replace(settings, greeted=False, progress=None, removed_at_seconds=0)

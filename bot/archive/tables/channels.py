@@ -5,6 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from bot.archive.db.connection import Db, column, listed, scalar
+from bot.archive.tables.people import digest
 from bot.records import ChannelKind, Message, well_formed
 
 IS_PUBLIC = "(coalesce(published_by, 0) IN (SELECT id FROM imports WHERE added IS NOT NULL))"
@@ -24,19 +25,19 @@ class Channel(Struct, frozen=True, gc=False):
     tokens: int
 
 
-def all_channels(db: Db) -> list[Channel]:
+def list_channels(db: Db) -> list[Channel]:
     columns = f"id, discord_id, parent_id, name, kind, {IS_PUBLIC}, live, messages, tokens"
     return [Channel(*row) for row in db.execute(f"SELECT {columns} FROM channels WHERE messages").fetchall()]
 
 
-def known_ids(db: Db) -> set[int]:
+def list_known_ids(db: Db) -> set[int]:
     """Discord's IDs of the channels and threads that have been read or imported, and of their parents."""
     query = """SELECT discord_id AS value FROM channels UNION SELECT parent_id FROM channels
         UNION SELECT channel_id FROM cursors UNION SELECT parent_id FROM cursors"""
     return set(filter(None, column(db, query)))
 
 
-def thread_ids(db: Db, parent_ids: Collection[int]) -> set[int]:
+def list_thread_ids(db: Db, parent_ids: Collection[int]) -> set[int]:
     """Archived ones too, which Discord does not list with their channel."""
     parents = listed(parent_ids)
     query = f"""SELECT discord_id AS value FROM channels WHERE parent_id IN {parents}
@@ -44,7 +45,7 @@ def thread_ids(db: Db, parent_ids: Collection[int]) -> set[int]:
     return set(column(db, query))
 
 
-def row_for(db: Db, message: Message, *, live: bool = False, published_by: int | None = None) -> int:
+def make_row(db: Db, message: Message, *, live: bool = False, published_by: int | None = None) -> int:
     """Find or make the row for a message's channel and the import that publishes it."""
     place = (message.channel_id, message.parent_id, message.channel, message.kind.value)
     if message.channel_id is None:
@@ -73,6 +74,11 @@ def rename(db: Db, discord_id: int, name: str) -> None:
 def identify(channel: Channel) -> int | tuple[str, str]:
     """What all the rows of one channel have in common."""
     return channel.discord_id or (channel.name, channel.kind)
+
+
+def make_key(channel: Channel) -> int:
+    """Make a number that identifies a channel in any copy of the archive, and does not hold its name."""
+    return channel.discord_id or digest(f"{channel.name}\0{channel.kind}")
 
 
 def is_writeup(channel: Channel) -> bool:

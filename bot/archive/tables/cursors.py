@@ -7,17 +7,17 @@ from bot.records import time_of
 
 
 class Cursor(NamedTuple):
-    """A pass reads a channel newest first, from `pass_top` down to `complete_to`."""
+    """A pass reads a channel newest first, from `scan_top` down to `complete_to`."""
 
     channel_id: int
     parent_id: int | None = None
     complete_to: int = 0  # everything up to here has been read
-    pass_top: int | None = None  # set while a pass is unfinished
-    pass_before: int | None = None  # where that pass goes on
+    scan_top: int | None = None  # set while a pass is unfinished
+    scan_before: int | None = None  # where that pass goes on
     sweep_before: int | None = None  # where the slow search for old edits and deletes goes on
 
 
-def cursor_for(db: Db, channel_id: int) -> Cursor | None:
+def get_cursor(db: Db, channel_id: int) -> Cursor | None:
     row = db.execute("SELECT * FROM cursors WHERE channel_id = ?", (channel_id,)).fetchone()
     return Cursor(*row) if row else None
 
@@ -29,7 +29,7 @@ def set_sweep(db: Db, channel_id: int, before: int | None) -> None:
 def save(db: Db, cursor: Cursor) -> None:
     db.execute(
         """INSERT INTO cursors VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
-        SET complete_to = max(complete_to, ?3), pass_top = ?4, pass_before = ?5, sweep_before = ?6""",
+        SET complete_to = max(complete_to, ?3), scan_top = ?4, scan_before = ?5, sweep_before = ?6""",
         cursor,
     )
 
@@ -38,14 +38,14 @@ def advance(db: Db, channel_id: int, snowflake: int) -> None:
     db.execute("UPDATE cursors SET complete_to = max(complete_to, ?) WHERE channel_id = ?", (snowflake, channel_id))
 
 
-def logged_ids(db: Db, channel_id: int, before: int | None, limit: int) -> list[int]:
+def list_logged_ids(db: Db, channel_id: int, before: int | None, limit: int) -> list[int]:
     """The newest stored messages before a snowflake that Discord once showed the bot, newest first."""
     before = before or (1 << 63) - 1
     found = column(
         db,
-        """SELECT position AS value FROM messages INDEXED BY messages_by_channel JOIN originals USING (id)
+        """SELECT snowflake AS value FROM messages INDEXED BY messages_by_channel CROSS JOIN originals USING (id)
         WHERE channel = (SELECT id FROM channels WHERE discord_id = ? AND live) AND sent_at <= ?
-        AND live AND position < ? ORDER BY sent_at DESC LIMIT ?""",
+        AND live AND snowflake < ? ORDER BY sent_at DESC LIMIT ?""",
         *(channel_id, time_of(before), before, limit),
     )
     return sorted(found, reverse=True)

@@ -8,6 +8,8 @@ import msgspec
 from bot.archive.db.connection import Db, scalar
 from bot.settings import Settings
 
+HAS_STOPPED_LEARNING = "has stopped learning"  # tells a restore that a channel is not unlearned by mere default
+
 
 def get(db: Db, name: str) -> Any:
     return scalar(db, "SELECT value FROM meta WHERE name = ?", name)
@@ -22,6 +24,9 @@ def settings(db: Db) -> Settings:
 
 
 def change_settings(db: Db, change: Callable[[Settings], Settings]) -> Settings:
-    changed = change(settings(db))
+    before = settings(db)
+    changed = change(before)
+    if before.learned - changed.learned or before.learn_all_for - changed.learn_all_for:
+        put(db, HAS_STOPPED_LEARNING, True)
     put(db, "settings", msgspec.json.encode(changed).decode())
     return changed

@@ -41,7 +41,7 @@ def publish_noted(db: Db, import_id: int) -> None:
     ).fetchall()
     for row, discord_id, name, kind in closed:
         example = Message(channel=name, channel_id=discord_id, kind=ChannelKind(kind), author="", content="")
-        rows.move(db, "+id IN to_publish", row, channels.row_for(db, example, published_by=import_id))
+        rows.move(db, "+id IN to_publish", row, channels.make_row(db, example, published_by=import_id))
 
 
 def count_published(db: Db, import_id: int) -> dict[str, int]:

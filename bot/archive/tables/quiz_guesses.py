@@ -9,13 +9,14 @@ from typing import NamedTuple
 import msgspec
 
 from bot.archive.db.connection import Db, column, insert_many, listed
-from bot.archive.tables import meta, people
+from bot.archive.tables import consents, meta
+from bot.archive.tables.people import PersonKey
 
 
 class Guess(NamedTuple):
     """One player's guess in one round."""
 
-    person: int  # their key
+    person: PersonKey
     channel_id: int
     guessed_at: int
     correct: bool
@@ -32,10 +33,10 @@ class Score(NamedTuple):
 
 def add(db: Db, guesses: Collection[Guess]) -> None:
     """Store guesses, except of those who are not being logged or have been erased since."""
-    consents, opt_in = people.consents(db, (guess.person for guess in guesses)), meta.settings(db).opt_in
+    known, opt_in = consents.get_consents(db, (guess.person for guess in guesses)), meta.settings(db).opt_in
 
     def is_allowed(guess: Guess) -> bool:
-        consent = consents.get(guess.person, people.Consent())
+        consent = known.get(guess.person, consents.Consent())
         return consent.allows_use(opt_in) and guess.guessed_at > (consent.erased_at or 0)
 
     insert_many(db, "INSERT INTO quiz_guesses", [*filter(is_allowed, guesses)])
@@ -45,7 +46,7 @@ def list_channels(db: Db) -> list[int]:
     return column(db, "SELECT DISTINCT channel_id AS value FROM quiz_guesses")
 
 
-def list_own(db: Db, key: int) -> list[Guess]:
+def list_own(db: Db, key: PersonKey) -> list[Guess]:
     found = db.execute("SELECT * FROM quiz_guesses WHERE person = ? ORDER BY guessed_at", (key,))
     return [Guess(key, channel_id, guessed_at, bool(correct)) for _, channel_id, guessed_at, correct in found]
 
@@ -57,7 +58,7 @@ def to_line(guess: Guess) -> bytes:
     return msgspec.json.encode(fields) + b"\n"
 
 
-def read_scores(db: Db, channel_ids: Iterable[int], keys: Iterable[int] | None = None) -> dict[int, Score]:
+def read_scores(db: Db, channel_ids: Iterable[int], keys: Iterable[PersonKey] | None = None) -> dict[PersonKey, Score]:
     """Score the guesses made in these channels, for each player or only for these."""
     only = "" if keys is None else f"AND person IN {listed(keys)}"
     found = db.execute(

@@ -1,90 +1,121 @@
-"""Keeps a message's rows, its search terms and the running totals in step."""
+"""Keeps a message's rows, its search terms, its block and the running totals in step."""
 
 import json
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
-from bot.archive.db.connection import Db, column, insert_many
-from bot.archive.tables import meta
+from bot.archive.db.connection import Db, column, insert_many, listed, scalar
+from bot.archive.tables import blocks, meta, search
 from bot.text.kinds import KIND_BITS
-from bot.text.lexer import derive, derive_all, header
+from bot.text.lexer import derive, header
 
 MAX_ROW = (1 << 32 - KIND_BITS) - 1  # the largest row number that a header token can hold
+ROWS_HAVE_MOVED = "rows have moved"  # in `meta`: pages may hold stray copies of them, which only VACUUM clears
 _BATCH = 8000
-
-# row, channel, author, time, codes, terms
-Derived = tuple[int, int, int, int, bytes, str]
+_REMOVED_AT_ONCE = 100_000
 
 
-def insert(db: Db, derived: Sequence[Derived]) -> None:
-    """Add what belongs to new rows of `originals`. Their numbers ascend, with no stored message among them."""
-    if not derived:
+class NewRow(NamedTuple):
+    row: int
+    channel: int
+    author: int
+    sent_at: int
+    content: str
+    codes: bytes
+    terms: str
+
+
+def get_last(db: Db) -> int:
+    """Return the highest row number that has ever been used."""
+    return scalar(db, "SELECT max(id) FROM messages") or 0
+
+
+def insert(db: Db, new: Sequence[NewRow]) -> None:
+    """Append what belongs to new rows of `originals`, whose numbers ascend from the last one used."""
+    if not new:
         return
-    insert_many(
-        db,
-        "INSERT INTO messages",
-        [(row, channel, author, sent_at, header(row) + codes) for row, channel, author, sent_at, codes, _ in derived],
-    )
-    insert_many(db, "INSERT INTO search (rowid, terms)", [(entry[0], entry[5]) for entry in derived])
-    tally(db, f"id BETWEEN {derived[0][0]} AND {derived[-1][0]}", "+")
+    tokenised = [(row, channel, author, at, header(row) + codes) for row, channel, author, at, _, codes, _ in new]
+    insert_many(db, "INSERT INTO messages", tokenised)
+    insert_many(db, "INSERT INTO texts", [(one.row, one.content) for one in new])
+    search.add(db, [(one.row, one.terms) for one in new])
+    _add_to_totals(db, f"id >= {new[0].row}")
+    blocks.pack(db, listed({one.author for one in new}))
 
 
-def remove(db: Db, query: str, *parameters: object) -> int:
-    """Delete the messages whose row numbers the query gives as `value`."""
-    doomed = sorted(column(db, query, *parameters))
-    batches = [(json.dumps(doomed[start : start + _BATCH]),) for start in range(0, len(doomed), _BATCH)]
-    these = "id IN (SELECT value FROM json_each(?))"  # not a list in the SQL, which would stay in its cache
-    with ThreadPoolExecutor(1) as tokeniser:
-        for batch in batches:
-            texts = db.execute(f"SELECT id, content FROM originals WHERE {these}", batch).fetchall()
-            # The index holds no text of its own, so it has to be told the terms to drop. A thread works them
-            # out while SQLite deletes the rows.
-            derived = tokeniser.submit(derive_all, [content for _, content in texts])
-            tally(db, these, "-", batch)
-            db.execute(f"DELETE FROM messages WHERE {these}", batch)
-            db.execute("DELETE FROM used_spans WHERE message NOT IN (SELECT id FROM messages)")
-            db.execute(f"DELETE FROM originals WHERE {these}", batch)
-            unlisted = [("delete", row, terms) for (row, _), (_, terms) in zip(texts, derived.result(), strict=True)]
-            insert_many(db, "INSERT INTO search (search, rowid, terms)", unlisted)
-    if doomed and meta.get(db, "unscrubbed since") is None:
-        meta.put(db, "unscrubbed since", time.time())
+def remove(db: Db, query: str, *parameters: object, urgent: bool = False) -> int:
+    """Remove the messages whose rows a query gives as `value`, and count them. The next wipe clears their traces."""
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT)")
+    db.execute("CREATE INDEX IF NOT EXISTS removed_by_author ON removed (author, channel)")
+    doomed = sorted(set(column(db, query, *parameters)))
+    for start in range(0, len(doomed), _REMOVED_AT_ONCE):
+        db.execute(
+            "INSERT INTO removed SELECT m.id, author, channel FROM json_each(?) CROSS JOIN messages m ON m.id = value",
+            (json.dumps(doomed[start : start + _REMOVED_AT_ONCE]),),
+        )
+        these = "id IN (SELECT id FROM removed)"
+        note_unwiped(db, "removed", urgent=urgent)
+        _add_to_totals(db, these, sign=-1)
+        blocks.drop(db, "(SELECT id FROM authors WHERE id IN (SELECT author FROM removed) AND NOT messages)")
+        blocks.take_out(db, "removed")
+        db.execute(f"UPDATE messages SET channel = NULL, author = NULL, sent_at = NULL, tokens = NULL WHERE {these}")
+        db.execute(f"UPDATE texts SET content = NULL WHERE {these}")
+        db.execute(f"DELETE FROM originals WHERE {these}")
+        db.execute("DELETE FROM used_spans WHERE message IN (SELECT id FROM removed)")
+        db.execute("DELETE FROM removed")
     return len(doomed)
+
+
+def note_unwiped(db: Db, source: str, *, urgent: bool) -> None:
+    """Note that the next wipe has to visit the segments of some rows. `source` is a FROM clause with their `id`."""
+    db.execute(
+        f"""INSERT INTO unwiped (segment, since, urgent)
+        SELECT * FROM (SELECT DISTINCT id / {search.SEGMENT_ROWS}, ?, ? FROM {source}) WHERE true ON CONFLICT DO UPDATE
+        SET since = min(since, excluded.since), urgent = max(urgent, excluded.urgent), indexed_again = 0""",
+        (int(time.time() * 1000), urgent),
+    )
 
 
 def move(db: Db, condition: str, from_channel: int, to_channel: int) -> None:
     """Move those of a channel's messages that meet a condition to another row of `channels`."""
     where = f"channel = {from_channel:d} AND {condition}"
+    authors = listed(column(db, f"SELECT DISTINCT author AS value FROM messages WHERE {where}"))
     moved = db.execute(f"SELECT count(*), total(length(tokens)) / 4 FROM messages WHERE {where}").fetchone()
     db.execute(f"UPDATE messages SET channel = ? WHERE {where}", (to_channel,))
+    meta.put(db, ROWS_HAVE_MOVED, True)
     for row, sign in ((from_channel, "-"), (to_channel, "+")):
         totals = f"messages = messages {sign} ?, tokens = tokens {sign} ?"
         db.execute(f"UPDATE channels SET {totals} WHERE id = ?", (*moved, row))
-
-
-def tally(db: Db, condition: str, sign: str, parameters: Sequence[object] = ()) -> None:
-    for table, key in (("channels", "channel"), ("authors", "author")):
-        db.execute(
-            f"""UPDATE {table} SET messages = messages {sign} number, tokens = tokens {sign} size
-            FROM (SELECT {key} AS key, count(*) AS number, sum(length(tokens)) / 4 AS size
-                  FROM messages NOT INDEXED WHERE {condition} GROUP BY 1)
-            WHERE id = key""",
-            parameters,
-        )
+    latest = "(SELECT max(copies_until) FROM channels WHERE id IN (?1, ?2))"
+    db.execute(f"UPDATE channels SET copies_until = {latest} WHERE id = ?2", (from_channel, to_channel))
+    blocks.drop(db, authors)
+    blocks.pack(db, authors)
 
 
 def derive_again(db: Db) -> None:
-    """Rebuild tokens, terms and totals from the text, after the tokeniser has changed."""
-    db.execute("INSERT INTO search (search) VALUES ('delete-all')")
+    """Rebuild tokens, terms, blocks and totals from the text, after the tokeniser has changed."""
+    search.clear(db)
+    db.execute("DELETE FROM token_blocks")
     db.execute("DELETE FROM used_spans")
-    db.execute("UPDATE channels SET messages = 0, tokens = 0")
-    db.execute("UPDATE authors SET messages = 0, tokens = 0")
-    last = 0
-    while batch := db.execute(
-        "SELECT id, channel, author, sent_at, content FROM messages JOIN originals USING (id) "
-        "WHERE id > ? ORDER BY id LIMIT ?",
-        (last, _BATCH),
-    ).fetchall():
-        db.execute("DELETE FROM messages WHERE id > ? AND id <= ?", (last, batch[-1][0]))
-        insert(db, [(row, channel, author, at, *derive(text)) for row, channel, author, at, text in batch])
+    for table in ("channels", "authors"):
+        db.execute(f"UPDATE {table} SET messages = 0, tokens = 0")
+    last, query = 0, f"SELECT id, content FROM texts WHERE id > ? AND content IS NOT NULL ORDER BY id LIMIT {_BATCH}"
+    while batch := db.execute(query, (last,)).fetchall():
+        derived = [(row, *derive(content)) for row, content in batch]
+        tokens = [(header(row) + codes, row) for row, codes, _ in derived]
+        db.executemany("UPDATE messages SET tokens = ?1 WHERE id = ?2 AND tokens != ?1", tokens)
+        search.add(db, [(row, terms) for row, _, terms in derived])
+        _add_to_totals(db, f"id > {last} AND id <= {batch[-1][0]}")
         last = batch[-1][0]
+    blocks.pack(db, "(SELECT id FROM authors)")
+    meta.put(db, ROWS_HAVE_MOVED, bool(get_last(db)))
+
+
+def _add_to_totals(db: Db, condition: str, sign: int = 1) -> None:
+    for table, key in (("channels", "channel"), ("authors", "author")):
+        db.execute(
+            f"""UPDATE {table} SET messages = messages + {sign} * number, tokens = tokens + {sign} * size
+            FROM (SELECT {key} AS key, count(*) AS number, sum(length(tokens)) / 4 AS size
+                  FROM messages NOT INDEXED WHERE {condition} GROUP BY 1)
+            WHERE id = key"""
+        )

@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.archive.db.connection import Db
+from bot.archive.tables.people import PersonKey
 from bot.timing import Timing
 
 # A clock that is put back by less must not repeat a firing. A time that lies further ahead was simply wrong.
@@ -16,7 +17,7 @@ class Schedule(Struct, frozen=True):
     timing: Timing
     channel_id: int | None  # None for one made in the terminal, which never posts
     command: str
-    creator: int  # a person's key, and no name, which would outlast their erasure
+    creator: PersonKey  # and no name, which would outlast their erasure
     fired_at: datetime | None = None  # the last firing that was claimed, whether or not it posted
     heard_up_to: int = -1  # the time of the newest message that its last post could draw on
     skipped: str = ""  # why the last firing posted nothing

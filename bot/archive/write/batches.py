@@ -15,7 +15,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from bot.archive.tables import people
-from bot.archive.write import store
+from bot.archive.write.identity import Entry, prepare
 from bot.records import Message
 from bot.text.lexer import derive_all
 
@@ -26,7 +26,7 @@ _REPEAT_WINDOW = 100_000  # identical messages share a time, so they stand close
 Identified = list[tuple[Message, str, str]]
 
 
-def prepared(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[list[store.Entry]]:
+def prepared(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[list[Entry]]:
     batches = _batches(_identified(messages, file_number))
     first, second = next(batches, []), next(batches, None)
     if second is None:
@@ -63,12 +63,12 @@ def _texts(batch: Identified) -> list[str]:
     return [message.content for message, _, _ in batch]
 
 
-def _entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[store.Entry]:
+def _entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[Entry]:
     entries = []
     for (message, source_id, earlier_id), tokens in zip(batch, derived, strict=True):
-        entry = store.prepare(message, source_id, *tokens)
+        entry = prepare(message, source_id, *tokens)
         if message.earlier_reading:
-            entry = replace(entry, earlier=store.prepare(message.earlier_reading, earlier_id, *tokens))
+            entry = replace(entry, earlier=prepare(message.earlier_reading, earlier_id, *tokens))
         entries.append(entry)
     return entries
 

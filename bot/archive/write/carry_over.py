@@ -12,23 +12,24 @@ from msgspec.structs import replace
 from bot.archive.db.connection import Db, column, scalar
 from bot.archive.db.migrate import checked_version, run_migrations
 from bot.archive.db.replacing import alone_with
-from bot.archive.tables import meta, rows
+from bot.archive.tables import channels, meta, people, rows
 from bot.archive.write import duplicates, erasure
 from bot.errors import ArchiveBusy, ArchiveError
 from bot.settings import Settings
 
 _MERGED = {
-    "consents": """INSERT INTO consents VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+    "consents": """INSERT INTO consents VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
         opted_in = coalesce(excluded.opted_in, opted_in), erased_at = coalesce(excluded.erased_at, erased_at),
-        mimic_off = max(excluded.mimic_off, mimic_off), banned = excluded.banned""",
+        mimic_off = max(excluded.mimic_off, mimic_off), banned = excluded.banned,
+        opted_in_at = iif(excluded.opted_in IS NULL, opted_in_at, excluded.opted_in_at)""",
     "aliases": "INSERT OR REPLACE INTO aliases VALUES (?, ?)",
     "member_names": "INSERT OR IGNORE INTO member_names VALUES (?, ?)",
     "erased_ahead": "INSERT OR IGNORE INTO erased_ahead VALUES (?, ?)",
     "tombstones": "INSERT OR IGNORE INTO tombstones VALUES (?, ?)",
-    "withdrawn_texts": "INSERT OR IGNORE INTO withdrawn_texts VALUES (?, ?, ?, ?, ?)",
+    "withdrawn_texts": duplicates.ADD_WITHDRAWN,
     "undone_imports": "INSERT OR IGNORE INTO undone_imports VALUES (?)",
 }
-_TABLES = (*_MERGED, "deleted_channels", "meta")
+_TABLES = (*_MERGED, "deleted_channels", "unlearned_channels", "meta")
 
 
 def carry_over(current: Path, key: str | None, restored: Db) -> tuple[int, bool]:
@@ -43,7 +44,7 @@ def carry_over(current: Path, key: str | None, restored: Db) -> tuple[int, bool]
         for table, statement in _MERGED.items():
             restored.executemany(statement, records.execute(f"SELECT * FROM {table}"))
         if meta.get(records, "settings"):
-            meta.change_settings(restored, lambda settings: _stricter(settings, meta.settings(records)))
+            meta.change_settings(restored, lambda settings: _tighten(settings, records))
         return _erase_again(restored, records), read_all
 
 
@@ -66,25 +67,42 @@ def _read_records(current: Path, key: str, records: Db) -> bool:
     return read_all
 
 
-def _stricter(restored: Settings, current: Settings) -> Settings:
-    """Keep the restored settings, except where they would show what the current ones keep back."""
+def _tighten(restored: Settings, records: Db) -> Settings:
+    """Keep the restored settings, except where they would log or show what the current ones do not."""
+    current = meta.settings(records)
+    # An archive that was started afresh has learned nothing, and has not thereby stopped anything.
+    learning = current if current.stopped or meta.get(records, meta.HAS_STOPPED_LEARNING) else restored
     return replace(
         restored,
+        learned=restored.learned & learning.learned,
+        learn_all_for=restored.learn_all_for & learning.learn_all_for,
+        stopped=restored.stopped | current.stopped,
         shares=restored.shares & current.shares,
         blocked=restored.blocked | current.blocked,
         opt_in=restored.opt_in or current.opt_in,
+        allow_slurs=restored.allow_slurs and current.allow_slurs,
+        mimic_departed=restored.mimic_departed and current.mimic_departed,
+        persona=restored.persona and current.persona,
+        channels=current.channels or restored.channels,
+        roles=current.roles or restored.roles,
+        commands=current.commands or restored.commands,
     )
 
 
 def _erase_again(db: Db, records: Db) -> int:
-    db.execute("UPDATE authors SET person = aliases.person FROM aliases WHERE authors.person = nick")
+    people.add_aliases(db, {})  # which applies those that were just merged
     erased = erasure.erase_refused(db)
-    deleted = "SELECT id AS value FROM tombstones CROSS JOIN originals ON position = snowflake WHERE fingerprint > 0"
-    erased += rows.remove(db, deleted) + duplicates.remove_all_copies(db)
+    withdrawn = """SELECT id AS value FROM tombstones CROSS JOIN originals USING (snowflake)
+        UNION SELECT id FROM withdrawn_texts w CROSS JOIN originals o USING (snowflake)
+        WHERE o.edited_at < w.replaced_at"""
+    erased += rows.remove(db, withdrawn) + duplicates.remove_all_copies(db)
     for number in column(db, "SELECT id AS value FROM imports WHERE started_at IN undone_imports"):
         erased += erasure.erase_import(db, number)
+    # What the backup holds of a channel that it knew to be deleted or unlearned was added afterwards, on purpose.
     for channel_id, with_imports in records.execute("SELECT * FROM deleted_channels"):
-        # What the backup holds of a channel that it knew to be deleted was imported afterwards, on purpose.
-        if not erasure.deleted_channels(db, [channel_id]):
+        if not erasure.find_deleted_channels(db, [channel_id]):
             erased += erasure.erase_deleted_channel(db, channel_id, keep_imported=not with_imports)
-    return erased
+    merge = "INSERT OR IGNORE INTO unlearned_channels VALUES (?, ?)"
+    keys = {one[0] for one in records.execute("SELECT * FROM unlearned_channels") if db.execute(merge, one).rowcount}
+    unlearned = [one.row for one in channels.list_channels(db) if channels.make_key(one) in keys]
+    return erased + erasure.remove_channels(db, keys, unlearned)

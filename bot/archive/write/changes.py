@@ -7,9 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
-from bot.archive.tables import cursors, rows, spans
+from bot.archive.tables import consents, cursors, rows, spans
 from bot.archive.tables.cursors import Cursor
 from bot.archive.write import duplicates, erasure, store
+from bot.archive.write.identity import Entry, find_rows, identify, prepare
 from bot.errors import log_fault
 from bot.records import Message, well_formed
 from bot.settings import Settings
@@ -92,24 +93,29 @@ def _apply_together(db: Db, changes: Sequence[Change], retention_days: float, ma
 
 
 def _save(db: Db, saves: list[Save], retention_days: float) -> None:
-    places = {place for save in saves for place in (save.message.channel_id, save.message.parent_id) if place}
-    deleted = erasure.deleted_channels(db, places)
+    channel_ids = {one for save in saves for one in (save.message.channel_id, save.message.parent_id) if one}
+    deleted = erasure.find_deleted_channels(db, channel_ids)
+    if just_sent := [save.message.sent_at for save in saves if save.advance]:
+        consents.correct_times(db, min(just_sent))
     entries = []
     for save in saves:
         message = _storable(save.message)
-        entry = store.prepare(message, message.id or "", *derive(message.content))
-        wanted = not save.only_if_stored or store.stored_rows(db, [entry])
-        if wanted and deleted.isdisjoint((save.message.channel_id, save.message.parent_id)):
+        entry = prepare(message, message.id or "", *derive(message.content))
+        wanted = not save.only_if_stored or _find_row(db, entry)
+        if wanted and deleted.isdisjoint((message.channel_id, message.parent_id)):
             entries.append(entry)
     outcome = store.add(db, entries, retention_days)
-    store.add_reply_links(db, outcome.known)
-    for entry in outcome.known:
+    for entry, _ in outcome.known:
         _refresh(db, entry)
     if outcome.refused:  # an edit that may not be stored still withdraws the earlier text
-        query = "SELECT id AS value FROM originals WHERE position = ? AND fingerprint = ? AND edited_at < ?"
+        query = "SELECT id AS value FROM originals WHERE id = ? AND edited_at < ?"
         for entry in entries:
-            if entry.message.edited_at:
-                _withdraw(db, column(db, query, entry.position, entry.fingerprint, entry.message.edited_at))
+            if edited_at := entry.message.edited_at:
+                _withdraw(db, column(db, query, _find_row(db, entry), edited_at), edited_at)
+
+
+def _find_row(db: Db, entry: Entry) -> int | None:
+    return find_rows(db, [entry]).get(identify(entry))
 
 
 def _storable(message: Message) -> Message:
@@ -117,36 +123,36 @@ def _storable(message: Message) -> Message:
     return replace(message, **{name: well_formed(text) for name, text in texts.items() if text})
 
 
-def _refresh(db: Db, entry: store.Entry) -> None:
-    identity = (entry.position, entry.fingerprint)
-    row, content, edited_at, import_id, live = db.execute(
-        "SELECT id, content, edited_at, import, live FROM originals WHERE position = ? AND fingerprint = ?",
-        identity,
-    ).fetchone()
-    if entry.message.edited_at < edited_at:
+def _refresh(db: Db, entry: Entry) -> None:
+    """Bring a stored message up to date with what Discord shows."""
+    row, message = _find_row(db, entry), entry.message  # an earlier edit in this batch has given it a new row
+    query = "SELECT content, edited_at, import, live FROM originals CROSS JOIN texts USING (id) WHERE id = ?"
+    content, edited_at, import_id, live = db.execute(query, (row,)).fetchone()
+    if row is None or message.edited_at < edited_at:
         return
-    if live and content == entry.message.content:
-        if entry.message.edited_at > edited_at:
-            db.execute("UPDATE originals SET edited_at = ? WHERE id = ?", (entry.message.edited_at, row))
+    if live and content == message.content:
+        if message.edited_at > edited_at:
+            db.execute("UPDATE originals SET edited_at = ? WHERE id = ?", (message.edited_at, row))
         return
-    if content == entry.message.content:
+    if content == message.content:
         rows.remove(db, "SELECT ? AS value", row)
     else:
-        _withdraw(db, [row])
+        _withdraw(db, [row], message.edited_at)
     store.add(db, [entry], retention_days=0)
     if import_id:
-        db.execute("UPDATE originals SET import = ? WHERE position = ? AND fingerprint = ?", (import_id, *identity))
+        db.execute("UPDATE originals SET import = ? WHERE id = ?", (import_id, _find_row(db, entry)))
 
 
 def _delete(db: Db, delete: Delete) -> None:
     tombstones = [(snowflake, delete.channel_id) for snowflake in delete.message_ids]
     insert_many(db, "INSERT OR IGNORE INTO tombstones", tombstones)
-    query = f"SELECT id AS value FROM originals WHERE position IN {listed(delete.message_ids)} AND fingerprint = ?"
+    query = f"""SELECT m.id AS value FROM originals CROSS JOIN messages m USING (id) CROSS JOIN channels c
+        ON c.id = m.channel WHERE snowflake IN {listed(delete.message_ids)} AND discord_id = ?"""
     _withdraw(db, column(db, query, delete.channel_id))
     duplicates.remove_copies(db, delete.message_ids)  # also of a message that only an export held
 
 
-def _withdraw(db: Db, message_rows: list[int]) -> None:
+def _withdraw(db: Db, message_rows: list[int], edited_at: int = 0) -> None:
     """Remove stored messages whose text has gone from Discord, so that no export can bring it back."""
-    duplicates.note_withdrawn(db, message_rows)
+    duplicates.note_withdrawn(db, message_rows, edited_at)
     rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {listed(message_rows)}")

@@ -1,50 +1,29 @@
 """Stores messages, each of them once, if their authors allow it."""
 
-import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from msgspec import Struct
-
-from bot.archive.db.connection import Db, column, insert_many, listed, scalar
+from bot.archive.db.connection import Db, column, insert_many, listed
 from bot.archive.tables import channels, meta, rows
-from bot.archive.tables.people import Admission, digest
 from bot.archive.write import duplicates
+from bot.archive.write.admission import Admission
+from bot.archive.write.identity import Entry, compact_id, find_rows, identify
 from bot.errors import ArchiveError
 from bot.records import Message
 
-_NUMBER = re.compile(r"[1-9][0-9]{0,18}")
-_SNOWFLAKES = range(1 << 48, 1 << 63)  # smaller numbers are some other program's counter
-
-
-class Entry(Struct, frozen=True, gc=False):
-    """A message with all that can be worked out before the archive is locked."""
-
-    message: Message
-    position: int
-    fingerprint: int
-    source_id: str | None
-    codes: bytes
-    terms: str
-    earlier: "Entry | None" = None  # for its message's `earlier_reading`
+_DAY_MS = 86_400_000
 
 
 @dataclass
 class Outcome:
+    """What became of a batch."""
+
     added: list[Message] = field(default_factory=list)
-    known: list[Entry] = field(default_factory=list)
+    known: list[tuple[Entry, int]] = field(default_factory=list)  # each with its row
     copied_rows: list[int] = field(default_factory=list)  # for each entry that is a copy, its stored original
     refused: Counter[str] = field(default_factory=Counter)
-
-
-def prepare(message: Message, source_id: str, codes: bytes, terms: str) -> Entry:
-    numeric = message.channel_id and len(source_id) < 20 and source_id.isascii() and source_id.isdigit()
-    if message.channel_id and numeric and int(source_id) in _SNOWFLAKES:
-        return Entry(message, int(source_id), message.channel_id, None, codes, terms)
-    fingerprint = digest(f"{source_id}\0{message.channel}\0{message.author}\0{message.content}")
-    return Entry(message, message.sent_at, fingerprint, source_id, codes, terms)
 
 
 def add(
@@ -59,86 +38,70 @@ def add(
     outcome = Outcome()
     entries = _prefer_earlier_readings(db, entries)
     admission = Admission(db, [entry.message for entry in entries], new_aliases or {})
-    entries = _admitted(db, entries, admission, retention_days, outcome.refused)
-    entries = _without_copies(db, entries, outcome)
-    first = (scalar(db, "SELECT max(id) FROM originals") or 0) + 1
-    if first + len(entries) > rows.MAX_ROW:
-        raise ArchiveError(f"An archive holds at most {rows.MAX_ROW:,} messages.")
-    live = int(import_id is None)
-    insert_many(
-        db,
-        "INSERT OR IGNORE INTO originals",
-        [
-            (row, e.position, e.fingerprint, e.source_id, m.content, m.edited_at, import_id, live, _compact(m.reply_to))
-            for row, e in enumerate(entries, first)
-            for m in [e.message]
-        ],
-    )
-    new = dict(enumerate(entries, first))
-    stored = column(db, "SELECT id AS value FROM originals WHERE id >= ?", first)
-    if len(stored) < len(new):
-        outcome.known = [new.pop(row) for row in sorted(new.keys() - set(stored))]
+    entries = _drop_refused(db, entries, admission, retention_days, outcome.refused)
+    new = _number_new(db, _drop_copies(db, entries, outcome), outcome)
+    live = import_id is None
+    origins = [
+        (row, e.snowflake, e.source_id, compact_id(m.reply_to), m.edited_at, int(m.has_zone), import_id, int(live))
+        for row, e in new.items()
+        for m in [e.message]
+    ]
+    insert_many(db, "INSERT INTO originals", origins)
     outcome.added = added = [entry.message for entry in new.values()]
-    authors = admission.rows(added)
-    places = [(one.channel, one.channel_id, one.kind, import_id if is_published(one) else None) for one in added]
-    place_rows = {
-        place: channels.row_for(db, example, live=bool(live), published_by=place[-1])
-        for place, example in dict(zip(places, added, strict=True)).items()
+    authors = admission.make_author_rows(added)
+    targets = [(one.channel, one.channel_id, one.kind, import_id if is_published(one) else None) for one in added]
+    channel_rows = {
+        target: channels.make_row(db, example, live=live, published_by=target[-1])
+        for target, example in dict(zip(targets, added, strict=True)).items()
     }
-    rows.insert(
-        db,
-        [
-            (row, place_rows[place], authors[one.author, one.author_id], one.sent_at, entry.codes, entry.terms)
-            for (row, entry), one, place in zip(new.items(), added, places, strict=True)
-        ],
-    )
-    duplicates.remove_copies(db, [entry.position for entry in new.values() if entry.source_id is None])
+    made = [
+        rows.NewRow(row, channel_rows[target], authors[m.author, m.author_id], m.sent_at, m.content, e.codes, e.terms)
+        for (row, e), m, target in zip(new.items(), added, targets, strict=True)
+    ]
+    rows.insert(db, made)
+    duplicates.note_possible_copies(db, [(one.sent_at, one.channel) for one in made if not new[one.row].snowflake])
+    duplicates.remove_copies(db, [entry.snowflake for entry in new.values() if entry.snowflake])
+    # A message that was first stored from an export, or by format 1, may lack its reply link.
+    links = [(compact_id(entry.message.reply_to), row) for entry, row in outcome.known if entry.message.reply_to]
+    db.executemany("UPDATE originals SET reply_to = ? WHERE id = ? AND reply_to IS NULL", links)
     return outcome
 
 
-def add_reply_links(db: Db, known: Iterable[Entry]) -> None:
-    """Give stored messages the reply links that they were first stored without."""
-    db.executemany(
-        "UPDATE originals SET reply_to = ? WHERE position = ? AND fingerprint = ? AND reply_to IS NULL",
-        [(_compact(one.message.reply_to), one.position, one.fingerprint) for one in known if one.message.reply_to],
-    )
+def compute_expiry_ms(retention_days: float) -> int:
+    """Return the time before which messages are no longer kept."""
+    return int(time.time() * 1000 - retention_days * _DAY_MS)
 
 
-def _compact(message_id: str | None) -> int | str | None:
-    """Store an ID as a number, which takes less room, if it is one."""
-    if message_id and _NUMBER.fullmatch(message_id) and int(message_id) < 1 << 63:
-        return int(message_id)
-    return message_id
-
-
-def stored_rows(db: Db, entries: Iterable[Entry]) -> list[int]:
-    pairs = ",".join(f"({entry.position:d},{entry.fingerprint:d})" for entry in entries)
-    query = f"""SELECT id AS value FROM (VALUES {pairs})
-        CROSS JOIN originals ON position = column1 AND fingerprint = column2"""
-    return column(db, query) if pairs else []
-
-
-def oldest_kept(retention_days: float) -> int:
-    return int((time.time() - retention_days * 86_400) * 1000)
+def _number_new(db: Db, entries: list[Entry], outcome: Outcome) -> dict[int, Entry]:
+    """Give a row to each entry that is neither stored nor earlier in the batch."""
+    stored, next_row, new = find_rows(db, entries), rows.get_last(db) + 1, {}
+    if next_row + len(entries) > rows.MAX_ROW:
+        raise ArchiveError(f"An archive holds at most {rows.MAX_ROW:,} messages.")
+    for entry in entries:
+        if (row := stored.setdefault(identify(entry), next_row)) == next_row:
+            new[row] = entry
+            next_row += 1
+        else:
+            outcome.known.append((entry, row))
+    return new
 
 
 def _prefer_earlier_readings(db: Db, entries: list[Entry]) -> list[Entry]:
     """Take an entry as 0.1.0 read it if that is how it is stored, or how its author was named when they opted out."""
     if not (earlier := [entry.earlier for entry in entries if entry.earlier]):
         return entries
-    query = f"SELECT position, fingerprint FROM originals WHERE id IN {listed(stored_rows(db, earlier))}"
-    stored = set(db.execute(query).fetchall())
+    stored = find_rows(db, earlier)
     admission, opt_in = Admission(db, [entry.message for entry in earlier], {}), meta.settings(db).opt_in
 
     def is_known(entry: Entry) -> bool:
-        return (entry.position, entry.fingerprint) in stored or not (opt_in or admission.admits(entry.message))
+        return identify(entry) in stored or not (opt_in or admission.admits(entry.message))
 
     return [entry.earlier if entry.earlier and is_known(entry.earlier) else entry for entry in entries]
 
 
-def _without_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:
+def _drop_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:
     """Leave out the entries that repeat, without its ID, a message that is or was on Discord."""
-    unidentified = {n: one.message for n, one in enumerate(entries) if one.message.author_id and one.source_id}
+    unidentified = {n: one.message for n, one in enumerate(entries) if one.message.author_id and not one.snowflake}
     originals = duplicates.find_originals(db, unidentified)
     for original in originals.values():
         if original.row:
@@ -148,22 +111,22 @@ def _without_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entr
     return [entry for number, entry in enumerate(entries) if number not in originals] if originals else entries
 
 
-def _admitted(
+def _drop_refused(
     db: Db, entries: list[Entry], admission: Admission, retention_days: float, refused: Counter[str]
 ) -> list[Entry]:
-    snowflakes = listed([entry.position for entry in entries if entry.source_id is None])
+    snowflakes = listed([entry.snowflake for entry in entries if entry.snowflake])
     deleted = set(column(db, f"SELECT snowflake AS value FROM tombstones WHERE snowflake IN {snowflakes}"))
     if not (deleted or retention_days or admission.not_before):
         return entries
-    oldest = oldest_kept(retention_days)
+    expiry_ms = compute_expiry_ms(retention_days)
     admitted = []
     for entry in entries:
         message = entry.message
         if not admission.admits(message):
             refused["author opted out or was erased"] += 1
-        elif entry.source_id is None and entry.position in deleted:
+        elif entry.snowflake in deleted:
             refused["deleted on Discord"] += 1
-        elif retention_days and message.sent_at and message.sent_at < oldest:
+        elif retention_days and message.sent_at and message.sent_at < expiry_ms:
             refused["older than retention_days"] += 1
         else:
             admitted.append(entry)

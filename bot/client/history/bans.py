@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.archive.tables import people
+from bot.archive.tables import consents
 from bot.client.history.source import HistorySource
 
 
@@ -28,5 +28,5 @@ async def catch_up_on_bans(session: HistorySource) -> bool:
         }
     else:
         return False
-    await session.archive.write(people.set_banned, banned, complete=granted.ban_members)
+    await session.archive.write(consents.set_banned, banned, complete=granted.ban_members)
     return True

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import discord
 
 from bot.archive.tables import cursors
+from bot.archive.write import duplicates
 from bot.archive.write.changes import Delete, Save
 from bot.client.convert import AnyChannel, convert_message, is_from_a_person
 from bot.client.history.source import HistorySource
@@ -31,7 +32,7 @@ async def read_page(session: HistorySource, channel: AnyChannel, before: int | N
     archive = session.archive
     while True:
         # Noted first, so that a message which arrives during the request cannot look deleted.
-        known = await archive.read(cursors.logged_ids, channel.id, before, _KNOWN_AT_ONCE)
+        known = await archive.read(cursors.list_logged_ids, channel.id, before, _KNOWN_AT_ONCE)
         latest = None if before else getattr(channel, "last_message_id", None)
         async with turn:
             cursor = discord.Object(before) if before else None
@@ -48,7 +49,11 @@ async def read_page(session: HistorySource, channel: AnyChannel, before: int | N
                 archive.submit(Save(convert_message(message, info), only_if_stored=not (logged and is_history)))
         ids = sorted((message.id for message in messages), reverse=True)
         covered = [snowflake for snowflake in known if not ids or snowflake >= ids[-1]]
-        if gone := set(covered) - set(ids):
+        gone = set(covered) - set(ids)
+        if ids:
+            shown, up_to = {*ids, before or ids[0]}, before or max(ids[0], latest or 0)
+            gone |= await archive.read(duplicates.find_deleted_imports, channel.id, shown, up_to)
+        if gone:
             archive.submit(Delete(channel.id, tuple(gone)))
         if len(covered) < _KNOWN_AT_ONCE:
             return Page(ids, is_last=len(ids) < PAGE and len(covered) == len(known))

@@ -17,7 +17,7 @@ async def scan_channel(
     Of a channel that is not logged, only the thousand. True if stored messages may have gone unchecked.
     Cursors queue behind their pages' messages, so none is ever ahead of what is stored.
     """
-    floor, resume = cursor.pass_top or cursor.complete_to, cursor.pass_before
+    floor, resume = cursor.scan_top or cursor.complete_to, cursor.scan_before
     page = await page_before(None)
     top, read = max([floor, *page.ids]), len(page.ids)
     skipped = False
@@ -29,9 +29,9 @@ async def scan_channel(
                 break
             before, floor, resume = min(before, resume), cursor.complete_to, None
         if logged and not resume and before > floor:
-            archive.submit(cursor._replace(pass_top=top, pass_before=before))
+            archive.submit(cursor._replace(scan_top=top, scan_before=before))
         page = await page_before(before)
         read += len(page.ids)
     if logged:
-        archive.submit(cursor._replace(complete_to=top, pass_top=None, pass_before=None))
+        archive.submit(cursor._replace(complete_to=top, scan_top=None, scan_before=None))
     return skipped

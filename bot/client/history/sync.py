@@ -11,7 +11,7 @@ import discord
 
 from bot.archive.archive import Archive
 from bot.archive.tables import cursors
-from bot.archive.tables.channels import all_channels
+from bot.archive.tables.channels import list_channels
 from bot.archive.tables.cursors import Cursor
 from bot.archive.write import erasure
 from bot.client.convert import AnyChannel
@@ -101,7 +101,7 @@ class HistorySync:
         channel = watch.channel
         self._watches[channel.id] = self._watches.pop(channel.id)  # channels take turns
         try:
-            if (cursor := await self._archive.read(cursors.cursor_for, channel.id)) is None:
+            if (cursor := await self._archive.read(cursors.get_cursor, channel.id)) is None:
                 watch.sweeps = 0  # unlearned since
                 return True
             page = await read_page(self._session, channel, cursor.sweep_before, self._turn)
@@ -160,7 +160,7 @@ class HistorySync:
 
     async def _read_everything(self) -> None:
         """Scan open channels, then archived threads, and what is stored or learned but was not among them."""
-        stored = {c.discord_id for c in await self._archive.read(all_channels) if c.live and c.discord_id}
+        stored = {c.discord_id for c in await self._archive.read(list_channels) if c.live and c.discord_id}
         guild = self._session.guild
         cached: list[AnyChannel] = [*guild.channels, *guild.threads]
         for channel in cached:
@@ -171,8 +171,6 @@ class HistorySync:
             with self._tolerating(channel_id):
                 if channel_id not in self._watches and (found := await self._look_up(channel_id)):
                     await self._catch_up(found, stored)
-        if await self._archive.read(erasure.scrub_is_due):  # once, however many channels have gone
-            await self._archive.scrub()
 
     async def _look_up(self, channel_id: int) -> AnyChannel | None:
         if channel_id not in self._uncached:
@@ -199,7 +197,7 @@ class HistorySync:
                 self._uncached |= {thread.id: thread async for thread in channel.archived_threads(limit=None)}
             if isinstance(channel, discord.abc.Messageable):
                 fresh = Cursor(channel.id, info.parent_id if info.is_thread else None)
-                cursor = await self._archive.read(cursors.cursor_for, channel.id) or fresh
+                cursor = await self._archive.read(cursors.get_cursor, channel.id) or fresh
                 if await scan_channel(self._archive, cursor, logged, partial(self._page, watch)):
                     # An unfinished sweep goes on first; what it had already passed needs another.
                     watch.sweeps = 2 if cursor.sweep_before else 1

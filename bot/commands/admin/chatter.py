@@ -43,7 +43,9 @@ async def quiet(request: Request) -> Reply:
         if request.get("duration").lower() in ("off", "0")
         else parse_duration(request.get("duration") or _USUAL_QUIET)
     )
-    await get_archive(request).change_settings(lambda s: replace(s, quiet_since=now, quiet_until=now + int(seconds)))
+    await get_archive(request).change_settings(
+        lambda s: replace(s, quiet_since_seconds=now, quiet_until_seconds=now + int(seconds))
+    )
     if not seconds:
         return Reply("I may speak unprompted again.")
     return Reply(

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bot.archive.tables.channels import thread_ids
+from bot.archive.tables.channels import list_thread_ids
 from bot.archive.write import erasure
 from bot.audience import ChannelInfo
 from bot.errors import Refusal
@@ -109,7 +109,7 @@ async def _stop_logging(request: Request, chosen: ChosenChannels) -> None:
         await archive.change_settings(lambda s: replace(s, learned=frozenset(), learn_all_for=frozenset()))
     else:
         learned = filter(None, map(request.context.find_channel, request.settings.learned))  # some are not read yet
-        threads = await archive.read(thread_ids, ids) | {info.id for info in learned if info.parent_id in ids}
+        threads = await archive.read(list_thread_ids, ids) | {info.id for info in learned if info.parent_id in ids}
         await archive.change_settings(
             lambda s: replace(s, learned=s.learned.difference(ids, threads), stopped=s.stopped.union(ids))
         )

@@ -3,7 +3,7 @@
 import re
 
 from bot.archive.read.view import View
-from bot.archive.tables.people import key_of, person_of
+from bot.archive.tables.people import PersonKey, key_of, person_of
 from bot.framework.command import Command
 from bot.framework.declaration import Access
 from bot.framework.quiz_scores import format_score, read_scores
@@ -35,12 +35,12 @@ async def show_scores(request: Request) -> Reply:
     return await request.look_up(show)
 
 
-def _may_list(view: View, key: int) -> bool:
+def _may_list(view: View, key: PersonKey) -> bool:
     consent = view.consent(person_of(key, "")) if key > 0 else None
     return consent is None or (consent.allows_use(view.settings.opt_in) and not consent.banned)
 
 
-def _name_player(request: Request, view: View, key: int) -> str:
+def _name_player(request: Request, view: View, key: PersonKey) -> str:
     """Name a player. Scores hold no names, so one who has written nothing here may have to be shown as a mention."""
     known = request.asker.person if key == key_of(request.asker.person) else view.person(key)
     name = request.context.get_member_name(key) or (known.name if known else "")

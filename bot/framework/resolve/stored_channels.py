@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.archive.read.view import View
-from bot.archive.tables.channels import Channel, all_channels, known_ids
+from bot.archive.tables.channels import Channel, list_channels, list_known_ids
 from bot.errors import Refusal
 from bot.framework.arguments.splitting import split_names
 from bot.framework.formatting import format_count
@@ -30,10 +30,10 @@ async def choose_channels(request: Request, text: str) -> ChosenChannels:
         return await _choose_stored(request, text, everything)
     archive = get_archive(request)
     if everything:
-        logged = [one.discord_id for one in await archive.read(all_channels) if one.live and one.discord_id]
+        logged = [one.discord_id for one in await archive.read(list_channels) if one.live and one.discord_id]
         return ChosenChannels([*request.context.permissions.channels, *logged], [], "every channel", everything)
     # A mention of what is stored or learned will do, even if it is archived, hidden or deleted by now.
-    known, names = await archive.read(known_ids) | request.settings.learned, split_names(text)
+    known, names = await archive.read(list_known_ids) | request.settings.learned, split_names(text)
     mentioned = {name: found for name in names if (found := parse_id(name, MentionKind.CHANNEL)) and found in known}
     others = " ".join(f'"{name}"' for name in names if name not in mentioned) if mentioned else text
     live = find_channels(request, others) if others or not mentioned else []
@@ -52,7 +52,7 @@ async def _choose_stored(request: Request, name: str, everything: bool) -> Chose
     ids = set(filter(None, [parse_id(name, MentionKind.CHANNEL), *(one.discord_id for one in found)]))
     ids -= {one.discord_id for one in found if one.parent_id in ids}
     if everything:
-        ids = await get_archive(request).read(known_ids)
+        ids = await get_archive(request).read(list_known_ids)
     size = format_count(sum(one.messages for one in found), "message")
     label = f"{'every' if everything else 'that'} channel ({size})"
     return ChosenChannels(list(ids), [one.row for one in found], label, everything)

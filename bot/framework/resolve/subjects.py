@@ -58,8 +58,8 @@ def why_not_imitate(request: Request, view: View, person: Person) -> str | None:
     """Say why someone may not be imitated here, or return None if they may."""
     consent = view.consent(person)
     own = request.asker.present and key_of(person) == key_of(request.asker.person)
-    if consent.mimic_off or consent.opted_in == 0:
-        undo = request.format_command("optin" if consent.opted_in == 0 else "mimic on")
+    if consent.refuses_imitation:
+        undo = request.format_command("optin" if consent.opted_out else "mimic on")
         return (
             f"You have asked not to be imitated. {undo} undoes that." if own else "They have asked not to be imitated."
         )

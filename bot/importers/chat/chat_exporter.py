@@ -116,4 +116,5 @@ def read_csv(source: Source, context: Context) -> Iterator[Message]:
             author_id=plain_csv.parse_whole_id(source, place, row["authorid"]),
             content=row["content"],
             sent_at=sent_at,
+            has_zone=plain_csv.names_zone(row["date"]),
         )

@@ -10,6 +10,7 @@ from bot.importers.files.source import Source
 from bot.records import Message
 
 _MOMENT_COLUMNS = ("timestamp", "datetime", "createdat", "sentat", "senton", "created", "sent", "ts")
+_OFFSET = re.compile(r":[\d.,]+ ?(?:Z|[+-]\d\d:?\d\d)\s*$")
 _ROUNDED_ID = re.compile(r"\d[.,]?\d*e\+\d+", re.IGNORECASE)
 _SMALLEST_SNOWFLAKE = 10**16  # smaller numbers are some other system's IDs
 
@@ -40,6 +41,7 @@ def read(source: Source, context: Context) -> Iterator[Message]:
             author_id=snowflake(place, row.get("authorid", "")),
             content=row[text],
             sent_at=sent_at,
+            has_zone="authorid" in row and any(names_zone(row[column]) for column in time_columns),
         )
 
 
@@ -57,6 +59,11 @@ def read_timed_rows(
     for number, row in tables.read_rows(source):
         place = f"line {number}"
         yield place, row, context.read_time_ms(source, place, join_stamp(row), order, times_optional)
+
+
+def names_zone(stamp: str) -> bool:
+    """Return whether a time ends in its offset from UTC."""
+    return _OFFSET.search(stamp) is not None
 
 
 def parse_whole_id(source: Source, place: str, cell: str) -> int | None:

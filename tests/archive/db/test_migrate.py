@@ -1,13 +1,14 @@
 import pytest
 
 from bot.archive.db import migrate
+from bot.archive.upgrade import open_current
 from bot.errors import ArchiveError
 from tests.archive.events import apply, save
 from tests.archive.on_disk import assert_whole, query, texts
 
 FURTHER = """-- A comment; with a semicolon.
 ALTER TABLE originals ADD COLUMN length INTEGER;
-UPDATE originals SET length = length(content || ';')
+UPDATE originals SET length = length(edited_at || ';')
 """
 
 
@@ -25,7 +26,7 @@ def add_migration(monkeypatch):
 
 
 def reopen(path):
-    migrate.open_current(path, "").close()
+    open_current(path, "").close()
 
 
 async def test_a_further_migration_runs_once_on_a_filled_archive(path, add_migration):
@@ -33,7 +34,7 @@ async def test_a_further_migration_runs_once_on_a_filled_archive(path, add_migra
     add_migration(FURTHER)
     reopen(path)
     reopen(path)
-    assert query(path, "SELECT count(*) FROM originals WHERE length = length(content) + 1") == [(300,)]
+    assert query(path, "SELECT count(*) FROM originals WHERE length = length(edited_at) + 1") == [(300,)]
     assert query(path, "PRAGMA user_version") == [(len(migrate.migrations()),)]
     assert texts(path) == before
 
@@ -56,12 +57,12 @@ async def test_an_older_version_refuses_a_migrated_archive(path, add_migration):
 
 async def test_a_change_of_tokeniser_derives_tokens_terms_and_totals_again(path):
     def derived():
-        return [query(path, f"SELECT * FROM {table}") for table in ("messages", "search_terms", "channels", "authors")]
+        return [query(path, f"SELECT * FROM {table}") for table in ("messages", "terms_0", "channels", "authors")]
 
     before = derived()
     query(path, "UPDATE messages SET tokens = x'00000000'")
     query(path, "UPDATE authors SET tokens = 1")
-    query(path, "INSERT INTO search (rowid, terms) VALUES (999, 'stale')")
+    query(path, "INSERT INTO search_0 (rowid, terms) VALUES (999, 'stale')")
     query(path, "UPDATE meta SET value = 'older' WHERE name = 'text rules'")
     reopen(path)
     assert derived() == before

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.db.migrate import open_current
-from bot.archive.tables import channels, cursors, meta, people, schedules
+from bot.archive.tables import channels, consents, cursors, meta, people, schedules
+from bot.archive.upgrade import open_current
 from bot.records import Person
 from tests.archive.on_disk import assert_whole
 from tests.cli.command import bytes_in, contents, exported, imported, jsonl, row, run
@@ -49,11 +49,11 @@ def assert_choices_are_kept(key):
         assert (settings.shares, settings.chatter) == ({(STAFF, GENERAL)}, {GENERAL: 0.02})
         timings = [(one.timing.describe(), one.command, one.creator) for one in schedules.all_schedules(db).values()]
         assert timings == [(t, "tellme about kettle", ADA) for t in ("every 6h", 'cron "0 9 * * 1-5" Europe/Berlin')]
-        assert cursors.cursor_for(db, GENERAL).complete_to > cursors.cursor_for(db, GENERAL).sweep_before > 0
-        assert cursors.cursor_for(db, THREAD).pass_top > cursors.cursor_for(db, THREAD).pass_before > 0
-        assert people.consent(db, Person("", BOB)).mimic_off and people.consent(db, Person("", EVE)).banned
-        assert people.behind_nick(db, "oldnick").id == GUS
-        published = {(one.name, one.messages) for one in channels.all_channels(db) if one.public}
+        assert cursors.get_cursor(db, GENERAL).complete_to > cursors.get_cursor(db, GENERAL).sweep_before > 0
+        assert cursors.get_cursor(db, THREAD).scan_top > cursors.get_cursor(db, THREAD).scan_before > 0
+        assert consents.get_consent(db, Person("", BOB)).mimic_off and consents.get_consent(db, Person("", EVE)).banned
+        assert people.resolve_nick(db, "oldnick").id == GUS
+        published = {(one.name, one.messages) for one in channels.list_channels(db) if one.public}
         assert published == {("irc", 1), ("The Shed", 1)}  # and not the ticket, which has a Discord ID
     now = datetime.now(UTC).isoformat()
     deleted = [line for line in exported_by_the_release("backup") if line["content"] == "deleted after the backup"]

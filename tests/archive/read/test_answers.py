@@ -1,9 +1,9 @@
 import pytest
 
+from bot.archive.importing import import_messages
 from bot.archive.read import export
 from bot.archive.read.answers import Evidence
-from bot.archive.tables import people
-from bot.archive.write.importing import import_messages
+from bot.archive.tables import consents
 from tests.archive.events import CHANNEL, apply, delete, message, save, snowflake
 
 REPLY, NAMED, NEXT, NEXT_IN_CROWD = Evidence
@@ -45,7 +45,7 @@ async def test_both_ends_obey_the_audience_and_bans(archive):
     await apply(archive, save(4, "secret", 3, **STAFF, **link), save(5, "secret too", 4, **STAFF))
     await apply(archive, save(900, "banned question", 2), save(901, "fair answer", 3))
     assert set(await answers(archive)) == {"question", "banned question"}
-    await archive.write(people.set_banned, {2: True})
+    await archive.write(consents.set_banned, {2: True})
     assert await answers(archive) == {}
 
 
@@ -57,7 +57,7 @@ async def test_another_programs_link_holds_within_its_channel_and_is_exported(ar
     lines = [line(1, "question", asked), line(2, "answer", "8", reply_to=asked), line(3, "other", "1700000000")]
     await import_messages(archive, [*lines, line(4, "elsewhere", "9", reply_to=asked, channel="more")], "export")
     assert await answers(archive) == {"question": {"answer": REPLY}}
-    assert [one.reply_to for one in await archive.read(lambda db: [*export.messages(db)])] == [None, asked, None, asked]
+    assert [one.reply_to for one in await archive.read(lambda db: [*export.read_all(db)])] == [None, asked, None, asked]
 
 
 @pytest.mark.parametrize("imported", [False, True])

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from bot.archive.importing import import_messages
 from bot.archive.read.selection import Selection
 from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
-from bot.archive.write.importing import import_messages
 from bot.records import Message, Person
 from bot.remix.select.sourced_chain import list_rows
 from bot.remix.select.topics import narrow_to_words
@@ -19,7 +19,9 @@ EVERYTHING = 10**7
 
 
 @pytest.fixture
-async def history(archive):
+async def history(archive, monkeypatch):
+    monkeypatch.setattr("bot.archive.tables.search.SEGMENT_ROWS", 2500)
+    monkeypatch.setattr("bot.archive.tables.blocks.PROLIFIC_MESSAGES", 3000)
     rng = random.Random(1)
     messages = [
         Message(
@@ -102,3 +104,12 @@ async def test_the_newest_messages_come_from_all_usable_channels_in_order(archiv
 async def test_a_hidden_message_cannot_be_fetched_by_its_row(archive, history):
     found = await archive.read(viewing(lambda view: view.messages(range(1, 200))))
     assert sorted(found) == [int(m.id) for m in history[:199] if m.channel != "hidden"]
+
+
+async def test_a_sample_of_blocks_is_near_its_budget_spread_and_usable(archive, history, monkeypatch):
+    monkeypatch.setattr("bot.archive.read.selection._LEAST_BUDGET_FOR_BLOCKS", 0)
+    busy = Selection(people=(key_of(Person("busy")),))
+    rows = await archive.read(viewing(lambda view: rows_of(view, busy, 15_000)))
+    assert 700 < len(rows) < 1400
+    assert np.histogram(rows, bins=3, range=(0, 6000))[0].min() > len(rows) / 6
+    assert {(history[row - 1].author, history[row - 1].channel) for row in rows} <= {("busy", "big"), ("busy", "small")}

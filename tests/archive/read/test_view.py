@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from bot.archive.read.selection import Selection
 from bot.archive.read.view import View
-from bot.archive.tables import people
+from bot.archive.tables import consents, people
 from bot.archive.write import erasure
 from bot.records import Person
 from tests.archive.events import CHANNEL, apply, delete, save
@@ -16,8 +16,8 @@ async def test_counts_leave_out_text_that_may_not_be_used(operator, opt_in, expe
     archive = operator.terminal.guild.archive
     for author, lines in (("ada", ["one"]), ("bob", ["two", "three"]), ("eve", ["four", "five", "six", "seven"])):
         await operator.add(*lines, author=author)
-    await archive.write(people.set_consent, people.key_of(Person("ada")), opted_in=1)
-    await archive.write(people.set_consent, people.key_of(Person("eve")), banned=True)
+    await archive.write(consents.set_consent, people.key_of(Person("ada")), opted_in=1)
+    await archive.write(consents.set_consent, people.key_of(Person("eve")), banned=True)
     await archive.change_settings(lambda settings: replace(settings, opt_in=opt_in))
     counts = await archive.read(lambda db: View(db, lambda settings: lambda channel: True).count_by_channel())
     assert list(counts.values()) == [expected]
@@ -44,10 +44,10 @@ def all_texts(view):
 async def test_a_channel_or_author_that_appears_between_two_reads_is_judged_like_any_other(archive):
     async def change():
         await archive.write(erasure.erase_deleted_channel, CHANNEL + 1)
-        await archive.scrub()  # which frees the row of #lobby
+        await archive.wipe()  # which frees the row of #lobby
         await apply(archive, save(3, "secret", channel="staff", channel_id=CHANNEL + 2), save(4, "new"))
         await apply(archive, save(5, "rude", author=2))
-        await archive.write(people.set_banned, {2: True})
+        await archive.write(consents.set_banned, {2: True})
 
     await apply(archive, save(1, "old"), save(2, "gone", channel="lobby", channel_id=CHANNEL + 1))
     assert await around_a_change(archive, change, all_texts, all_texts) == ["new", "old"]

@@ -1,5 +1,5 @@
 from bot.archive.tables import meta, spans
-from bot.archive.write import erasure
+from bot.archive.write import erasure, wiping
 from bot.archive.write.changes import UseSpans
 from tests.archive.events import START, apply, delete, everything, save
 
@@ -13,7 +13,7 @@ async def test_the_latest_spans_outlast_a_restart_in_order_and_leave_nothing_to_
     await apply(archive, save(1, "one"), save(2, "two"), UseSpans(used[:100]), UseSpans(used[100:]))
     await archive.close_file()
     assert await recent(archive) == used[-spans.KEPT :]
-    assert not await archive.read(erasure.has_traces)
+    assert not await archive.read(wiping.list_unwiped)
 
 
 async def test_a_span_goes_when_its_message_is_edited_deleted_erased_or_tokenised_again(archive):

@@ -3,11 +3,11 @@ from itertools import permutations
 import pytest
 from msgspec.structs import replace
 
-from bot.archive.tables import channels, cursors, people
+from bot.archive.importing import import_messages
+from bot.archive.tables import channels, consents, cursors
 from bot.archive.tables.cursors import Cursor
 from bot.archive.write import erasure
 from bot.archive.write.changes import Save
-from bot.archive.write.importing import import_messages
 from tests.archive.events import CHANNEL, apply, delete, message, save, snowflake
 from tests.archive.on_disk import assert_whole, texts
 
@@ -34,7 +34,7 @@ async def test_an_edit_in_a_paused_channel_changes_only_what_is_stored(archive):
 
 async def test_an_edit_that_may_not_be_stored_withdraws_the_earlier_text(archive):
     await apply(archive, save(1, "regretted"), save(2, "other", author=2))
-    await archive.write(people.set_consent, 1, opted_in=False)
+    await archive.write(consents.set_consent, 1, opted_in=False)
     await apply(archive, save(1, "reworded", edited_at=5), save(2, "edited", author=2, edited_at=5))
     assert texts(archive.path) == ["edited"]
 
@@ -63,7 +63,7 @@ async def test_past_the_queues_limit_cursors_stay_put_and_deletes_still_count(ar
     await apply(archive, *(Save(message(n, f"text {n}"), advance=True) for n in range(5)), delete(0))
     await apply(archive, Save(message(9, "text 9"), advance=True))
     assert texts(archive.path) == ["text 1", "text 2", "text 9"]
-    assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == 0
+    assert (await archive.read(cursors.get_cursor, CHANNEL)).complete_to == 0
 
 
 async def test_half_of_a_surrogate_pair_in_a_name_costs_nothing(archive):
@@ -72,7 +72,7 @@ async def test_half_of_a_surrogate_pair_in_a_name_costs_nothing(archive):
     await apply(archive, Save(broken, advance=True), delete(1))
     await archive.write(channels.rename, CHANNEL, "d\udc00")
     assert texts(archive.path) == ["kept"]
-    assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == snowflake(2)
+    assert (await archive.read(cursors.get_cursor, CHANNEL)).complete_to == snowflake(2)
 
 
 async def test_a_change_that_cannot_be_stored_costs_no_other(archive, caplog):
@@ -80,6 +80,6 @@ async def test_a_change_that_cannot_be_stored_costs_no_other(archive, caplog):
     await apply(archive, save(2, "before"), save(3, "zebrafish", edited_at=1 << 70), delete(1), save(4, "after"))
     await apply(archive, Save(message(5, "later"), advance=True))
     assert texts(archive.path) == ["after", "before", "later"]
-    assert (await archive.read(cursors.cursor_for, CHANNEL)).complete_to == snowflake(5)
+    assert (await archive.read(cursors.get_cursor, CHANNEL)).complete_to == snowflake(5)
     assert "OverflowError" in caplog.text and "zebrafish" not in caplog.text
     assert_whole(archive.path)

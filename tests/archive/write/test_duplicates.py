@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.archive.db.connection import scalar
 from bot.archive.write import erasure
 from bot.archive.write.changes import Delete
 from bot.settings import Settings
@@ -57,7 +58,7 @@ async def test_deleted_means_deleted_in_any_order(archive, order):
     for step in order:
         await (import_csv() if step == "import" else apply(archive, logged() if step == "log" else deleted()))
     assert (await import_csv())["reasons"] == {"deleted on Discord": 1}
-    await archive.scrub()
+    await archive.wipe()
     assert b"zebrafish" not in all_bytes(archive.path)
 
 
@@ -86,8 +87,41 @@ async def test_what_only_resembles_a_logged_or_deleted_message_is_kept(archive):
 async def test_the_logged_message_stands_in_for_its_copy(archive):
     await import_csv()
     await apply(archive, logged(), logged(2, "logged alone"))
-    await archive.change_settings(lambda _: Settings(removed_at=1))
+    await archive.change_settings(lambda _: Settings(removed_at_seconds=1))
     await archive.write(erasure.erase_logged, 2)
     assert texts(archive.path) == [TYPED]
     await to_thread(run, "import", "--undo", 1)
     assert texts(archive.path) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "rewritten"),
+    [("that is <@700000000000000009>s problem", "that is @bobs problem"), ("at<t:1700000000:t>ish", "at10:13 PMish")],
+)
+async def test_a_tag_that_touches_a_word_does_not_hide_a_copy(archive, typed, rewritten):
+    await apply(archive, logged(text=typed))
+    assert (await import_csv((1, rewritten)))["added"] == 0
+
+
+@pytest.mark.parametrize("export_first", [True, False])
+async def test_the_same_words_whole_hours_apart_are_no_copy_if_the_export_names_its_zone(archive, export_first):
+    if not export_first:
+        await apply(archive, logged(text="lol"))
+    await import_csv(*((1 - hours * 3600, "lol") for hours in range(4)), style=EXACT)
+    await apply(archive, logged(text="lol"))
+    assert texts(archive.path) == ["lol"] * 4
+
+
+@pytest.mark.parametrize("order", list(permutations(["log", "import", "delete"])))
+async def test_a_first_text_that_was_never_seen_stays_out_whatever_the_zone(archive, order):
+    steps = {"log": logged(text="reworded", edited_at=5), "delete": deleted()}
+    for step in order:
+        await (import_csv(hours=2) if step == "import" else apply(archive, steps[step]))
+    seen = order.index("log") < order.index("delete")  # otherwise only the time is known, and the zone is wrong
+    assert texts(archive.path) == ([] if seen else [REWRITTEN])
+
+
+async def test_a_deletion_under_format_1_finds_a_copy_by_its_second(archive):
+    await archive.write(scalar, "INSERT INTO tombstones VALUES (?, NULL)", snowflake(1))
+    await import_csv((1, "deleted"), (2, "next"), style=EXACT)
+    assert texts(archive.path) == ["next"]

@@ -9,9 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 from bot.archive.archive import Archives
-from bot.archive.tables import people
-from bot.archive.write import erasure
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
+from bot.archive.tables import consents
+from bot.archive.write import erasure, wiping
+from bot.archive.write.changes import Save
 from bot.errors import ArchiveBusy
 from bot.jobs import maintenance
 from bot.text import lexer
@@ -37,7 +38,7 @@ def tagged(number, **fields):
 
 async def forget(archive, author, now=START):
     await archive.write(erasure.erase_person, author, now, opt_out=True)
-    await archive.scrub()
+    await archive.wipe()
 
 
 async def test_erased_people_leave_no_byte_in_a_large_archive(archive):
@@ -54,7 +55,7 @@ async def test_erased_people_leave_no_byte_in_a_large_archive(archive):
         assert not any(tag(author) in word for word in lexer._derived)
         assert texts(archive.path) == others
     assert_whole(archive.path)
-    found = query(archive.path, "SELECT count(*) FROM search WHERE search MATCH ?", tag(8))
+    found = query(archive.path, "SELECT count(*) FROM search_0(?)", tag(8))
     assert found == [(sum(tag(8) in text for text in others),)]
 
 
@@ -79,7 +80,7 @@ async def test_an_opt_out_holds_against_backfill_edits_imports_and_a_restart(arc
         again = restarted[archive.guild_id]
         await apply(again, save(1, "secret"), save(1, "secret", edited_at=5), save(50, "secret"))
         await import_messages(again, [message(2, "secret"), message(3, "kept", author=2)], "export")
-        await again.write(people.set_consent, 1, opted_in=True)
+        await again.write(consents.set_consent, 1, opted_in=True)
         await apply(again, save(1, "secret"), save(60, "new"))
     assert texts(archive.path) == ["kept", "new"]
     assert b"secret" not in all_bytes(archive.path)
@@ -88,15 +89,15 @@ async def test_an_opt_out_holds_against_backfill_edits_imports_and_a_restart(arc
 async def test_a_deleted_or_edited_message_leaves_the_disk_within_the_stated_time(archive, monkeypatch):
     await apply(archive, save(1, "deletedword"), save(2, "editedword"))
     await apply(archive, delete(1), save(2, "kept", edited_at=5))
-    await maintenance.tend(archive, present=True)
+    await maintenance.maintain(archive, present=True)
     assert b"deletedword" in all_bytes(archive.path)
-    last_round = time.time() + erasure.SCRUB_WITHIN_HOURS * 3600 - maintenance.EVERY_SECONDS
+    last_round = time.time() + wiping.WIPE_WITHIN_HOURS * 3600 - maintenance.EVERY_SECONDS
     monkeypatch.setattr(time, "time", lambda: last_round)
-    await maintenance.tend(archive, present=True)
+    await maintenance.maintain(archive, present=True)
     assert not re.search(b"deletedword|editedword", all_bytes(archive.path))
 
 
-async def test_a_reader_that_blocks_the_wipe_is_reported_and_upkeep_finishes_it(archive, monkeypatch):
+async def test_a_reader_that_blocks_the_wipe_is_reported_and_maintenance_finishes_it(archive, monkeypatch):
     monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 0.05)
     await apply(archive, save(1, "secret"))
     with closing(sqlite3.connect(archive.path, isolation_level=None)) as reader:
@@ -104,7 +105,7 @@ async def test_a_reader_that_blocks_the_wipe_is_reported_and_upkeep_finishes_it(
         reader.execute("SELECT * FROM originals").fetchall()
         with pytest.raises(ArchiveBusy, match="traces of it remain"):
             await forget(archive, 1)
-    await maintenance.tend(archive, present=True)
+    await maintenance.maintain(archive, present=True)
     assert b"secret" not in all_bytes(archive.path)
 
 
@@ -114,7 +115,7 @@ async def test_retention_erases_old_messages_and_refuses_them_afterwards(archive
     await import_messages(archive, [message(1, "undated", sent_at=0, id=None)], "book")
     async with Archives(replace(archive.config, retention_days=30)) as restarted:
         again = restarted[archive.guild_id]
-        await maintenance.tend(again, present=True)
+        await maintenance.maintain(again, present=True)
         await apply(again, save(today - 31 * 86_400, "old"))
     assert texts(archive.path) == ["recent", "undated"]
 
@@ -138,5 +139,16 @@ async def test_a_delete_under_a_clock_that_was_ahead_does_not_put_off_the_wipe(a
     with monkeypatch.context() as wrong_clock:
         wrong_clock.setattr("time.time", lambda right=time.time: right() + 30 * 86_400)
         await apply(archive, save(1, "regret"), delete(1))
-        assert not await archive.read(erasure.scrub_is_due)
-    assert await archive.read(erasure.scrub_is_due)
+        assert not await archive.read(wiping.is_due)
+    assert await archive.read(wiping.is_due)
+
+
+@pytest.mark.parametrize("wrong_clock", ["was ahead", "is behind"])
+async def test_an_erasure_dated_by_a_clock_that_was_ahead_does_not_stop_logging(archive, monkeypatch, wrong_clock):
+    month_ms, now_ms = 30 * 86_400_000, int(time.time() * 1000)
+    today = (now_ms - START) // 1000
+    await archive.write(erasure.erase_person, 1, now_ms + month_ms * (wrong_clock == "was ahead"), opt_out=False)
+    if wrong_clock == "is behind":
+        monkeypatch.setattr(time, "time", lambda: (now_ms - month_ms) / 1000)
+    await apply(archive, Save(message(today + 2, "said since"), advance=True), save(today - 2, "erased"))
+    assert texts(archive.path) == ["said since"]

@@ -26,7 +26,7 @@ async def test_quiet_lasts_as_long_as_asked(operator):
     for typed, seconds in (("8h", 28_800), ("", 3600), ("2 days", 172_800)):
         before = int(time.time())
         await operator.ask(f"!quiet {typed}")
-        assert before <= operator.archive.settings.quiet_until - seconds <= time.time()
+        assert before <= operator.archive.settings.quiet_until_seconds - seconds <= time.time()
     assert "quiet off" in (await operator.say("!chatter 5%")).note
     assert "`6h`" in await operator.refused("!quiet forever")
 

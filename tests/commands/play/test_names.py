@@ -1,6 +1,6 @@
 import re
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.importers import Reading, ReadOptions
 from tests.commands.reading import stored, words
 from tests.support.shared_data import DATA, needs_shared_data

@@ -1,4 +1,4 @@
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.importers import Reading, ReadOptions
 from tests.commands.reading import shares
 from tests.support.shared_data import DATA, needs_shared_data

@@ -1,4 +1,4 @@
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.records import Message
 from tests.commands.reading import shares
 

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from bot.archive.write.importing import import_messages
+from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import parse_line
 from bot.records import Message

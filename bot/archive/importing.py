@@ -8,17 +8,20 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
+from pathlib import Path
 from typing import NamedTuple
 
 from bot.archive.archive import Archive
-from bot.archive.db.connection import Db, column, listed
-from bot.archive.tables import people, publication
+from bot.archive.db.connection import Db, column, listed, scalar
+from bot.archive.db.replacing import alone_with, remove_database
+from bot.archive.tables import meta, people, publication
 from bot.archive.tables.publication import Publication
 from bot.archive.write import erasure, store
 from bot.archive.write.batches import prepared
+from bot.archive.write.identity import Entry
 from bot.errors import ArchiveError, RamblebotError
 from bot.records import Message
 
@@ -43,7 +46,7 @@ class Imported:
     discord_channels: dict[int, str] = field(default_factory=dict)  # the names of those that the files hold
     unpublished_ids: set[int] = field(default_factory=set)  # of those that it does not publish
 
-    def note_channels(self, batch: list[store.Entry], wanted: Publication) -> None:
+    def note_channels(self, batch: list[Entry], wanted: Publication) -> None:
         for channel_id, message in {entry.message.channel_id: entry.message for entry in batch}.items():
             if channel_id:
                 self.discord_channels[channel_id] = message.channel
@@ -95,7 +98,7 @@ async def import_messages(
             await archive.write(erasure.erase_import, result.number)
             raise
     if aliases:
-        await archive.scrub()
+        await archive.wipe()
     return result
 
 
@@ -106,7 +109,7 @@ async def discard_killed_imports(archive: Archive) -> None:
                 await archive.write(_discard_unfinished)
 
 
-def all_imports(db: Db) -> list[ImportRecord]:
+def list_imports(db: Db) -> list[ImportRecord]:
     finished = db.execute("SELECT * FROM imports WHERE added IS NOT NULL").fetchall()
     return [ImportRecord._make((*row, sum(publication.count_published(db, row[0]).values()))) for row in finished]
 
@@ -147,17 +150,16 @@ def _begin(db: Db, source: str) -> int:
 
 def _add(
     db: Db,
-    batch: list[store.Entry],
+    batch: list[Entry],
     retention_days: float,
     number: int,
     wanted: Publication,
     aliases: Mapping[str, int],
 ) -> store.Outcome:
     outcome = store.add(db, batch, retention_days, number, wanted.covers, aliases)
-    store.add_reply_links(db, outcome.known)
-    known = listed([*store.stored_rows(db, outcome.known), *outcome.copied_rows])
+    known = listed([*(row for _, row in outcome.known), *outcome.copied_rows])
     db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id FROM originals WHERE id IN {known}")
-    covered = store.stored_rows(db, [entry for entry in outcome.known if wanted.covers(entry.message)])
+    covered = [row for entry, row in outcome.known if wanted.covers(entry.message)]
     publication.publish_later(db, f"SELECT id FROM originals WHERE id IN {listed(covered)}")
     return outcome
 
@@ -189,3 +191,16 @@ def _unfinished(db: Db) -> list[int]:
 def _discard_unfinished(db: Db) -> None:
     for number in _unfinished(db):
         erasure.erase_import(db, number)
+
+
+def discard_if_blank(path: Path, key: str) -> None:
+    """Take away an archive that a failed import made, unless the bot has begun to use it."""
+    if not path.exists():
+        return
+    with suppress(ArchiveError):
+        with alone_with(path, key) as db:
+            tables = ("originals", "imports", "consents", "tombstones", "deleted_channels", "schedules", "cursors")
+            if meta.get(db, "settings") or any(scalar(db, f"SELECT 1 FROM {table}") for table in tables):
+                return
+        remove_database(path)
+        path.with_suffix(".importing").unlink(missing_ok=True)

@@ -1,0 +1,109 @@
+"""Clears the disk of every trace of removed messages, and writes little more than the pages that held them.
+
+With `secure_delete`, SQLite zeroes what is deleted or overwritten. Words can still survive in three places:
+
+1. When SQLite moves rows from page to page, it leaves stray copies behind. It does so only when a row is deleted,
+   grows, or is inserted among others. So the tables that hold words are only appended to and blanked in place, and
+   the small tables of names are emptied and filled again. Anything else that moves rows calls for a VACUUM.
+2. The search index keeps a word until its segment is rebuilt.
+3. The WAL keeps old pages until it is truncated.
+
+A wipe is `wipe_segment` for each of `list_unwiped`, and then `finish`. Each step is short enough to let other
+writes in between, and a wipe that is killed is taken up again by the next.
+"""
+
+import time
+
+from bot.archive.db.connection import Db, column, refill, scalar, transaction
+from bot.archive.tables import meta, rows, search
+from bot.errors import ArchiveBusy
+from bot.text.lexer import forget_cached_words
+
+WIPE_WITHIN_HOURS = 6
+_WIPE_AFTER_MS = (WIPE_WITHIN_HOURS - 1) * 3_600_000  # leaves an hour for maintenance to come round
+_CACHE_KIB = 16_000  # holds a segment's index, whose pages are zeroed and then filled again
+_MOST_BLANK_SHARE = 1 / 3
+_DROPPED_ROWS = "dropped rows"  # in `meta`: how many row numbers no longer have even a blank row
+
+
+def is_due(db: Db) -> bool:
+    """Return whether traces are from an erasure that someone asked for, or have waited long enough."""
+    # A time to come was noted by a wrong clock, and would put the wipe off for as long as the clock was ahead.
+    query = "SELECT 1 FROM unwiped WHERE urgent OR ? - since NOT BETWEEN 0 AND ?"
+    return bool(scalar(db, query, int(time.time() * 1000), _WIPE_AFTER_MS))
+
+
+def list_unwiped(db: Db) -> dict[int, int]:
+    """List the segments that hold traces, each with the number of its rows."""
+    last, size = rows.get_last(db), search.SEGMENT_ROWS
+    return {one: min(size, last + 1 - one * size) for one in column(db, "SELECT segment AS value FROM unwiped")}
+
+
+def wipe(db: Db) -> None:
+    """Do a whole wipe, outside any transaction."""
+    if segments := list_unwiped(db):
+        for segment in segments:
+            wipe_segment(db, segment)
+        finish(db)
+
+
+def wipe_segment(db: Db, segment: int) -> None:
+    """Remove a segment's messages by erased authors, and rebuild its search index."""
+    usual_cache = scalar(db, "PRAGMA cache_size")
+    db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    try:
+        with transaction(db):
+            if scalar(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
+                erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
+                rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
+                search.rebuild(db, segment)
+                db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual_cache}")
+
+
+def finish(db: Db) -> None:
+    """Clear the names that have no messages left, and the WAL. Shrink a file that is largely blank."""
+    forget_cached_words()
+    with transaction(db):
+        for table in ("authors", "channels"):
+            if scalar(db, f"SELECT 1 FROM {table} WHERE NOT messages"):
+                refill(db, table, "messages")
+        _drop_blank_rows(db)
+    vacuum_if_needed(db)
+    _truncate_wal(db)
+    db.execute("DELETE FROM unwiped WHERE indexed_again")
+
+
+def vacuum_if_needed(db: Db) -> None:
+    """Rewrite the file if rows have moved. That needs free disk space of twice its size."""
+    if not meta.get(db, rows.ROWS_HAVE_MOVED):
+        return
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    db.execute("PRAGMA temp_store = FILE")  # SQLCipher encrypts this one temporary file
+    try:
+        db.execute("VACUUM")
+    finally:
+        db.execute("PRAGMA temp_store = MEMORY")
+    meta.put(db, rows.ROWS_HAVE_MOVED, False)
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _drop_blank_rows(db: Db) -> None:
+    """Drop the blank rows, once there are enough to be worth a VACUUM. The last stays, to keep its number used."""
+    last, stored = rows.get_last(db), int(scalar(db, "SELECT total(messages) FROM channels"))
+    present = last - (meta.get(db, _DROPPED_ROWS) or 0)
+    if present - stored > present * _MOST_BLANK_SHARE:
+        db.execute("DELETE FROM messages WHERE tokens IS NULL AND id < ?", (last,))
+        db.execute("DELETE FROM texts WHERE content IS NULL")
+        db.execute("DELETE FROM token_blocks WHERE tokens IS NULL")
+        meta.put(db, _DROPPED_ROWS, last - stored)
+        meta.put(db, rows.ROWS_HAVE_MOVED, True)
+
+
+def _truncate_wal(db: Db) -> None:
+    if scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
+        raise ArchiveBusy(
+            "The text is out of use, but another program is reading the archive, so traces of it remain on "
+            "disk. They will be wiped once that program has finished."
+        )
