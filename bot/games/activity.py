@@ -17,13 +17,16 @@ _ANSWERED_MESSAGES, _ANSWERED_TOKENS = 1000, 4000  # the latest, and how much of
 _LIVELY_MESSAGES = 400
 _USUAL_TOKENS = 200_000
 _TOPICS = 10
+_WORDS_LOOKED_UP, _TOPIC_TOKENS = 3, 50_000
 
 
 def count_speakers(view: View, selection: Selection, topic: str, rng: np.random.Generator) -> Counter[Person]:
     """Count each person's messages on a topic or, if none has its words as typed, among the latest."""
-    on_topic = [find_uses(view, selection, word, rng).authors for word in find_key_words(tokenise_topic(topic))[:3]]
-    rarest = min(filter(None, on_topic), key=len, default=[])
-    return Counter(rarest or (speaker.person for speaker in view.recent_speakers(selection, _RECENT_MESSAGES)))
+    words = find_key_words(tokenise_topic(topic))[:_WORDS_LOOKED_UP]
+    found = (find_uses(view, selection, word, rng, _TOPIC_TOKENS) for word in words)
+    if on_topic := [uses for uses in found if uses.authors]:
+        return Counter(min(on_topic, key=lambda uses: len(uses.authors) * uses.weight).authors)  # by its rarest word
+    return Counter(speaker.person for speaker in view.recent_speakers(selection, _RECENT_MESSAGES))
 
 
 def count_exchanges(view: View, selection: Selection) -> Counter[frozenset[Person]]:

@@ -33,7 +33,6 @@ _HABIT_TOKENS = 60_000  # of each contestant, to tell whom a line sounds like
 _REAL_WORDS = (7, 18)  # as long as remixes tend to be, or length would give the answer away
 _QUOTE_WORDS = (6, 25)
 _QUOTES_WEIGHED = 30
-_IMITATIONS_TRIED = 5
 _CLEAR_LEAD = 1.5  # over the next likeliest author; more makes a line no better a question
 _VIVID_BONUS = 0.5
 
@@ -69,7 +68,8 @@ def set_question(
             if kind is QuestionKind.QUOTE:
                 line = _choose_quote(view, replace(own, budget=_QUOTE_TOKENS), habits, rng)
             else:
-                line = _imitate(view, replace(own, budget=_REMIX_TOKENS), rng)
+                # A bare "meh" gives too little to go by.
+                line = make_remix(view, replace(own, budget=_REMIX_TOKENS, min_words=_QUOTE_WORDS[0]), rng)
         except Refusal:
             continue
         fits = habits.rate(line.sentences)
@@ -102,15 +102,6 @@ def _set_real_or_remix(view: View, spec: RemixSpec, rng: np.random.Generator) ->
     if rng.random() < 0.5 and (real := next(quotes, None)):
         return Question(QuestionKind.REAL, 0), Remix(real.text, [real])
     return Question(QuestionKind.REAL, 1), compose(generator, spec, None, rng)
-
-
-def _imitate(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
-    """Make an imitation with enough in it to go by, which a bare "meh" has not."""
-    for _ in range(_IMITATIONS_TRIED):
-        made = make_remix(view, spec, rng)
-        if sum(sentence.words for sentence in made.sentences) >= _QUOTE_WORDS[0]:
-            break
-    return made
 
 
 def _choose_quote(view: View, spec: RemixSpec, habits: _Habits, rng: np.random.Generator) -> Remix:

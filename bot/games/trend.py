@@ -21,11 +21,10 @@ from bot.text.tokens import Token
 
 FEWEST_MESSAGES = 50  # for someone's share to mean much, unless that is over a hundredth of the history
 
-_TOKENS = 300_000
-_WINDOWS = 512  # of a sample; with few, a bar's height would depend on how many fell into its period
+_TOKENS = 200_000
+_WINDOWS = 256  # of a sample; with few, a bar's height would depend on how many fell into its period
 _MOST_COMPARED = 40
 _FEWEST_USES = 2
-_ALL = 1 << 40
 _MOST_BARS = 60
 _FEWEST_DAYS = 7
 
@@ -58,10 +57,12 @@ class Timeline(NamedTuple):
     counts: list[float]
 
 
-def find_uses(view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator) -> Uses:
+def find_uses(
+    view: View, selection: Selection, tokens: list[Token], rng: np.random.Generator, budget: int | None = None
+) -> Uses:
     """Find the messages with a word or, if it is several tokens, with all of them in a row."""
     holding = narrow_to_words(selection, tokens)
-    sample = view.sample(holding, _TOKENS, rng, _WINDOWS)
+    sample = view.sample(holding, budget or _TOKENS, rng, _WINDOWS)
     codes = pad_codes(sample.tokens)
     headers = np.flatnonzero(kinds_of(codes) == int(Kind.HEADER))
     if len(holding.terms) > 1 or len(tokens) > 1:
@@ -79,17 +80,16 @@ def rank_sayers(
     """Rank those who use a word most often by its share of their own messages."""
     often = [(one, count) for one, count in Counter(uses.authors).most_common(_MOST_COMPARED) if may_name(one)]
     often = [(person, count) for person, count in often if count >= _FEWEST_USES] or often
-    enough = view.count(selection, 100 * FEWEST_MESSAGES) / 100
-    ranked: list[Share] = []
-    # From the rarest users up. The prolific come last, and need only be counted until they are out of the running.
-    for person, count in reversed(often):
-        own_uses = round(count * uses.weight)
-        limit = int(own_uses / ranked[-1].fraction) + 1 if len(ranked) == wanted else _ALL
-        messages = view.count(replace(selection, people=(key_of(person),)), limit)
-        if max(enough, 1) <= messages < limit:
-            ranked.append(Share(person, min(own_uses, messages), messages))
-            ranked = sorted(ranked, key=lambda share: (-share.fraction, -share.uses))[:wanted]
-    return ranked
+    if not often:
+        return []
+    enough = max(view.count(selection, 100 * FEWEST_MESSAGES) / 100, 1)
+    totals = view.count_by_person(replace(selection, people=tuple(key_of(person) for person, _ in often)))
+    shares = [
+        Share(person, min(round(count * uses.weight), messages), messages)
+        for person, count in often
+        if (messages := totals.get(key_of(person), 0)) >= enough
+    ]
+    return sorted(shares, key=lambda share: (-share.fraction, -share.uses))[:wanted]
 
 
 def count_over_time(uses: Uses, until_ms: int, zone: ZoneInfo) -> Timeline | None:

@@ -153,6 +153,16 @@ class Query:
         """Count the matching messages, up to a limit."""
         return self._count(self._select(self._cheapest()), limit - 1) if self._most_tokens else 0
 
+    def count_by_person(self) -> dict[PersonKey, int]:
+        """Count the matching messages of each of the selection's people who has any."""
+        if not self._most_tokens:
+            return {}
+        counts = f"SELECT m.author AS id, count(*) AS number FROM {self._select(self._cheapest())} GROUP BY 1"
+        if self._totals_are_exact:
+            counts = f"SELECT id, messages AS number FROM authors WHERE id IN {self._author_rows} AND messages"
+        query = f"SELECT person, sum(number) FROM ({counts}) CROSS JOIN authors USING (id) GROUP BY person"
+        return dict(self._db.execute(query, {"match": self._match}).fetchall())
+
     def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
         """The latest messages, oldest first, each as its time, its row and these columns."""
         if not self._most_tokens:

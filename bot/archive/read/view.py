@@ -133,6 +133,10 @@ class View:
         return self._query(selection).count(limit)
 
     @_one_read
+    def count_by_person(self, selection: Selection) -> dict[PersonKey, int]:
+        return self._query(selection).count_by_person()
+
+    @_one_read
     def count_by_channel(self) -> dict[int, int]:
         """Count the usable messages in each usable channel, by its row."""
         query = f"SELECT channel, count(*) FROM messages WHERE author IN {listed(self._exceptions)} GROUP BY +channel"

@@ -51,7 +51,7 @@ async def names(request: Request) -> Reply:
             )
             raise Refusal(f"There are too few names to learn from. {advice}")
         note = f"There was only enough for {format_count(len(made), 'new name')}." if len(made) < wanted else ""
-        return Reply("\n".join(made), note=note, remixed=True, subjects=people)
+        return Reply("\n".join(made), note=note, remixed=True, verbatim=True, subjects=people)
 
     return await request.read(invent)
 
