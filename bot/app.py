@@ -12,6 +12,7 @@ from bot.client.bot import Ramblebot
 from bot.client.login import explained, log_in, point_at
 from bot.client.registry import SWEEP_EVERY_SECONDS
 from bot.config import Config
+from bot.critic import get_critic
 from bot.errors import log_fault
 from bot.jobs import maintenance
 
@@ -47,6 +48,7 @@ async def serve(config: Config, token: str) -> None:
 
 async def _run(client: Ramblebot, token: str) -> None:
     await log_in(client, token)
+    await get_critic(client.config.critic_folder)  # now, so that the first remix does not wait for it
     print(f"Invite {client.user} to a server: {client.invite_url}", flush=True)
     routines = [
         asyncio.create_task(_repeat(client, client.registry.maintain, maintenance.EVERY_SECONDS)),

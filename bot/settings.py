@@ -27,11 +27,16 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     blocked: frozenset[str] = frozenset()
     allow_slurs: bool = False
     chaos: int | None = None  # None: the engine's default
-    chatter: dict[int, float] = field(default_factory=dict)
+    chatter: dict[int, float] = field(default_factory=dict)  # the share of messages that are answered, by channel
+    chatter_elsewhere: float | None = None
+    cooldown_seconds: float | None = None  # None: the operator's
+    ignored_people: frozenset[int] = frozenset()  # keys
+    ignored_starts: frozenset[str] = frozenset()  # folded; messages that start so are left out of remixes
     quiet_since_seconds: int = field(default=0, name="quiet_since")
     quiet_until_seconds: int = field(default=0, name="quiet_until")
     # The bot's own notes.
     greeted: bool = False
+    rambled: bool = False  # the first ramble, which follows a backfill, has been posted
     progress: tuple[int, int] | None = None  # the channel and message that report an unfinished backfill
     removed_at_seconds: int = field(default=0, name="removed_at")  # when it found itself removed from the server
 
@@ -44,6 +49,10 @@ class Settings(Struct, frozen=True, omit_defaults=True):
     def is_quiet(self) -> bool:
         """Whether `!quiet` holds. One that has not begun yet was set by a clock that was ahead."""
         return self.quiet_since_seconds - _CLOCK_CORRECTION_SECONDS <= time.time() < self.quiet_until_seconds
+
+    def get_chatter(self, channel_id: int, default: float = 0) -> float:
+        """Get the share of a channel's unaddressed messages that the bot answers."""
+        return self.chatter.get(channel_id, default if self.chatter_elsewhere is None else self.chatter_elsewhere)
 
     def logs(self, channel: ChannelInfo, permissions: GuildPermissions) -> bool:
         """Whether the bot logs a channel: by name, through its parent, or through `!learn all`."""

@@ -15,6 +15,7 @@ from bot.archive.tables.channels import Channel
 from bot.audience import ChannelInfo, ChannelType, GuildPermissions
 from bot.commands.catalogue import COMMANDS
 from bot.errors import RamblebotError
+from bot.framework.arguments.addressed import parse_addressed
 from bot.framework.arguments.parsing import Invocation, parse_fields, parse_line, strip_prefix
 from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
@@ -70,7 +71,13 @@ class Terminal:
         line = line[addressed.end() :] if addressed else line
         after_each = (strip_prefix(line, prefix) for prefix in (self.guild.prefix, "/", "!"))
         command = next((rest for rest in after_each if rest is not None), None)
-        if not (invocation := parse_line(command or line, COMMANDS)):
+        is_plain_mention = addressed and command is None
+        invocation = (
+            parse_addressed(line, COMMANDS, may_manage=True)
+            if is_plain_mention
+            else parse_line(command or line, COMMANDS)
+        )
+        if not invocation:
             if command is not None or not (line.strip() or addressed):
                 return refuse(f"That is not a command. {self._build_request().format_command('help')} lists them.")
             invocation = parse_fields(COMMANDS["talk"], {"message": line}, COMMANDS)
@@ -88,7 +95,7 @@ class Terminal:
 
     def _chimes_in(self) -> bool:
         settings = self.guild.archive.settings
-        share = settings.chatter.get(self.context.channel_info.id, self.context.default_chatter)
+        share = settings.get_chatter(self.context.channel_info.id, self.context.default_chatter)
         return not settings.is_quiet and random.random() < share
 
     def _build_request(self, invocation: Invocation = _NO_COMMAND) -> Request:

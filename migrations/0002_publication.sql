@@ -187,3 +187,14 @@ CREATE TABLE quiz_guesses (
     correct INTEGER NOT NULL
 );
 CREATE INDEX quiz_guesses_by_person ON quiz_guesses (person, guessed_at, channel_id, correct);
+
+-- Where the stretches of the latest posted remixes came from.
+CREATE TABLE post_sources (
+    id INTEGER PRIMARY KEY,
+    post INTEGER NOT NULL,                -- Discord's ID of the bot's message
+    imitation INTEGER NOT NULL,
+    message INTEGER NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL
+);
+CREATE INDEX post_sources_by_post ON post_sources (post);

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from bot.config import Config
 from bot.demo.tour import demo_terminal, tour
 from bot.errors import RamblebotError
 from bot.framework.reply import Attachment, Reply
@@ -67,7 +68,7 @@ async def test_the_tour_is_all_answers_and_keeps_to_its_folder(tmp_path, capsys,
 
     monkeypatch.setattr(Terminal, "say", recording)
     with tempfile.TemporaryDirectory() as folder:
-        async with demo_terminal(folder) as terminal:
+        async with demo_terminal(folder, Config()) as terminal:
             await tour(terminal)
             assert folder in as_text(await terminal.say("!mydata"))
     assert not list(tmp_path.iterdir())

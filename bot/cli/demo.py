@@ -4,17 +4,20 @@ import signal
 import sys
 import tempfile
 
+import typer
+
 from bot.cli.chat import converse, typed_lines
+from bot.cli.common import ConfigFile, settings
 
 
-def demo() -> None:
+def demo(context: typer.Context, config: ConfigFile = None) -> None:
     """Tour a fictional server. Needs no token, and leaves your data alone."""
     import asyncio
 
     from bot.demo.tour import demo_terminal, tour
 
     async def run(folder: str) -> None:
-        async with demo_terminal(folder) as terminal:
+        async with demo_terminal(folder, settings(context, config)) as terminal:
             await tour(terminal)
             if sys.stdin.isatty():
                 await converse(terminal, typed_lines())

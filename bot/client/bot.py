@@ -7,16 +7,18 @@ from typing import Any
 
 import aiohttp
 import discord
-from msgspec.structs import replace
 
 from bot.archive.archive import Archives
-from bot.archive.tables import channels, consents
+from bot.archive.tables import channels, consents, post_sources
 from bot.archive.write.changes import Delete, Save
+from bot.client import welcome
 from bot.client.context import ChannelContext
 from bot.client.convert import AnyChannel, convert_message, describe_channel, is_from_a_person
 from bot.client.handlers import Handlers, turn_away
+from bot.client.invite import build_invite_url
 from bot.client.output.guard import checking_each_attempt
 from bot.client.registry import GuildRegistry
+from bot.client.session import GuildSession
 from bot.client.slash import sync
 from bot.commands.catalogue import COMMANDS
 from bot.config import Config
@@ -24,15 +26,6 @@ from bot.errors import RamblebotError, Refusal, log_fault
 from bot.framework.arguments.parsing import strip_prefix
 from bot.framework.declaration import list_top_level
 from bot.jobs import maintenance
-
-INVITE_PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    read_message_history=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    attach_files=True,
-    view_audit_log=True,  # without it Discord does not say who is banned
-)
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +35,9 @@ class Ramblebot(discord.AutoShardedClient):
 
     def __init__(self, config: Config, rng: random.Random | None = None) -> None:
         super().__init__(
-            intents=discord.Intents(guilds=True, guild_messages=True, message_content=True, moderation=True),
+            intents=discord.Intents(
+                guilds=True, guild_messages=True, dm_messages=True, message_content=True, moderation=True
+            ),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,  # no text in discord.py's cache
             http_trace=checking_each_attempt(),
@@ -51,12 +46,13 @@ class Ramblebot(discord.AutoShardedClient):
             shard_ids=config.shards,
         )
         self.config = config
-        self.handlers = Handlers(config.cooldown_seconds, rng or random.Random())
+        self.handlers = Handlers(rng or random.Random())
+        self._direct_messages = welcome.DirectMessages()
         self.registry = GuildRegistry(self, Archives(config), self.handlers.delivery)
 
     @property
     def invite_url(self) -> str:
-        return discord.utils.oauth_url(self.application_id or 0, permissions=INVITE_PERMISSIONS)
+        return build_invite_url(self)
 
     async def setup_hook(self) -> None:
         self.registry.scheduler.jobs.start()
@@ -98,17 +94,7 @@ class Ramblebot(discord.AutoShardedClient):
         await self.registry.leave([guild.id])
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        session = await self.registry.enter(guild.id)
-        open_to_post = [
-            c for c in (guild.system_channel, *guild.text_channels) if c and not describe_channel(c).bot_cannot_post
-        ]
-        if open_to_post and not session.archive.settings.greeted:
-            await session.archive.change_settings(lambda settings: replace(settings, greeted=True))
-            prefix = session.prefix or "/"
-            await open_to_post[0].send(
-                f"Hello! I remix what a server has said. I log nothing until a manager says `{prefix}learn here` "
-                f"or `{prefix}learn all`. `{prefix}help` lists my commands, and `{prefix}privacy` what I keep."
-            )
+        await welcome.greet(await self.registry.enter(guild.id))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.registry.leave([guild.id])
@@ -169,7 +155,10 @@ class Ramblebot(discord.AutoShardedClient):
     # Messages
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.guild is None or not is_from_a_person(message):
+        if not is_from_a_person(message):
+            return
+        if message.guild is None:
+            await self._direct_messages.answer(message)
             return
         session = await self.registry.enter(message.guild.id)
         channel = await session.resolve_channel(message)
@@ -177,15 +166,14 @@ class Ramblebot(discord.AutoShardedClient):
         if session.is_history(message):
             if session.logs(info):
                 session.archive.submit(Save(convert_message(message, info), session.history.is_caught_up(info.id)))
-        elif invocation := session.parse_command(message.content):
-            await self.handlers.answer_command(ChannelContext(session, channel, message), message, invocation)
+        elif await self.handlers.answer_command(ChannelContext(session, channel, message), message):
             return
         if strip_prefix(message.content, session.prefix) is not None:
             return  # another bot's command
         settings = session.archive.settings
-        if self._is_for_me(message) or session.strip_mention(message.content) is not None:
+        if session.strip_mention(message.content) is not None or await self._is_for_me(session, message):
             await self.handlers.answer_talk(ChannelContext(session, channel, message), message)
-        elif not settings.is_quiet and self.handlers.decide_to_chime_in(settings.chatter.get(info.id, 0)):
+        elif not settings.is_quiet and self.handlers.decide_to_chime_in(settings.get_chatter(info.id)):
             await self.handlers.chime_in(ChannelContext(session, channel, message), message)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -223,15 +211,15 @@ class Ramblebot(discord.AutoShardedClient):
                 context.shut_out()
             await self.handlers.answer_interaction(context, interaction)
 
-    def _is_for_me(self, message: discord.Message) -> bool:
-        """Whether a message mentions the bot or replies to it."""
+    async def _is_for_me(self, session: GuildSession, message: discord.Message) -> bool:
+        """Whether a message mentions the bot, or replies to it or to one of its personas."""
         replied_to = message.reference.resolved if message.reference else None
-        if isinstance(replied_to, discord.Message):
-            # An imitation posted by webhook has another author, but is still this application's.
-            return (
-                self.user in (replied_to.author, *message.mentions) or replied_to.application_id == self.application_id
-            )
-        return self.user in message.mentions
+        if self.user in message.mentions or not isinstance(replied_to, discord.Message):
+            return self.user in message.mentions
+        if replied_to.webhook_id and session.archive.path.exists():
+            sources = await session.archive.read(post_sources.find, replied_to.id)
+            return bool(sources.stretches) or replied_to.application_id == self.application_id
+        return replied_to.author == self.user
 
     def _delete(self, guild_id: int | None, delete: Delete) -> None:
         if archive := self.registry.stored_archive(guild_id):

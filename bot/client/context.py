@@ -8,6 +8,7 @@ import discord
 
 from bot.audience import ChannelInfo
 from bot.client.convert import AnyChannel, describe_channel
+from bot.client.invite import build_invite_url
 from bot.client.session import GuildSession
 from bot.errors import Refusal
 from bot.framework.context import Context
@@ -64,6 +65,18 @@ class ChannelContext(Context):
     def get_member_name(self, user_id: int) -> str | None:
         seen = self.session.members.get(user_id)
         return seen.name if seen else None
+
+    async def fetch_nicknames(self, user_ids: list[int], start: str) -> dict[int, str]:
+        await self.session.look_up_members(user_ids, start)
+        return {user_id: seen.name for user_id, seen in self.session.members.items()}
+
+    def describe_missing_webhooks(self) -> str:
+        if self.bot_may.manage_webhooks:
+            return ""
+        url = build_invite_url(self.session.client, self._guild, manage_webhooks=True)
+        return (
+            f"I don't have Manage Webhooks here, so imitations are still posted as mine. This link grants it: <{url}>"
+        )
 
     def learning_changed(self) -> Callable[[], None]:
         self.session.history.review()

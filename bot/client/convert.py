@@ -81,6 +81,7 @@ def convert_asker(user: discord.abc.User, permissions: discord.Permissions) -> A
     return Asker(
         Person(user.display_name, user.id),
         manager=permissions.manage_guild or permissions.administrator,
+        moderator=bool(member and member.guild_permissions.manage_messages),
         may_tts=permissions.send_tts_messages or permissions.administrator,
         role_ids=frozenset(role.id for role in member.roles) if member else frozenset(),
     )

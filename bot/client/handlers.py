@@ -2,28 +2,32 @@
 
 import random
 import time
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import discord
-from msgspec.structs import replace
+from msgspec import structs
 
+from bot.archive.tables import post_sources
+from bot.archive.tables.post_sources import PostSources
 from bot.client.context import ChannelContext
-from bot.client.convert import convert_asker
+from bot.client.messages import build_request, identify_asker, parse_command, parse_talk
+from bot.client.output.again import decode_again
 from bot.client.output.delivery import Delivery
 from bot.client.output.guard import Guard, Outdated
-from bot.client.output.posts import Post
+from bot.client.output.posts import SOURCES_BUTTON_ID, Post
 from bot.client.output.removers import may_remove
 from bot.client.output.responder import Responder
-from bot.client.slash import MIMIC_MENU
+from bot.client.slash import MIMIC_MENU, SOURCES_MENU
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import Invocation, parse_fields
 from bot.framework.autocomplete import suggest
-from bot.framework.cooldown import Cooldown, Wait
-from bot.framework.declaration import Declaration
+from bot.framework.cooldown import Cooldown, Use, Wait
+from bot.framework.declaration import Access, Declaration
 from bot.framework.dispatch import dispatch, why_not_served
-from bot.framework.reply import Reply, refuse
+from bot.framework.reply import Reply, Visibility, refuse
 from bot.framework.request import Request
-from bot.records import time_of
 from bot.remix.answer.prompt import is_open_talk
 
 _CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
@@ -32,30 +36,24 @@ _CHATTER = 0  # stands in for a user, to space out the bot's own interruptions
 class Handlers:
     """Takes a command from any of Discord's ways in, through the cooldown and `dispatch`, to its delivery."""
 
-    def __init__(self, cooldown_seconds: float, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random) -> None:
         self.delivery = Delivery()
-        self._cooldown = Cooldown(cooldown_seconds)
+        self._cooldown = Cooldown()
         self._rng = rng
 
-    async def answer_command(self, context: ChannelContext, message: discord.Message, invocation: Invocation) -> None:
-        """Answer a typed command."""
-        request = _build_request(context, message, invocation)
-        wait = self._count_use(request, message.author.id)
-        if wait and not wait.first:
-            return
-        reply = _refuse_for_now(wait) if wait else await dispatch(request, COMMANDS)
-        try:
-            await self.delivery.answer_message(context, message, reply, COMMANDS[invocation.name].top_name)
-        finally:
-            if reply.after:
-                reply.after()
+    async def answer_command(self, context: ChannelContext, message: discord.Message) -> bool:
+        """Answer a message if it is a command, and say whether it was."""
+        if invocation := parse_command(context, message):
+            await self._answer_message(context, message, build_request(context, message, invocation))
+        return invocation is not None
 
     async def answer_talk(self, context: ChannelContext, message: discord.Message) -> None:
         """Answer someone who has mentioned the bot or replied to it. A reply to a quiz may be a guess."""
         replied_to = message.reference.message_id if message.reference else None
-        invocation = context.session.memory.quizzes.parse_reply(replied_to, message.content) or _parse_talk(message)
-        if not why_not_served(_build_request(context, message, invocation)):
-            await self.answer_command(context, message, invocation)
+        guess = context.session.memory.quizzes.parse_reply(replied_to, message.content)
+        request = build_request(context, message, guess or await parse_talk(context, message))
+        if not why_not_served(request):
+            await self._answer_message(context, message, request)
 
     def decide_to_chime_in(self, chance: float) -> bool:
         return chance > 0 and self._rng.random() < chance
@@ -64,11 +62,13 @@ class Handlers:
         """Answer a message unprompted, or keep quiet if there is nothing apt to say."""
         if not is_open_talk(message.content):
             return
-        request = _build_request(context, message, replace(_parse_talk(message), unprompted=True))
+        request = build_request(context, message, structs.replace(await parse_talk(context, message), unprompted=True))
         if context.channel_info.bot_cannot_post or self._count_use(request, _CHATTER):
             return
         if (reply := await dispatch(request, COMMANDS)).ok:
             await self.delivery.post(context, reply, message.author.id, "chiming in", message)
+        else:
+            self._cooldown.refund((request.guild_id, _CHATTER), request.cooldown_seconds, time.monotonic())
 
     async def answer_interaction(self, context: ChannelContext, interaction: discord.Interaction) -> None:
         """Answer a slash command, its autocomplete, a menu command or a button."""
@@ -77,6 +77,8 @@ class Handlers:
             await self._press(context, interaction, data["custom_id"])
         elif data.get("name") == MIMIC_MENU:
             await self._run(context, interaction, Invocation("mimic", {"user": f"<@{data['target_id']}>"}))
+        elif data.get("name") == SOURCES_MENU:
+            await self._show_sources(context, interaction, data["target_id"])
         elif command := COMMANDS.get(data.get("name", "")):
             given = data.get("options", [])
             if interaction.type is discord.InteractionType.application_command:
@@ -85,48 +87,101 @@ class Handlers:
             elif interaction.type is discord.InteractionType.autocomplete:
                 await _autocomplete(context, interaction, command, next(one for one in given if one.get("focused")))
 
+    async def _answer_message(self, context: ChannelContext, message: discord.Message, request: Request) -> None:
+        wait = self._count_use(request, message.author.id)
+        if wait and not wait.first:
+            return
+        reply = await self._dispatch(request, wait)
+        try:
+            await self.delivery.answer_message(context, message, reply, COMMANDS[request.invocation.name].top_name)
+        finally:
+            if reply.after:
+                reply.after()
+
     async def _press(self, context: ChannelContext, interaction: discord.Interaction, custom_id: str) -> None:
-        user_id, pressable = interaction.user.id, self.delivery.post_builder.pressable.get(custom_id)
-        if (allowed := may_remove(custom_id, user_id)) is not None:
-            asker = convert_asker(interaction.user, interaction.permissions)
-            if allowed or asker.manager or interaction.permissions.manage_messages:
-                await _remove(context, interaction)
-                return
-            problem = "Only the person who asked for this, someone whose words it uses or a moderator can remove it."
+        pressable = self.delivery.post_builder.pressable.get(custom_id)
+        if (allowed := may_remove(custom_id, interaction.user.id)) is not None:
+            await _remove(context, interaction, allowed)
+        elif custom_id == SOURCES_BUTTON_ID and interaction.message:
+            await self._show_sources(context, interaction, interaction.message.id)
+        elif again := decode_again(custom_id):
+            await self._repeat(context, interaction, custom_id, again)
         elif pressable is None:
-            problem = "That button has expired. Give the command again."
-        elif pressable.only_for not in (None, user_id):
-            problem = "That button is for the person who asked."
+            await _retire_button(interaction, custom_id, "That button has expired. Give the command again.")
+        elif pressable.only_for not in (None, interaction.user.id):
+            await turn_away(interaction, "That button is for the person who asked.")
         else:
             once = custom_id if pressable.only_for else None  # a confirmation counts once
             await self._run(context, interaction, pressable.invocation, uses_up=once)
+
+    async def _show_sources(self, context: ChannelContext, interaction: discord.Interaction, post_id: int) -> None:
+        await self._run(context, interaction, Invocation("sources", {"post": str(post_id)}), privately=True)
+
+    async def _repeat(
+        self, context: ChannelContext, interaction: discord.Interaction, custom_id: str, again: Invocation | int
+    ) -> None:
+        """Run an Again button's command, which may have to be read from the message that first gave it."""
+        if isinstance(again, Invocation):
+            await self._run(context, interaction, again)
             return
-        await Responder(interaction).send(Post(problem), private=True)
+        invocation = None
+        if isinstance(context.channel, discord.abc.Messageable):
+            with suppress(discord.NotFound, discord.Forbidden):
+                message = await context.channel.fetch_message(again)
+                invocation = parse_command(context, message) or await parse_talk(context, message)
+        # Its author may have edited it into a command that the presser would never give.
+        if invocation and COMMANDS[invocation.name].access is Access.REMIX:
+            afresh = structs.replace(invocation, options=structs.replace(invocation.options, seed=None, tts=False))
+            await self._run(context, interaction, afresh, message_id=again)
+        else:
+            await _retire_button(interaction, custom_id, "The message that asked for this has gone.")
 
     async def _run(
         self,
         context: ChannelContext,
         interaction: discord.Interaction,
         invocation: Invocation,
+        *,
         uses_up: str | None = None,
+        privately: bool = False,
+        message_id: int | None = None,
     ) -> None:
-        request = _build_request(context, interaction, invocation)
+        request = build_request(context, interaction, invocation)
         wait = self._count_use(request, interaction.user.id)
         if uses_up and not wait:
             del self.delivery.post_builder.pressable[uses_up]
+            await _drop_button(interaction, uses_up)
         responder = Responder(interaction)
         # Drawing a plot and posting by webhook take time too, so delivery is inside.
-        async with responder.deferring_if_slow(privately=COMMANDS[invocation.name].private):
-            reply = _refuse_for_now(wait) if wait else await dispatch(request, COMMANDS)
+        async with responder.deferring_if_slow(privately=privately or COMMANDS[invocation.name].private):
+            reply = await self._dispatch(request, wait)
+            if privately:
+                reply = replace(reply, visibility=Visibility.PRIVATE)
             try:
-                await self.delivery.answer_interaction(context, responder, reply)
+                await self.delivery.answer_interaction(context, responder, reply, message_id)
             finally:
                 if reply.after:
                     reply.after()
 
+    async def _dispatch(self, request: Request, wait: Wait | None) -> Reply:
+        """Answer a request that has been counted. A remix that is refused does not spend the cooldown."""
+        if wait:
+            return refuse(f"Slow down a little: try again in {wait.seconds} s.")
+        reply = await dispatch(request, COMMANDS)
+        if not reply.ok and COMMANDS[request.invocation.name].access is Access.REMIX:
+            who = (request.guild_id, request.asker.person.id)
+            self._cooldown.refund(who, request.cooldown_seconds, time.monotonic())
+        return reply
+
     def _count_use(self, request: Request, user_id: int) -> Wait | None:
-        access = COMMANDS[request.invocation.name].access
-        return self._cooldown.wait_for((request.guild_id, user_id), access, request.asker.manager, time.monotonic())
+        """Count a command against its asker's cooldown. Managing is never held up."""
+        command, who = COMMANDS[request.invocation.name], (request.guild_id, user_id)
+        if request.asker.may_manage(command):
+            return None
+        if command.access is Access.REMIX:
+            return self._cooldown.count(who, Use.REMIX, request.cooldown_seconds, time.monotonic())
+        # A server's own cooldown is for remixes alone, so that it cannot hold up `forget me`.
+        return self._cooldown.count(who, Use.OTHER, request.config.cooldown_seconds, time.monotonic())
 
 
 async def turn_away(interaction: discord.Interaction, reason: str) -> None:
@@ -140,7 +195,7 @@ async def turn_away(interaction: discord.Interaction, reason: str) -> None:
 async def _autocomplete(
     context: ChannelContext, interaction: discord.Interaction, command: Declaration, focused: dict[str, Any]
 ) -> None:
-    request = _build_request(context, interaction, Invocation(command.name))
+    request = build_request(context, interaction, Invocation(command.name))
     parameter = next(one for one in command.parameters if one.name == focused["name"])
     found = {} if why_not_served(request) else await suggest(request, parameter, focused["value"])
     choices = [discord.app_commands.Choice(name=label, value=value) for label, value in found.items()]
@@ -151,32 +206,34 @@ async def _autocomplete(
         await interaction.response.autocomplete([])
 
 
-async def _remove(context: ChannelContext, interaction: discord.Interaction) -> None:
+async def _remove(context: ChannelContext, interaction: discord.Interaction, is_in_it: bool) -> None:
     """Delete a post. Its sources are forgotten too, or `sources` would say its words again."""
-    memory = context.session.memory
-    trace = memory.posted_traces.pop(interaction.message.id if interaction.message else 0, None)
-    if trace and memory.last_trace.get(context.channel_info.id) == trace:
-        del memory.last_trace[context.channel_info.id]
-    memory.quizzes.call_off(memory.quizzes.find_posted(interaction.message.id if interaction.message else None))
+    if not (is_in_it or identify_asker(context, interaction).manager or interaction.permissions.manage_messages):
+        reason = "Only the person who asked for this, someone whose words it uses or a moderator can remove it."
+        await turn_away(interaction, reason)
+        return
+    archive, memory, channel_id = context.session.archive, context.session.memory, context.channel_info.id
+    post_id = interaction.message.id if interaction.message else 0
+    memory.quizzes.call_off(memory.quizzes.find_posted(post_id))
     await interaction.response.defer()
+    stretches = (await archive.read(post_sources.find, post_id)).stretches
+    archive.submit(PostSources(post_id, False, ()))
+    if set(stretches) & set(memory.last_trace.get(channel_id, ())):
+        del memory.last_trace[channel_id]
     await interaction.delete_original_response()
 
 
-def _build_request(
-    context: ChannelContext, source: discord.Message | discord.Interaction, invocation: Invocation
-) -> Request:
-    if isinstance(source, discord.Interaction):
-        asker, replied_to = convert_asker(source.user, source.permissions), None
-    else:
-        author = source.author
-        held = context.channel.permissions_for(author) if isinstance(author, discord.Member) else discord.Permissions()
-        asker, replied_to = convert_asker(author, held), source.reference.message_id if source.reference else None
-    return Request(context.session, context, asker, invocation, time_of(source.id), replied_to)
+async def _retire_button(interaction: discord.Interaction, custom_id: str, reason: str) -> None:
+    await _drop_button(interaction, custom_id)
+    await turn_away(interaction, reason)
 
 
-def _parse_talk(message: discord.Message) -> Invocation:
-    return parse_fields(COMMANDS["talk"], {"message": message.content}, COMMANDS)
-
-
-def _refuse_for_now(wait: Wait) -> Reply:
-    return refuse(f"Slow down a little: try again in {wait.seconds} s.")
+async def _drop_button(interaction: discord.Interaction, custom_id: str) -> None:
+    """Answer a press by taking the button off its post, which works for a private post too. Follow-ups may come."""
+    if interaction.message:
+        view = discord.ui.View.from_message(interaction.message, timeout=None)
+        for item in view.children:
+            if getattr(item, "custom_id", None) == custom_id:
+                view.remove_item(item)
+        view.stop()
+        await interaction.response.edit_message(view=view)

@@ -4,11 +4,13 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 
 import discord
 
 from bot.archive.archive import Archive, Archives
 from bot.archive.write import erasure
+from bot.client import welcome
 from bot.client.context import ChannelContext
 from bot.client.output.delivery import Delivery
 from bot.client.session import GuildSession
@@ -54,10 +56,11 @@ class GuildRegistry:
         """Get a server's session, or start one. Events wait here, in order, until its settings are loaded."""
         if guild_id not in self._sessions:
             archive, memory = self.archives[guild_id], self._memories[guild_id]
-            self._sessions[guild_id] = GuildSession(
+            session = self._sessions[guild_id] = GuildSession(
                 self._client, archive, self.scheduler, memory, self._spoilers.ids, self._page_turns
             )
-            self._sessions[guild_id].history.start()
+            session.history.on_backfill_reported = partial(welcome.post_first_ramble, session, self._delivery)
+            session.history.start()
             self._unlisted.discard(guild_id)
         session = self._sessions[guild_id]
         await session.history.has_tried_loading.wait()

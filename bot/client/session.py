@@ -3,11 +3,12 @@
 import asyncio
 import re
 from collections.abc import Container
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 import discord
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 
 from bot.archive.archive import Archive
 from bot.audience import ChannelInfo, GuildPermissions
@@ -15,6 +16,7 @@ from bot.client.convert import AnyChannel, describe_channel, is_from_a_person, r
 from bot.client.history.sync import HistorySync
 from bot.commands.catalogue import COMMANDS
 from bot.errors import Refusal
+from bot.framework.arguments.addressed import parse_addressed
 from bot.framework.arguments.parsing import Invocation, parse_line, strip_prefix
 from bot.framework.memory import Memory
 from bot.framework.request import GuildState
@@ -22,6 +24,9 @@ from bot.jobs import maintenance
 from bot.jobs.scheduler import Scheduler
 
 _NOT_A_MEMBER = (10007, 10013)  # Unknown Member, Unknown User
+_MOST_MEMBERS_BY_NAME = 25
+_LOOK_UP_SECONDS = 1  # autocomplete has three in all
+_NICKNAMES_LAST_SECONDS = 600
 _LEADING_MENTION = re.compile(r"\s*<@[!&]?(\d{1,20})>[\s,:]*")
 
 
@@ -54,6 +59,7 @@ class GuildSession(GuildState):
         self._threads: LRUCache[int, ChannelInfo] = LRUCache(500)
         # Without the members intent, Discord tells us of members only as they speak or are mentioned.
         self.members: LRUCache[int, SeenMember] = LRUCache(300)
+        self._looked_up: TTLCache[int | str, None] = TTLCache(1000, _NICKNAMES_LAST_SECONDS)
 
     @property
     def guild(self) -> discord.Guild:
@@ -119,10 +125,12 @@ class GuildSession(GuildState):
             return content[match.end() :]
         return None
 
-    def parse_command(self, content: str) -> Invocation | None:
+    def parse_command(self, content: str, may_manage: bool = False) -> Invocation | None:
+        """Parse a message that starts with the prefix, or with a mention and then clearly gives a command."""
         addressed = self.strip_mention(content)
-        line = strip_prefix(content if addressed is None else addressed, self.prefix) or addressed
-        return parse_line(line, self.commands) if line else None
+        if (line := strip_prefix(content if addressed is None else addressed, self.prefix)) is not None:
+            return parse_line(line, self.commands)
+        return parse_addressed(addressed, self.commands, may_manage) if addressed else None
 
     def is_history(self, message: discord.Message) -> bool:
         """Whether a message is something a person said to other people."""
@@ -134,6 +142,18 @@ class GuildSession(GuildState):
     def note_member(self, user: discord.abc.User) -> None:
         if isinstance(user, discord.Member):
             self.members[user.id] = SeenMember(user.display_name, user.display_avatar.url)
+
+    async def look_up_members(self, user_ids: list[int], start: str) -> None:
+        """Ask the gateway for these members, and for those whose names start so. It needs no members intent."""
+        unknown = [user_id for user_id in user_ids if user_id not in self._looked_up]
+        queries = [self.guild.query_members(user_ids=unknown, limit=len(unknown), cache=False)] if unknown else []
+        if start and start not in self._looked_up:
+            queries.append(self.guild.query_members(start, limit=_MOST_MEMBERS_BY_NAME, cache=False))
+        self._looked_up.update(dict.fromkeys([*unknown, start]))
+        with suppress(TimeoutError):  # the stored names will do
+            for found in await asyncio.wait_for(asyncio.gather(*queries), _LOOK_UP_SECONDS):
+                for member in found:
+                    self.note_member(member)
 
     async def is_member(self, user_id: int) -> bool:
         """Ask Discord whether someone is here. Without the members intent, no event says that they have left."""

@@ -9,7 +9,7 @@ import discord
 from bot.framework.arguments.options import OPTIONS, Option
 from bot.framework.declaration import Access, Declaration, Parameter
 
-MIMIC_MENU = "Mimic"
+MIMIC_MENU, SOURCES_MENU = "Mimic", "Sources"
 # In servers that the bot has joined: by default, people could also take the commands elsewhere with them.
 _IN_SERVERS = {"contexts": [0], "integration_types": [0]}
 _TEXT, _INTEGER = discord.AppCommandOptionType.string.value, discord.AppCommandOptionType.integer.value
@@ -22,8 +22,10 @@ log = logging.getLogger(__name__)
 
 
 def describe_all(commands: Iterable[Declaration]) -> list[dict[str, Any]]:
-    menu = {"type": discord.AppCommandType.user.value, "name": MIMIC_MENU, **_IN_SERVERS}
-    return [*map(_describe_command, commands), menu]
+    """Describe the slash commands, and the entries in the menus of a member and of a message."""
+    menus = {MIMIC_MENU: discord.AppCommandType.user, SOURCES_MENU: discord.AppCommandType.message}
+    entries = ({"type": kind.value, "name": name, **_IN_SERVERS} for name, kind in menus.items())
+    return [*map(_describe_command, commands), *entries]
 
 
 async def sync(client: discord.Client, commands: Iterable[Declaration]) -> None:
@@ -50,7 +52,10 @@ def _describe_command(command: Declaration) -> dict[str, Any]:
             *map(_describe_parameter, command.parameters),
             *(_describe_option(OPTIONS[name]) for name in command.options),
         ],
-        "default_member_permissions": managers if command.access is Access.MANAGER else None,
+        # Discord can require all of several permissions, but not either of two.
+        "default_member_permissions": managers
+        if command.access is Access.MANAGER and not command.for_moderators
+        else None,
         **_IN_SERVERS,
     }
 
@@ -62,7 +67,7 @@ def _describe_parameter(parameter: Parameter) -> dict[str, Any]:
 
 def _describe_option(option: Option) -> dict[str, Any]:
     common = {"type": _TEXT, "name": option.name, "description": option.description}
-    if option.numbers:
+    if option.numbers and not option.takes_range:
         return common | {"type": _INTEGER, "min_value": option.numbers[0], "max_value": option.numbers[-1]}
     return common | {"choices": [{"name": str(choice), "value": str(choice)} for choice in option.choices]}
 

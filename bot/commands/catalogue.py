@@ -1,9 +1,9 @@
 """Every command, by name."""
 
 from bot.commands import help, privacy, status
-from bot.commands.admin import block, chatter, learn, schedule, settings, share
+from bot.commands.admin import block, chatter, ignore, learn, schedule, settings, share
 from bot.commands.play import names, odds, quiz, scores, trend, whonext, words
-from bot.commands.remix import convo, poem, process, ramble, sources, talk, tellme
+from bot.commands.remix import again, convo, poem, process, ramble, sources, talk, tellme
 
 _MODULES = (
     tellme,
@@ -19,6 +19,7 @@ _MODULES = (
     trend,
     odds,
     whonext,
+    again,
     sources,
     privacy,
     status,
@@ -28,6 +29,7 @@ _MODULES = (
     schedule,
     chatter,
     block,
+    ignore,
     settings,
 )
 COMMANDS = {command.name: command for module in _MODULES for command in module.COMMANDS}

@@ -13,12 +13,21 @@ _GROUPS = {
     "Your data and help": (Access.ESSENTIAL,),
     "Managers": (Access.MANAGER,),
 }
+_TO_TRY = {
+    "mimic me": "An imitation of you, or of anyone you name",
+    "tellme about coffee": "A remix of any topic",
+    "ramble": "A remix of anything at all",
+    "convo @a @b": "A made-up exchange",
+    "quiz": "Guess who, or real or remix",
+}
 
 
 async def help_(request: Request) -> Reply:
     commands, typed = request.commands, request.format_command
     name = request.strip_prefix(request.get("command")).lower()
-    if options := [one for one in OPTIONS.values() if name.rstrip(":") in ("options", one.name)]:
+    name = "" if name in ("me", "please") else name
+    options = [one for one in OPTIONS.values() if name.rstrip(":") in ("options", one.name)]
+    if options and name not in commands:
         return Reply("\n".join(f"{one.format_example()} — {_describe(one)}" for one in options))
     if found := find_command(name, commands):
         command, _ = found
@@ -26,20 +35,22 @@ async def help_(request: Request) -> Reply:
             f"**{command.summary}**",
             *(f"{typed(use)} — {result}" for use, result in command.usage.items()),
         ]
+        if command.aliases:
+            lines.append(f"Also {' and '.join(map(typed, command.aliases))}.")
         if command.options:
             lines.append(f"Options: {format_option_names(command.options)}; see {typed('help options')}.")
         return Reply("\n".join(lines))
     if name:
         raise Refusal(f"I have no such command. {typed('help')} lists them.")
-    lines = [
-        f"I remix what this server has said. Try {typed('tellme about TOPIC')} or {typed('mimic me')}.",
-        *(
-            f"**{title}:** {' '.join(typed(c.name) for c in list_top_level(commands) if c.access in kinds)}"
-            for title, kinds in _GROUPS.items()
-        ),
-        f"{typed('help mimic')} gives examples for one command, and {typed('help options')} the options.",
-    ]
-    return Reply("\n".join(lines))
+    lines = ["I remix what this server has said. **Try these:**"]
+    lines += [f"{typed(example)} — {result}" for example, result in _TO_TRY.items()]
+    tried = {example.split()[0] for example in _TO_TRY}
+    for title, kinds in _GROUPS.items():
+        group = [one for one in list_top_level(commands) if one.access in kinds and one.name not in tried]
+        if listed := [one for one in group if one.access is not Access.MANAGER or request.asker.may_manage(one)]:
+            lines += [f"**{title}:**", *(f"{typed(one.name)} — {one.summary}" for one in listed)]
+    note = f"{typed('help mimic')} gives examples for one command, and {typed('help options')} the options."
+    return Reply("\n".join(lines), note=note)
 
 
 def write_reference(commands: Declarations) -> str:
@@ -50,6 +61,10 @@ def write_reference(commands: Declarations) -> str:
         for command in (command for command in list_top_level(commands) if command.access in kinds):
             lines += ["", f"### {command.name}", "", f"{command.summary}.", ""]
             lines += [f"- `!{use}`: {result}" for use, result in command.usage.items()]
+            if command.aliases:
+                lines += ["", f"Also {' and '.join(f'`!{alias}`' for alias in command.aliases)}."]
+            if command.for_moderators:
+                lines += ["", "Manage Messages is enough."]
             if command.options:
                 lines += ["", f"Options: {format_option_names(command.options)}"]
     lines += ["", "## Options", "", "| Example | Meaning |", "|---|---|"]

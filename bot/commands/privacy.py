@@ -1,6 +1,7 @@
 """Each person's say over their own words."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from bot.archive.read.view import View
@@ -17,6 +18,7 @@ from bot.framework.raw_archive import erase, get_archive
 from bot.framework.reply import Attachment, Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.authors import find_author
+from bot.framework.resolve.names import NameIndex, fetch_nicknames, format_did_you_mean
 from bot.framework.resolve.subjects import ONESELF
 from bot.records import Person
 from bot.text.display import shown_name
@@ -39,6 +41,8 @@ async def forget(request: Request) -> Reply:
         return await optout(request)
     person = await _find_someone_else(request, name)
     visible_name = await request.look_up(lambda view: _name_if_visible(view, person, name))
+    # Only a whole name or a first name erases. One that `mimic` would take loosely gets a hint.
+    hint = "" if visible_name else await _suggest_full_name(request, name)
     if not confirmed:
         typed = await request.look_up(lambda view: shown_name(name.strip('"').removeprefix("@"), view.blocklist))
         whom = visible_name or f"anyone who goes by **{typed}**"
@@ -47,19 +51,19 @@ async def forget(request: Request) -> Reply:
         )
         # The button is tied to the member just named, whoever has that name by the time it is pressed.
         target = f"<@{person.id}>" if person.id and visible_name else name
-        return ask_to_confirm(request, question, "Erase", user=target)
+        return replace(ask_to_confirm(request, question, "Erase", user=target), note=hint)
     job = partial(erasure.erase_person, key=people.key_of(person), now_ms=request.sent_at_ms, opt_out=False)
     erased = await erase(request, job)
     # On Discord there is no count, as it would include channels that this audience cannot see.
     if not request.context.on_discord:
         if not erased and person.id is None:  # probably a slip, which a script has to notice
-            raise Refusal("I held no messages of theirs. Check the name.")
+            raise Refusal(f"I held no messages of theirs. {hint or 'Check the name.'}")
         done = f"I have erased {format_count(erased, 'message')} of theirs."
     elif visible_name:
         done = f"Any messages I held by {visible_name} are erased."
     else:
         done = "I know nobody by that name in what may be quoted here. If I held messages under it, they are erased."
-    return Reply(done, visibility=Visibility.DISCREET)
+    return Reply(done, note=hint, visibility=Visibility.DISCREET)
 
 
 async def optout(request: Request) -> Reply:
@@ -83,6 +87,17 @@ async def _find_someone_else(request: Request, name: str) -> Person:
     if "<@" in name and not parse_id(name, MentionKind.USER):
         raise Refusal("Name one person at a time, by mention or imported nick.")
     return await find_author(request, name.strip('"'))
+
+
+async def _suggest_full_name(request: Request, name: str) -> str:
+    nicknames = await fetch_nicknames(request, name)
+
+    def suggest(view: View) -> str:
+        index = NameIndex(view, nicknames)
+        found = index.match(name) or index.find_similar(name)
+        return f"{format_did_you_mean(view, found)} Then mention them, or give the name in full." if found else ""
+
+    return await request.look_up(suggest)
 
 
 def _name_if_visible(view: View, person: Person, typed: str) -> str | None:

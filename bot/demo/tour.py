@@ -62,11 +62,12 @@ async def load_demo(archive: Archive) -> None:
 
 
 @asynccontextmanager
-async def demo_terminal(folder: str) -> AsyncIterator[Terminal]:
-    """The archive, and any file that a reply brings, are kept in `folder`."""
+async def demo_terminal(folder: str, operators: Config) -> AsyncIterator[Terminal]:
+    """Load the demo into `folder`, which also takes any file that a reply brings. Only the critic is the operator's."""
     usual_folder, tempfile.tempdir = tempfile.tempdir, folder
     try:
-        async with Archives(Config(data_dir=folder, min_schedule_seconds=1)) as archives:
+        config = Config(folder, min_schedule_seconds=1, critic=operators.critic, critic_dir=operators.critic_dir)
+        async with Archives(config) as archives:
             await load_demo(archives[0])
             terminal = Terminal(GuildState(archives[0], COMMANDS))
             await terminal.speak_as("mabel")

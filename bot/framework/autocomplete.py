@@ -4,6 +4,7 @@ from bot.archive.read.view import View
 from bot.archive.tables.channels import is_writeup
 from bot.framework.declaration import Parameter, Suggest, list_top_level
 from bot.framework.request import Request
+from bot.framework.resolve.names import Fit, NameIndex, fetch_nicknames, list_most_active
 from bot.framework.resolve.subjects import why_not_imitate
 from bot.text.filters.secrets import is_secret_name
 from bot.text.tokens import fold
@@ -22,16 +23,25 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
         )
         return dict([(word, word) for word in known if word.startswith(typed.lower())][:_MOST])
 
+    # Discord is not asked at each key: it would soon limit the gateway.
+    nicknames = await fetch_nicknames(request, "") if parameter.suggest is Suggest.PEOPLE else {}
+
     def from_history(view: View) -> dict[str, str]:
-        found = _people(request, view, typed) if parameter.suggest is Suggest.PEOPLE else _titles(view, typed)
+        found = (
+            _people(request, view, nicknames, typed) if parameter.suggest is Suggest.PEOPLE else _titles(view, typed)
+        )
         safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
         return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
 
     return await request.look_up(from_history)
 
 
-def _people(request: Request, view: View, typed: str) -> dict[str, str]:
-    people = view.people_starting(typed.removeprefix("@"), _MOST)
+def _people(request: Request, view: View, nicknames: dict[int, str], typed: str) -> dict[str, str]:
+    """Suggest those whom the name fits best, the most active first."""
+    index, activity = NameIndex(view, nicknames), {key: rank for rank, key in enumerate(list_most_active(view))}
+    fits = index.rate(typed) if typed.strip("@ ") else dict.fromkeys(activity, Fit.WHOLE)
+    ranked = sorted(fits, key=lambda key: (fits[key], activity.get(key, len(activity))))
+    people = index.get_people(ranked[:_MOST]) or index.find_similar(typed)
     found = {p.name: f"<@{p.id}>" if p.id else p.name for p in people if not why_not_imitate(request, view, p)}
     return {"me": "me"} | found if "me".startswith(typed.lower()) else found
 

@@ -15,3 +15,14 @@ def ask_to_confirm(request: Request, question: str, verb: str, **values: str) ->
         visibility=Visibility.DISCREET,
         buttons=(Button(verb, confirmed, asker_only=True),),
     )
+
+
+def ask_if_meant(request: Request) -> Reply:
+    """Ask whether a mention that may have been chat was meant as a command. Its words are not repeated."""
+    how = "press Run, or give" if request.context.on_discord else "give"
+    command = request.format_command(request.invocation.name)
+    return Reply(
+        f"Did you mean that as a command? If so, {how} it as {command}.",
+        visibility=Visibility.DISCREET,
+        buttons=(Button("Run", replace(request.invocation, doubtful=False), asker_only=True),),
+    )

@@ -64,6 +64,14 @@ class Context:
     def get_member_name(self, user_id: int) -> str | None:
         return None
 
+    async def fetch_nicknames(self, user_ids: list[int], start: str) -> dict[int, str]:
+        """Find what the server calls these members, those whose names start so, and any others seen lately."""
+        return {}
+
+    def describe_missing_webhooks(self) -> str:
+        """Say how to grant Manage Webhooks, if the bot lacks it here."""
+        return ""
+
     def learning_changed(self) -> Callable[[], None] | None:
         """Act at once on a change of what is logged. The result starts a backfill that reports here."""
         return None

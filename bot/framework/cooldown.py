@@ -2,13 +2,20 @@
 
 import math
 from collections.abc import Hashable
+from enum import Enum, auto
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from bot.framework.declaration import Access
+_BURST = 6
 
-_OTHER_COMMANDS_AT_ONCE = 6
+
+class Use(Enum):
+    """What is counted. Each kind has an allowance of its own."""
+
+    REMIX = auto()  # one a period
+    OTHER = auto()  # these two may come in a short burst
+    REFUSAL = auto()
 
 
 class Wait(NamedTuple):
@@ -19,21 +26,25 @@ class Wait(NamedTuple):
 
 
 class Cooldown:
-    """Allows one remix a period. Other commands may come in a short burst, and a manager's are never held up."""
+    """Counts each person's commands against a period of so many seconds. A period of 0 holds nobody up."""
 
-    def __init__(self, seconds: float) -> None:
-        self._seconds = seconds
-        self._busy_until: LRUCache[Hashable, tuple[float, bool]] = LRUCache(10_000)
+    def __init__(self) -> None:
+        self._busy_until: LRUCache[tuple[Hashable, Use], tuple[float, bool]] = LRUCache(10_000)
 
-    def wait_for(self, who: Hashable, access: Access, manager: bool, now: float) -> Wait | None:
+    def count(self, who: Hashable, use: Use, period_seconds: float, now: float) -> Wait | None:
         """Count this use, or say how long it has to wait."""
-        if not self._seconds or (manager and access is Access.MANAGER):
+        if not period_seconds:
             return None
-        key = (who, access is Access.REMIX)
-        credit = 0 if access is Access.REMIX else self._seconds * (_OTHER_COMMANDS_AT_ONCE - 1)
-        until, warned = self._busy_until.get(key, (now, False))
+        credit = 0 if use is Use.REMIX else period_seconds * (_BURST - 1)
+        until, warned = self._busy_until.get((who, use), (now, False))
+        until = min(until, now + credit + period_seconds)  # the period may have been shortened since
         if until - credit > now:
-            self._busy_until[key] = (until, True)
+            self._busy_until[who, use] = (until, True)
             return Wait(math.ceil(until - credit - now), first=not warned)
-        self._busy_until[key] = (max(until, now) + self._seconds, False)
+        self._busy_until[who, use] = (max(until, now) + period_seconds, False)
         return None
+
+    def refund(self, who: Hashable, period_seconds: float, now: float) -> None:
+        """Take back a remix that was refused, unless refusals are themselves becoming a flood."""
+        if not self.count(who, Use.REFUSAL, period_seconds, now):
+            self._busy_until.pop((who, Use.REMIX), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Parameter(NamedTuple):
     name: str
     description: str
     required: bool = False
-    keyword: str = ""  # the word that introduces it when typed
+    keywords: tuple[str, ...] = ()  # any of them introduces it when typed
     suggest: Suggest | tuple[str, ...] = ()
 
 
@@ -51,10 +51,13 @@ class Declaration:
     options: tuple[str, ...] = ()
     split: Callable[[str], dict[str, str]] | None = None  # typed text into values, where keywords cannot do it
     pattern: re.Pattern[str] | None = None
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other names, and the text that each puts first
+    for_moderators: bool = False  # a managers' command for which Manage Messages is enough
     private: bool = False  # its slash form answers the asker alone
     schedulable: bool = False
     discord_only: bool = False  # it needs the server's channels and roles
     takes_confirm: bool = False  # a final `confirm` answers its question
+    any_words: bool = False  # whatever follows its name is meant for it, even after a mention
     literal: bool = False  # a final `?` may be part of its text
     free_text: bool = False  # its text is chat, so an option counts only at either end of it
 
@@ -66,7 +69,8 @@ class Declaration:
 
 Declarations = Mapping[str, Declaration]
 
-ABOUT = Parameter("about", "A topic", keyword="about", suggest=Suggest.TOPICS)
+_ABOUT = ("about", "abt", "something about", "anything about", "more about", "a story about")
+ABOUT = Parameter("about", "A topic", keywords=_ABOUT, suggest=Suggest.TOPICS)
 
 
 def list_top_level(commands: Declarations) -> list[Declaration]:

@@ -5,17 +5,22 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from msgspec import structs
+
 from bot.archive.read.read_set import ReadSet
 from bot.archive.tables.people import key_of
 from bot.archive.write.changes import UseSpans
 from bot.errors import RamblebotError, Refusal, log_fault
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.command import Command
+from bot.framework.confirmation import ask_if_meant
 from bot.framework.context import Context
-from bot.framework.declaration import Access
+from bot.framework.declaration import Access, Suggest
 from bot.framework.formatting import NEEDS_DISCORD, format_list
 from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply, Visibility, refuse
 from bot.framework.request import Request
+from bot.framework.resolve.subjects import ONESELF
 
 MAX_IN_FLIGHT = 16
 
@@ -30,6 +35,8 @@ async def dispatch(request: Request, commands: Mapping[str, Command]) -> Reply:
 
     command, read_set = commands[request.invocation.name], ReadSet()
     reply = await _answer(replace(request, read_set=read_set), command)
+    if reply.redirect:
+        return await dispatch(replace(request, invocation=reply.redirect), commands)
     # The report of a change must arrive, though the change itself may have altered what was read.
     acknowledges = command.access is Access.MANAGER or reply.visibility is Visibility.DISCREET
     if acknowledges and reply.ok and not reply.buttons:
@@ -41,8 +48,8 @@ def why_not_served(request: Request) -> str | None:
     """Say why this asker may not give this command here, or return None if they may."""
     settings, context, asker = request.settings, request.context, request.asker
     command = request.commands[request.invocation.name]
-    if command.access is Access.MANAGER and not asker.manager:
-        return "That command needs the Manage Server permission."
+    if command.access is Access.MANAGER and not asker.may_manage(command):
+        return f"That command needs the Manage Server{' or Manage Messages' * command.for_moderators} permission."
     if command.discord_only and not context.on_discord:
         return NEEDS_DISCORD
     if command.access in (Access.MANAGER, Access.ESSENTIAL) or not context.on_discord:
@@ -51,7 +58,7 @@ def why_not_served(request: Request) -> str | None:
         return f"I only remix in {format_list(f'<#{channel}>' for channel in sorted(settings.channels))}."
     if settings.roles and not asker.manager and not settings.roles & {*asker.role_ids, context.permissions.guild_id}:
         return f"I only remix for {format_list(f'<@&{role}>' for role in sorted(settings.roles))}."
-    if settings.commands and command.top_name not in settings.commands:
+    if settings.commands and command.top_name not in {*settings.commands, "again"}:  # what it repeats is checked
         return "That command is switched off on this server."
     return None
 
@@ -60,7 +67,7 @@ async def _answer(request: Request, command: Command) -> Reply:
     """Run a command within the cap on requests in flight, and turn any failure into a reply."""
     memory = request.memory
     # Consent and managing count against the asker's own cap, which nobody else can fill.
-    own_cap = command.access is Access.ESSENTIAL or (command.access is Access.MANAGER and request.asker.manager)
+    own_cap = command.access is Access.ESSENTIAL or request.asker.may_manage(command)
     counted_for = key_of(request.asker.person) if own_cap else None
     if memory.in_flight[counted_for] >= MAX_IN_FLIGHT and request.config.cooldown_seconds:
         whom = "you" if own_cap else "this server"
@@ -80,6 +87,8 @@ async def _answer(request: Request, command: Command) -> Reply:
         memory.in_flight -= Counter([counted_for])  # which also drops a count of zero
     if reply.spans and request.options.seed is None:
         get_archive(request).submit(UseSpans(reply.spans))
+    if reply.again:
+        memory.last_remix[request.context.channel_info.id] = reply.again
     if reply.trace or command.access is Access.REMIX:
         memory.last_trace[request.context.channel_info.id] = reply.trace
     return reply
@@ -91,4 +100,28 @@ async def _run(request: Request, command: Command) -> Reply:
         raise Refusal(reason)
     if request.options.tts and not request.asker.may_tts:
         raise Refusal("`tts:yes` needs the Send Text-to-Speech Messages permission in this channel.")
-    return replace(await command.run(request), tts=request.options.tts)
+    if request.invocation.doubtful:
+        return ask_if_meant(request)
+    reply = await command.run(request)
+    is_repeatable = command.access is Access.REMIX and (reply.trace or reply.verbatim)
+    again = _build_again(request, command, reply) if is_repeatable else None
+    return replace(reply, tts=request.options.tts, again=again)
+
+
+def _build_again(request: Request, command: Command, reply: Reply) -> Invocation:
+    """Build the command that gives anyone another reply like this: without its seed, and about the same people."""
+    person = request.asker.person
+    asker = f"<@{person.id}>" if person.id else f'"{person.name}"'
+
+    def pin(names: str) -> str:
+        return " ".join(asker if word.lower() in ONESELF else word for word in names.split())
+
+    values, options = dict(request.invocation.values), request.options
+    for parameter in command.parameters:
+        text = request.get(parameter.name)
+        if parameter.suggest is Suggest.PEOPLE and not (text or options.people) and len(reply.subjects) == 1:
+            values[parameter.name] = asker
+        elif text and (parameter.suggest is Suggest.PEOPLE or (parameter.suggest and text.lower() in ONESELF)):
+            values[parameter.name] = pin(text)
+    options = structs.replace(options, people=tuple(map(pin, options.people)), seed=None, tts=False)
+    return Invocation(command.name, values, options)

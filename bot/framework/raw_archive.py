@@ -23,5 +23,6 @@ async def erase(request: Request, job: Callable[[Db], int]) -> int:
     archive = get_archive(request)
     erased = await archive.write(job)
     request.memory.quizzes.clear()
+    request.memory.last_remix.clear()
     await archive.wipe()
     return erased

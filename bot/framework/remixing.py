@@ -53,16 +53,11 @@ def build_selection(request: Request, view: View) -> Selection:
     """Select the messages that `in:`, `after:` and `before:` ask for."""
     channels = [find_channel_rows(view, name) for name in request.options.channels]
     if not all(channels):
-        raise Refusal(
-            "I have nothing from that channel that I may repeat here. "
-            f"{request.format_command('status')} lists what I have."
-        )
+        raise Refusal(f"I don't know that channel here. {request.format_command('status')} lists what I have.")
     after, before = request.options.resolve_period_ms(view.settings.timezone)
     selection = Selection(channels=frozenset[int]().union(*channels) if channels else None, after=after, before=before)
     if (after, before) != (None, None) and not view.count(selection, 1):
-        raise Refusal(
-            "I have nothing from that period that I may repeat here. `after:` and `before:` leave out the date itself."
-        )
+        raise Refusal("I have no messages from that period. `after:` and `before:` leave out the date itself.")
     return selection
 
 
@@ -80,6 +75,7 @@ def build_spec(request: Request, view: View, people: tuple[Person, ...], topic: 
         chaos=options.chaos or view.settings.chaos or DEFAULT_CHAOS,
         unit=options.unit,
         words=options.words,
+        min_words=options.min_words,
         paragraphs=options.paragraphs,
         recent=view.recent_spans() if options.seed is None else (),
         name_of=make_mention_namer(request, view),
@@ -118,7 +114,7 @@ def require_text(request: Request, view: View) -> None:
         hint = f"A manager can say {request.format_command('learn here')} to give me something to work with."
     else:
         hint = "Bring some history with `ramblebot import`."
-    raise Refusal(f"I have no messages yet that I may repeat here. {hint}")
+    raise Refusal(f"I have nothing to remix here yet. {hint}")
 
 
 def format_imitation_label(view: View, people: Sequence[Person]) -> str:

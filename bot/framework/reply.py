@@ -60,7 +60,9 @@ class Reply:
     after: Callable[[], None] | None = None  # called once the reply is out
     read_set: ReadSet | None = field(default=None, compare=False)  # what must still hold when it is posted
     remake: Callable[[Context], Awaitable["Reply"]] | None = field(default=None, compare=False)  # if it does not
+    redirect: Invocation | None = None  # a command to answer with, in place of this reply
     # Remixes only.
+    again: Invocation | None = None  # gives another like it
     remixed: bool = False  # shows who asked for it, and can be removed
     verbatim: bool = False  # any markdown in the text is its authors', not ours
     subjects: tuple[Person, ...] = ()

@@ -11,7 +11,7 @@ from bot.config import Config
 from bot.framework.arguments.options import Options
 from bot.framework.arguments.parsing import Invocation
 from bot.framework.context import Context
-from bot.framework.declaration import Declarations
+from bot.framework.declaration import Access, Declaration, Declarations
 from bot.framework.memory import Memory
 from bot.records import Person
 from bot.settings import Settings
@@ -24,9 +24,14 @@ class Asker(NamedTuple):
 
     person: Person
     manager: bool = False
+    moderator: bool = False  # has Manage Messages on the whole server
     may_tts: bool = False
     role_ids: frozenset[int] = frozenset()
     present: bool = True  # false for a schedule's creator, who may have left since
+
+    def may_manage(self, command: Declaration) -> bool:
+        """Whether this is a managers' command, and they have the permission for it."""
+        return command.access is Access.MANAGER and (self.manager or (self.moderator and command.for_moderators))
 
 
 class Schedules(Protocol):
@@ -83,6 +88,11 @@ class Request:
     @property
     def prefix(self) -> str:
         return self._guild.prefix
+
+    @property
+    def cooldown_seconds(self) -> float:
+        own = self.settings.cooldown_seconds
+        return self.config.cooldown_seconds if own is None else own
 
     @property
     def commands(self) -> Declarations:

@@ -1,6 +1,5 @@
 """A finished remix, and where its parts came from."""
 
-import zlib
 from typing import NamedTuple
 
 from bot.records import Message
@@ -12,8 +11,7 @@ Phrase = tuple[int, ...]  # codes
 class Stretch(NamedTuple):
     """Where part of a remix came from. It holds no text, so it may be kept after an erasure."""
 
-    row: int
-    checksum: int  # of the message's content, which tells whether it has been edited since
+    row: int  # an edited message gets a new one, and none is used twice
     start: int  # offsets into the message's joined tokens
     stop: int
 
@@ -48,7 +46,3 @@ class Remix(NamedTuple):
     @property
     def spans(self) -> list[Span]:
         return [span for sentence in self.sentences for span in sentence.spans]
-
-
-def checksum(text: str) -> int:
-    return zlib.crc32(text.encode())

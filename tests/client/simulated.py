@@ -142,5 +142,5 @@ class Server:
 
 def as_typed(command, values):
     """The line that means the same as a slash command's fields."""
-    words = [f"{one.keyword} {values[one.name]}" for one in command.parameters if one.name in values]
+    words = [" ".join([*one.keywords[:1], values[one.name]]) for one in command.parameters if one.name in values]
     return " ".join([command.name, *words, *(f'{name}:"{values[name]}"' for name in command.options if name in values)])

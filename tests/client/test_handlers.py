@@ -64,12 +64,13 @@ async def test_the_prefix_can_be_changed_or_dropped(server):
     assert (await server.say(server.ada, f"{server.mention} ramble")).is_remix
 
 
-async def test_a_mimic_is_labelled_and_says_who_asked(server):
-    label, *words, credit = (await server.say(server.bob, f"!mimic {server.ada.mention}")).text.splitlines()
+async def test_a_mimic_is_labelled_and_replies_to_whoever_asked(server):
+    (post,) = await server.say(server.bob, f"!mimic {server.ada.mention}")
+    label, *words = post.content.splitlines()
     assert "imitation of **ada**" in label
     assert words
     assert "ladder" not in " ".join(words)
-    assert credit == "-# asked by bob"
+    assert post.reference and "asked by" not in post.content
 
 
 async def test_mentions_in_the_history_ping_nobody(server):
@@ -93,7 +94,7 @@ async def test_long_output_is_split_or_attached(fresh, monkeypatch):
     for split in (await fresh.say(fresh.ada, "!talk 60"), await fresh.slash(fresh.ada, "talk", message="60")):
         assert split.buttons == ["Remove"] * 3
         assert all(message.content.startswith("The label") for message in split)
-        assert [line for message in split for line in message.content.splitlines()[1:-1]] == lines[:60]
+        assert [line for message in split for line in message.content.splitlines()[1:]] == lines[:60]
     attached = await fresh.say(fresh.ada, "!talk 192")
     assert len(attached) == 1
     assert fresh.files(attached)["in-full.txt"].decode().splitlines() == lines

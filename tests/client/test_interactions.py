@@ -41,7 +41,9 @@ async def test_slash_commands_keep_to_discords_limits(env):
 
 async def test_managers_commands_are_offered_to_managers_alone(fresh):
     assert set(fresh.manager.available_commands(fresh.general)) == {one.name for one in list_top_level(COMMANDS)}
-    for_members = {one.name for one in list_top_level(COMMANDS) if one.access is not Access.MANAGER}
+    for_members = {
+        one.name for one in list_top_level(COMMANDS) if one.access is not Access.MANAGER or one.for_moderators
+    }
     assert set(fresh.ada.available_commands(fresh.general)) == for_members
 
 
@@ -54,9 +56,9 @@ async def test_opening_a_slash_command_in_discords_settings_does_not_make_a_mana
 
 
 async def test_slash_options_mean_what_typed_ones_do(server):
-    answer = await server.slash(server.ada, "ramble", start="honestly", words=20, **{"from": server.bob.mention})
+    answer = await server.slash(server.ada, "ramble", start="honestly", words="8-20", **{"from": server.bob.mention})
     assert answer.is_remix, answer.text
-    label, words, _ = answer.text.splitlines()
+    label, words = answer.text.splitlines()
     assert "**bob**" in label
     assert words.startswith("Honestly")
     assert len(words.split()) <= 20
@@ -101,7 +103,7 @@ async def test_a_slow_command_is_deferred_and_keeps_its_privacy(server, slow, co
 async def test_a_slow_plot_is_deferred_too(stage, monkeypatch):
     may_finish = threading.Event()
     monkeypatch.setattr("bot.client.output.responder.DEFER_AFTER_SECONDS", 0.2)
-    monkeypatch.setattr("bot.commands.play.whonext.heat_map", lambda *_: b"%d" % may_finish.wait(5))
+    monkeypatch.setattr("bot.commands.play.whonext.draw_heat_map", lambda *_: b"%d" % may_finish.wait(5))
     interaction = await stage.world.slash(stage.general, stage.subject, "whonext")
     await until(lambda: interaction.callback)
     may_finish.set()

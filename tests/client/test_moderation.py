@@ -65,7 +65,7 @@ async def test_a_confirm_button_works_once_and_for_the_asker_alone(server):
     assert len(await server.stored()) == 48
     assert "erased" in (await server.press(server.bob, question, "Erase")).text
     assert len(await server.stored()) == 24
-    assert "expired" in (await server.press(server.bob, question, "Erase")).text
+    assert not question.buttons
 
 
 async def test_an_opt_out_holds_against_new_messages_edits_and_backfill(server, new_bot):

@@ -90,8 +90,8 @@ async def test_a_deferred_command_is_answered_by_an_edit(stage, slow):
 async def test_a_deferred_remix_is_still_read_aloud(stage, slow):
     stage.world.edit_role(stage.guild, stage.guild.bot_role, send_tts_messages=True)
     await stage.world.slash(stage.general, stage.guild.owner, "ramble", tts="yes")
-    remix = await until(lambda: next((post for post in stage.world.posts if post.buttons), None))
-    assert remix.sent["tts"]
+    remix = await until(lambda: next((post for post in stage.world.posts if post.sent.get("tts")), None))
+    assert "Remove" in remix.buttons
 
 
 async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monkeypatch):

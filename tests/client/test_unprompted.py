@@ -45,7 +45,7 @@ async def test_chatter_ignores_commands_links_and_what_it_has_nothing_apt_for(se
 
 async def test_half_a_percent_of_ten_thousand_messages_is_about_fifty(fresh):
     await fresh.manage("!chatter 0.5%")
-    chance, handlers = fresh.archive.settings.chatter[fresh.general.id], Handlers(0, random.Random(1))
+    chance, handlers = fresh.archive.settings.chatter[fresh.general.id], Handlers(random.Random(1))
     assert 35 <= sum(handlers.decide_to_chime_in(chance) for _ in range(10_000)) <= 65
 
 

@@ -80,8 +80,8 @@ async def test_a_fault_is_answered_and_logged_without_what_was_typed(operator, c
 async def test_help_covers_every_command_and_option(operator):
     overview, options = await operator.ask("!help"), await operator.ask("!help options")
     for name, command in COMMANDS.items():
-        assert f"`!{COMMANDS[name].top_name}`" in overview
-        assert command.summary in await operator.ask(f"!help !{name.upper()}")
+        assert f"`!{command.top_name}" in overview
+        assert COMMANDS[command.top_name].summary in await operator.ask(f"!help !{name.upper()}")
     assert all(f"`{name}:" in options for name in OPTIONS)
     assert (await operator.ask("!help order:")).startswith("`order:3`")
     assert "no such command" in await operator.refused("!help dance")

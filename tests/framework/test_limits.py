@@ -4,7 +4,7 @@ from bot.framework.arguments.options import OPTIONS
 
 
 async def test_each_number_is_taken_at_its_ends_and_refused_past_them(demo):
-    commands = {"count": "!names from [potions]", "steps": "!whonext"}
+    commands = {"seconds": "!quiz real", "count": "!names from [potions]", "steps": "!whonext"}
     for option in (option for option in OPTIONS.values() if option.numbers):
         command, low, high = commands.get(option.name, "!mimic wren"), option.numbers[0], option.numbers[-1]
         for number in (low, high):

@@ -54,7 +54,7 @@ async def test_learn_remix_schedule_and_restart(rig, discord):
     async with rig.process(min_schedule_seconds=0) as bot:
         assert "forget me" in await rig.command("!learn here")
         await rig.learned()
-        _, report = discord.posts
+        _, report, *_ = discord.posts
         assert report.edited_at and len(rig.stored()) == len(DEMO)
 
         assert "everything2" in (await rig.command("!tellme about everything2")).lower()

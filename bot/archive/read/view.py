@@ -15,7 +15,7 @@ from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, only_in
-from bot.archive.tables import consents, meta, people, search
+from bot.archive.tables import consents, meta, people, post_sources, search
 from bot.archive.tables.channels import Channel, list_channels
 from bot.archive.tables.consents import Consent
 from bot.archive.tables.people import PersonKey
@@ -188,6 +188,20 @@ class View:
         return [*map(tuple, json.loads(scalar(self._db, f"SELECT json_group_array(json(value)) FROM ({query})")))]
 
     @_one_read
+    def post_sources(self, post_id: int) -> post_sources.PostSources:
+        """Find where a post's stretches came from. Their words are still read through `messages`."""
+        return post_sources.find(self._db, post_id)
+
+    @_one_read
+    def list_names(self) -> list[tuple[int, str]]:
+        """List each person's key beside each name, and account name, under which they wrote usable text."""
+        found = self._db.execute(
+            f"""SELECT person, name, handle FROM authors a WHERE messages AND EXISTS (
+                SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable})"""
+        )
+        return [(key, name) for key, *names in found.fetchall() for name in names if name]
+
+    @_one_read
     def people_named(self, name: str) -> list[Person]:
         return people.find_by_name(name, self._people)
 
@@ -226,9 +240,11 @@ class View:
     def _excepted_authors(self) -> list[int]:
         """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
         query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
+        ignored = f"person IN {listed(self.settings.ignored_people)}"
         if self.settings.opt_in:
-            return column(self._db, query + "opted_in AND NOT banned AND NOT erased")
-        return column(self._db, query + "banned OR NOT opted_in UNION SELECT id FROM authors WHERE erased")
+            return column(self._db, f"{query} opted_in AND NOT banned AND NOT erased AND NOT {ignored}")
+        others = f"SELECT id FROM authors WHERE erased UNION SELECT id FROM authors WHERE {ignored}"
+        return column(self._db, f"{query} banned OR NOT opted_in UNION {others}")
 
     def _test_of_authors(self) -> str:
         """Empty where everyone's text may be used."""
@@ -256,4 +272,4 @@ def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:
 
 def _choices(settings: Settings) -> Settings:
     """Without the bot's own notes, which change by themselves."""
-    return replace(settings, greeted=False, progress=None, removed_at_seconds=0)
+    return replace(settings, greeted=False, rambled=False, progress=None, removed_at_seconds=0)

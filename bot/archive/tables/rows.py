@@ -97,6 +97,7 @@ def derive_again(db: Db) -> None:
     search.clear(db)
     db.execute("DELETE FROM token_blocks")
     db.execute("DELETE FROM used_spans")
+    db.execute("DELETE FROM post_sources")
     for table in ("channels", "authors"):
         db.execute(f"UPDATE {table} SET messages = 0, tokens = 0")
     last, query = 0, f"SELECT id, content FROM texts WHERE id > ? AND content IS NOT NULL ORDER BY id LIMIT {_BATCH}"

@@ -7,8 +7,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
-from bot.archive.tables import consents, cursors, rows, spans
+from bot.archive.tables import consents, cursors, post_sources, rows, spans
 from bot.archive.tables.cursors import Cursor
+from bot.archive.tables.post_sources import PostSources
 from bot.archive.write import duplicates, erasure, store
 from bot.archive.write.identity import Entry, find_rows, identify, prepare
 from bot.errors import log_fault
@@ -36,7 +37,7 @@ class UseSpans(Struct, frozen=True):
     spans: Sequence[spans.Span]
 
 
-Change = Save | Delete | Cursor | UseSpans
+Change = Save | Delete | Cursor | UseSpans | PostSources
 
 
 def without_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:
@@ -49,7 +50,9 @@ def without_stopped(changes: list[Change], believed: Settings, stored: Settings)
     def restrict(change: Change) -> Change:
         """A message now counts only as an edit, and a cursor becomes a change of nothing."""
         where = change.message if isinstance(change, Save) else change
-        if isinstance(where, Delete | UseSpans) or not (all_stopped or stopped & {where.channel_id, where.parent_id}):
+        if isinstance(where, Delete | UseSpans | PostSources) or not (
+            all_stopped or stopped & {where.channel_id, where.parent_id}
+        ):
             return change
         return Save(where, only_if_stored=True) if isinstance(where, Message) else Delete(where.channel_id, ())
 
@@ -83,6 +86,8 @@ def _apply_together(db: Db, changes: Sequence[Change], retention_days: float, ma
                 _delete(db, change)
             elif isinstance(change, UseSpans):
                 spans.add(db, change.spans)
+            elif isinstance(change, PostSources):
+                post_sources.save(db, change)
             elif may_advance:
                 cursors.save(db, change)
         if saves:

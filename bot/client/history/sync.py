@@ -61,6 +61,7 @@ class HistorySync:
         self._report_in: int | None = None
         self._wanted = self._incomplete = self._stopped = self._loaded = self._bans_checked = False
         self.has_tried_loading = asyncio.Event()
+        self.on_backfill_reported: Callable[[int], Awaitable[None]] | None = None  # takes the report's channel
 
     @property
     def is_reading(self) -> bool:
@@ -151,7 +152,10 @@ class HistorySync:
                 self._bans_checked = await catch_up_on_bans(self._session)
         await self._read_everything()
         if not (self._wanted or (self._incomplete and self._retries < _RETRIES_BEFORE_REPORTING)):
+            report = self._archive.settings.progress
             await self._progress.finish()
+            if report and self.on_backfill_reported:
+                await self.on_backfill_reported(report[0])
 
     async def _begin_report(self) -> None:
         if channel_id := self._report_in:

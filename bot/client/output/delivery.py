@@ -9,11 +9,12 @@ from http import HTTPStatus
 
 import discord
 
+from bot.archive.tables.post_sources import PostSources
 from bot.client.context import ChannelContext
 from bot.client.output.guard import Guard, Outdated
 from bot.client.output.live import LivePosts, SentPost
 from bot.client.output.persona import Personas
-from bot.client.output.posts import Post, PostBuilder
+from bot.client.output.posts import Origin, Post, PostBuilder
 from bot.client.output.responder import Responder
 from bot.errors import Refusal
 from bot.framework.reply import Reply, Visibility, refuse
@@ -52,7 +53,7 @@ class Delivery:
                     f"I can't DM you{' all of it' if guard.has_sent else ''}. Use `/{command}` to get it privately."
                 )
                 reply = Reply("I have sent it to you by DM." if sent else failed)
-            await self._post(context, reply, guard, author.id, _asked_by(context, author), message)
+            await self._post(context, reply, guard, Origin(author.id, _asked_by(context, author), message.id), message)
 
         try:
             await _deliver_or_explain(context, reply, deliver)
@@ -61,14 +62,19 @@ class Delivery:
             explanation = Reply(f"I could not answer you in <#{context.channel_info.id}>. {problem}")
             await self._dm(author, explanation, Guard(context, None))
 
-    async def answer_interaction(self, context: ChannelContext, responder: Responder, reply: Reply) -> None:
+    async def answer_interaction(
+        self, context: ChannelContext, responder: Responder, reply: Reply, message_id: int | None = None
+    ) -> None:
+        """Answer an interaction. `message_id` is that of a typed command which it repeats."""
         user = responder.user
+        origin = Origin(user.id, _asked_by(context, user), message_id)
 
         async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
-            posts = await self.post_builder.posts(_audible(context, reply), user.id, _asked_by(context, user))
-            if await self._as_persona(context, reply, guard, posts):
+            if await self._as_persona(context, reply, guard, origin):
                 await responder.dismiss()
                 return
+            shown = origin._replace(credit="") if responder.shows_who_asked else origin
+            posts = await self.post_builder.posts(_audible(context, reply), shown)
             private = reply.visibility is not Visibility.PUBLIC
             for post in posts:
                 async with guard.sending():
@@ -77,10 +83,8 @@ class Delivery:
                 guard.has_sent = True
             if reply.live and message_id:
                 edit = partial(responder.edit, message_id)
-                self.live_posts.follow(
-                    context, reply.live, SentPost(message_id, edit, user.id, _asked_by(context, user))
-                )
-            for post in await self.post_builder.posts(Reply(reply.aside), user.id, "") if reply.aside else ():
+                self.live_posts.follow(context, reply.live, SentPost(message_id, edit, shown))
+            for post in await self.post_builder.posts(Reply(reply.aside), origin) if reply.aside else ():
                 async with guard.sending():
                     await responder.send(post, private=True)
 
@@ -105,7 +109,13 @@ class Delivery:
                 raise Refusal("I had been told to be quiet.")
             if not reply.ok:
                 raise Outdated
-            await self._post(context, reply, guard, asker_id, credit, replying_to)
+            await self._post(
+                context,
+                reply,
+                guard,
+                Origin(asker_id, credit, replying_to.id if replying_to else None, asked=False),
+                replying_to,
+            )
 
         if not await _deliver_while_allowed(context, reply, deliver):
             raise Refusal("What it drew on changed while it was being posted.")
@@ -115,15 +125,13 @@ class Delivery:
         context: ChannelContext,
         reply: Reply,
         guard: Guard,
-        asker_id: int,
-        credit: str,
+        origin: Origin,
         replying_to: discord.Message | None,
     ) -> None:
         channel = context.channel
         if context.channel_info.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
             raise Refusal(f"I need {' and '.join(context.channel_info.bot_cannot_post) or 'a text channel'} there.")
-        posts = await self.post_builder.posts(_audible(context, reply), asker_id, credit, context.bot_may.attach_files)
-        if await self._as_persona(context, reply, guard, posts):
+        if await self._as_persona(context, reply, guard, origin):
             return
         # Replying needs Read Message History, and the command may have been deleted by now.
         reference = (
@@ -131,6 +139,9 @@ class Delivery:
             if replying_to and not context.channel_info.bot_lacks
             else None
         )
+        if reference and origin.asked:  # the reference shows who
+            origin = origin._replace(credit="")
+        posts = await self.post_builder.posts(_audible(context, reply), origin, context.bot_may.attach_files)
         try:
             for post in posts:
                 async with guard.sending():
@@ -141,10 +152,14 @@ class Delivery:
             raise Refusal(_why_refused(error)) from None
         if reply.live:
             edit = channel.get_partial_message(sent.id).edit
-            self.live_posts.follow(context, reply.live, SentPost(sent.id, edit, asker_id, credit))
+            self.live_posts.follow(context, reply.live, SentPost(sent.id, edit, origin))
 
-    async def _as_persona(self, context: ChannelContext, reply: Reply, guard: Guard, posts: list[Post]) -> bool:
-        if not reply.persona or len(posts) > 1:
+    async def _as_persona(self, context: ChannelContext, reply: Reply, guard: Guard, origin: Origin) -> bool:
+        """Post an imitation under its subject's avatar, if that is wanted and possible. The name is its label."""
+        if not reply.persona:
+            return False
+        posts = await self.post_builder.posts(replace(_audible(context, reply), label=""), origin)
+        if len(posts) > 1:
             return False
         async with guard.sending():
             message_id = await self._personas.post(context, reply.subjects[0], posts[0])
@@ -153,7 +168,7 @@ class Delivery:
 
     async def _dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
         with suppress(discord.HTTPException):
-            for post in await self.post_builder.posts(reply, user.id, ""):
+            for post in await self.post_builder.posts(reply, Origin(user.id)):
                 async with guard.sending():
                     await user.send(**post.arguments())
                 guard.has_sent = True
@@ -201,4 +216,4 @@ def _asked_by(context: ChannelContext, user: discord.abc.User) -> str:
 
 def _remember(context: ChannelContext, reply: Reply, message_id: int | None) -> None:
     if message_id and reply.trace:
-        context.session.memory.posted_traces[message_id] = reply.trace
+        context.session.archive.submit(PostSources(message_id, bool(reply.subjects), reply.trace))

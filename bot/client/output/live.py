@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 import aiohttp
 import discord
 
+from bot.archive.tables.post_sources import PostSources
 from bot.client.context import ChannelContext
 from bot.client.output.guard import Guard, Outdated
-from bot.client.output.posts import PostBuilder
+from bot.client.output.posts import Origin, PostBuilder
 from bot.commands.catalogue import COMMANDS
 from bot.errors import RamblebotError, Refusal, log_fault
 from bot.framework.dispatch import dispatch
@@ -33,8 +34,7 @@ class SentPost(NamedTuple):
 
     id: int
     edit: Callable[..., Awaitable[Any]]
-    asker_id: int
-    credit: str
+    origin: Origin
 
 
 @dataclass(eq=False)
@@ -122,9 +122,9 @@ class LivePosts:
         reply = await dispatch(request, COMMANDS)
         if reply.failed:
             raise Refusal(reply.text)
-        arguments = (await self._post_builder.posts(reply, post.asker_id, post.credit))[-1].arguments()
+        arguments = (await self._post_builder.posts(reply, post.origin))[-1].arguments()
         async with Guard(context, reply.read_set).sending():
             await post.edit(**{name: arguments.get(name) for name in ("content", "view", "allowed_mentions")})
         if reply.trace:
-            context.session.memory.posted_traces[post.id] = reply.trace
+            context.session.archive.submit(PostSources(post.id, False, reply.trace))
         return reply.live

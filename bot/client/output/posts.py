@@ -9,16 +9,27 @@ from typing import Any, NamedTuple
 import discord
 from cachetools import LRUCache
 
+from bot.client.output.again import encode_again
 from bot.client.output.openings import with_plain_openings
 from bot.client.output.removers import remove_button_id
 from bot.framework.arguments.parsing import Invocation
-from bot.framework.reply import Button, Reply
+from bot.framework.reply import Button, Reply, Visibility
 from bot.text.display import defused
 from bot.text.splitting import split_text
 
 MESSAGE_CHARS = 2000
 _MOST_MESSAGES = 3
 _LONGEST_LABEL = 80
+SOURCES_BUTTON_ID = "sources"
+
+
+class Origin(NamedTuple):
+    """Who asked for a reply, and how."""
+
+    user_id: int
+    credit: str = ""  # shown under a remix, where nothing else shows who asked
+    message_id: int | None = None  # of the message that gave the command
+    asked: bool = True  # or else the bot spoke unprompted, and `credit` says why
 
 
 class Pressable(NamedTuple):
@@ -61,9 +72,10 @@ class PostBuilder:
     def __init__(self) -> None:
         self.pressable: LRUCache[str, Pressable] = LRUCache(5000)
 
-    async def posts(self, reply: Reply, asker_id: int, credit: str, may_attach: bool = True) -> list[Post]:
-        """Lay a reply out. `credit` says who asked, and is shown under a remix."""
-        small_print = "\n".join(f"-# {line}" for line in (reply.note, credit if reply.remixed else "") if line)
+    async def posts(self, reply: Reply, origin: Origin, may_attach: bool = True) -> list[Post]:
+        """Lay a reply out."""
+        is_public_remix = reply.remixed and reply.visibility is not Visibility.PRIVATE
+        small_print = "\n".join(f"-# {line}" for line in (reply.note, origin.credit if is_public_remix else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
         pieces = _pieces(reply, room)
         rendered = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
@@ -76,16 +88,27 @@ class PostBuilder:
         posts = [
             Post(
                 "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
-                buttons=[_remove_button(reply, asker_id)] if reply.remixed else [],
+                buttons=[_remove_button(reply, origin.user_id)] if is_public_remix else [],
                 tts=reply.tts,
             )
             for piece in pieces
         ]
-        posts[-1].buttons[:0] = [self._button(button, asker_id) for button in reply.buttons]
+        own = [self._button(button, origin.user_id) for button in reply.buttons]
+        posts[-1].buttons[:0] = own or self._build_remix_buttons(reply, origin)
         # The size limit is for a whole request, so further files go on their own.
         first, *rest = [{name: data} for name, data in files.items()] or [{}]
         posts[-1].files = first
         return posts + [Post("", one) for one in rest]
+
+    def _build_remix_buttons(self, reply: Reply, origin: Origin) -> list[discord.ui.Button[Any]]:
+        buttons: list[discord.ui.Button[Any]] = []
+        if reply.again:
+            custom_id = encode_again(reply.again, origin.message_id)
+            lasting = discord.ui.Button[Any](label="Again", custom_id=custom_id, style=discord.ButtonStyle.primary)
+            buttons.append(lasting if custom_id else self._button(Button("Again", reply.again), origin.user_id))
+        if reply.trace:
+            buttons.append(discord.ui.Button(label="Sources", custom_id=SOURCES_BUTTON_ID))
+        return buttons
 
     def _button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
         custom_id = secrets.token_urlsafe(12)

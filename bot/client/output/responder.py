@@ -22,6 +22,7 @@ _QUICK_UPLOAD_BYTES = 200_000  # more might not arrive within the three seconds
 class Responder:
     def __init__(self, interaction: discord.Interaction) -> None:
         self.user = interaction.user
+        self.shows_who_asked = interaction.type is discord.InteractionType.application_command
         self._interaction = interaction
         self._turn = asyncio.Lock()
         self._thinking = self._thinking_in_public = False  # a deferral's placeholder is showing

@@ -67,6 +67,7 @@ COMMANDS = (
         access=Access.MANAGER,
         parameters=(Parameter("words", "Words or quoted phrases; leave out to see the list"),),
         private=True,
+        for_moderators=True,
     ),
     Command(
         "unblock",
@@ -76,5 +77,6 @@ COMMANDS = (
         access=Access.MANAGER,
         parameters=(Parameter("words", "Words or quoted phrases", required=True),),
         private=True,
+        for_moderators=True,
     ),
 )

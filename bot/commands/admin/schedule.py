@@ -25,6 +25,15 @@ from bot.timing import parse_timing
 
 MAX_SCHEDULES = 25
 
+_TIMES = (
+    "every 6h",
+    "every 2-6h",
+    "hourly",
+    "daily 09:00",
+    "weekdays 17:30",
+    "weekly",
+    'cron "0 9 * * 1-5"',
+)
 _CHANNEL_FIRST = re.compile(r"(?:in )?(<?#\S+|here\b)", re.IGNORECASE)
 
 
@@ -173,7 +182,12 @@ COMMANDS = (
         schedule,
         access=Access.MANAGER,
         parameters=(
-            Parameter("when", "hourly, every 2-6h, daily 09:00, every monday 09:00, weekdays 17:30", required=True),
+            Parameter(
+                "when",
+                "hourly, every 2-6h, daily 09:00, every monday 09:00, weekdays 17:30",
+                required=True,
+                suggest=_TIMES,
+            ),
             Parameter("channel", "The #channel to post in; this one by default"),
             Parameter("command", "What to post; `ramble` by default"),
         ),

@@ -20,10 +20,11 @@ from bot.framework.request import Request
 from bot.framework.resolve.channels import find_channels_or_categories, find_roles
 from bot.remix.spec import DEFAULT_CHAOS
 from bot.text.display import escaped
-from bot.timing import find_zone
+from bot.timing import find_zone, parse_duration
 
 _NO_RESTRICTION = ("all", "any", "everyone")
 MAX_PREFIX_CHARS = 10
+MAX_COOLDOWN_SECONDS = 3600
 
 
 class Setting(NamedTuple):
@@ -45,6 +46,19 @@ def _prefix(request: Request, text: str) -> str:
             f"A prefix has 1 to {MAX_PREFIX_CHARS} characters, without spaces, backticks, `/` or `<`; or say `none`."
         )
     return text
+
+
+def _cooldown(request: Request, text: str) -> float:
+    seconds = (
+        0
+        if text.lower() == "off"
+        else float(text)
+        if re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text)
+        else parse_duration(text)
+    )
+    if seconds > MAX_COOLDOWN_SECONDS:
+        raise Refusal(f"A cooldown is at most {MAX_COOLDOWN_SECONDS:,} seconds.")
+    return seconds
 
 
 def _switch(field: str, off: str, on: str, meaning: str) -> Setting:
@@ -97,6 +111,9 @@ SETTINGS = {
         lambda _, text: parse_options([(OPTIONS["chaos"], text)]).chaos,
         lambda level: str(level or DEFAULT_CHAOS),
     ),
+    "cooldown": Setting(
+        "cooldown_seconds", "SECONDS", "The time between one person's remixes", _cooldown, "{:g} s".format
+    ),
     "channels": _restriction(
         "channels",
         "#channel…",
@@ -125,10 +142,12 @@ async def set_(request: Request) -> Reply:
             raise Refusal(NEEDS_DISCORD)
         change = {setting.field: await asyncio.to_thread(setting.parse, request, text)}
         await get_archive(request).change_settings(lambda settings: replace(settings, **change))
-    current = replace(request.settings, prefix=request.prefix)
+    current = replace(request.settings, prefix=request.prefix, cooldown_seconds=request.cooldown_seconds)
     shown = {name: SETTINGS[name]} if name else SETTINGS
-    lines = (f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items())
+    lines = [f"**{key}**: {one.show(getattr(current, one.field))} — {one.meaning}" for key, one in shown.items()]
     notes = [AUTOMOD_NOTE] if name == "slurs" else []
+    if name == "persona" and current.persona:
+        lines += filter(None, [request.context.describe_missing_webhooks()])
     if not text:
         notes.append(f"{request.format_command('help set')} shows how to change a setting.")
     return Reply("\n".join(lines), note=" ".join(notes))

@@ -47,7 +47,7 @@ def _find_shares(request: Request) -> tuple[set[tuple[int, int]], str, str]:
 
 _SHARING = (
     Parameter("channel", "The restricted channel", required=True),
-    Parameter("with", "A channel or category", keyword="with"),
+    Parameter("with", "A channel or category", keywords=("with",)),
 )
 
 COMMANDS = (

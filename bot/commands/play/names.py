@@ -77,7 +77,7 @@ COMMANDS = (
             "names from:@user": "From the words of whatever the options select",
         },
         names,
-        parameters=(Parameter("list", "The title of a word list", keyword="from", suggest=Suggest.TOPICS),),
+        parameters=(Parameter("list", "The title of a word list", keywords=("from",), suggest=Suggest.TOPICS),),
         options=("count", *SELECTING, "tts", "seed"),
         schedulable=True,
     ),

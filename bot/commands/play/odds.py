@@ -102,6 +102,7 @@ COMMANDS = (
         "What follows some words, in percent",
         {"odds and the": "The likeliest next words", "odds the steps:3": f"Three words on, or up to {MAX_ODDS_STEPS}"},
         next_word,
+        any_words=True,
         parameters=(Parameter("words", "One or more words", required=True),),
         options=("steps", *SELECTING, "seed"),
     ),

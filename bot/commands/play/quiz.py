@@ -23,7 +23,6 @@ from bot.framework.request import Request
 from bot.framework.resolve.subjects import why_not_imitate
 from bot.games.questions import Question, QuestionKind, set_question
 from bot.records import Person
-from bot.remix.result import checksum
 from bot.remix.spec import RemixSpec
 from bot.text.display import shown_name
 
@@ -189,10 +188,10 @@ async def _check_still_allowed(request: Request, round_: Round, line: str = "") 
 
     def is_allowed(view: View) -> bool:
         rows = [stretch.row for stretch in round_.trace]
-        checksums = {row: checksum(message.content) for row, message in view.messages(rows).items()}
+        messages = view.messages(rows)
         view.narrow_read_set(rows)
         return not (
-            any(checksums.get(stretch.row) != stretch.checksum for stretch in round_.trace)
+            any(stretch.row not in messages for stretch in round_.trace)
             or any(why_not_imitate(request, view, person) for person in round_.question.people)
             or view.blocklist.blocks(line)
         )

@@ -75,6 +75,7 @@ COMMANDS = (
         parameters=(ABOUT,),
         options=("form", *REMIXING),
         split=_split,
+        aliases={"haiku": "haiku"},
         schedulable=True,
     ),
 )

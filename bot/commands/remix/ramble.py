@@ -36,9 +36,12 @@ COMMANDS = (
             "mimic @user": "An imitation; `me` and plain names work too",
             "mimic random": "An active member, drawn by chance",
             "mimic @a @b about coffee": "A blend of up to four people, on a topic",
+            "mimic": "As a reply: imitates that message's author",
             "mimic off": "Refuse imitations of yourself, until `mimic on`; nothing is erased",
         },
         mimic,
+        aliases={"imitate": "", "impersonate": ""},
+        any_words=True,
         parameters=(
             Parameter(
                 "user",

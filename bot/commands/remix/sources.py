@@ -9,7 +9,7 @@ from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.mentions import make_mention_namer
 from bot.records import ChannelKind, Message, Person
-from bot.remix.result import checksum
+from bot.remix.result import Stretch
 from bot.text.display import escaped, shown_name
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
@@ -17,11 +17,11 @@ from bot.text.tokens import join
 
 
 async def sources(request: Request) -> Reply:
-    memory = request.memory
-    if request.replied_to:
-        trace = memory.posted_traces.get(request.replied_to)
+    if post_id := int(request.get("post") or request.replied_to or 0):  # a button or the message menu gives `post`
+        stored = await request.look_up(lambda view: view.post_sources(post_id))
+        trace = tuple(Stretch(*stretch) for stretch in stored.stretches)
     else:
-        trace = memory.last_trace.get(request.context.channel_info.id)
+        trace = request.memory.last_trace.get(request.context.channel_info.id, ())
     if not trace:
         raise Refusal(
             "I have no sources for that. I remember them for recent remixes, and for a quiz once it is revealed."
@@ -34,7 +34,7 @@ async def sources(request: Request) -> Reply:
         lines, ids, quoted = [], [], []
         for stretch in trace:
             message = messages.get(stretch.row)
-            if message is None or checksum(message.content) != stretch.checksum:
+            if message is None:
                 continue
             tokens = WORDS.phrase(join(WORDS.tokens(message.content))[stretch.start : stretch.stop])
             words = join(

@@ -1,33 +1,43 @@
 """`!tellme`: a remix of a topic, of the writeups with a title, or of a wiki's page."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from bot.archive.read.view import View
+from bot.archive.tables.people import key_of
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
+from bot.framework.arguments.parsing import Invocation
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT
 from bot.framework.random_subjects import write_about
-from bot.framework.remixing import build_reply, make_rng, remix_chat, run_remix
-from bot.framework.reply import Reply
+from bot.framework.remixing import build_reply, make_rng, remix_chat, run_remix, write_from_chat
+from bot.framework.reply import Button, Reply, refuse
 from bot.framework.request import Request
-from bot.framework.resolve.subjects import resolve_subjects
-from bot.records import Message
+from bot.framework.resolve.subjects import ONESELF, find_person, resolve_subjects, why_not_imitate
+from bot.records import Message, Person
 from bot.remix.compose import compose, make_remix
 from bot.remix.generate.generator import SentenceGenerator
-from bot.remix.refusals import UnknownTitle
+from bot.remix.refusals import TooLittleText, UnknownTitle, UnknownTopic
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import pack_messages
 from bot.remix.select.titles import find_writeups, split_title
+from bot.remix.select.topics import is_telling
 from bot.remix.spec import RemixSpec
 from bot.text.display import escaped
+from bot.text.lexer import WORDS
+from bot.text.mentions import MentionKind, parse_id
+
+_MOST_NAMES = 8
 
 
 async def tellme(request: Request) -> Reply:
     if not (about := request.get("about")):
         raise Refusal(f"About what? Try {request.format_command('tellme about coffee')}.")
     people = await resolve_subjects(request)
+    if about.lower() in ("me", "myself") or parse_id(about, MentionKind.USER):
+        return await _remix_about_person(request, people, about)
     title, topic = split_title(about)
     if not title:
         return await write_about(request, partial(remix_chat, request), people, topic)
@@ -43,6 +53,39 @@ async def tellme(request: Request) -> Reply:
         if people or topic or not request.config.wiki_url:
             raise
     return await _remix_wiki_page(request, title)
+
+
+async def _remix_about_person(request: Request, voices: tuple[Person, ...], name: str) -> Reply:
+    """Remix what has been said about someone, by mention or by any of their names, or else offer an imitation."""
+
+    def list_topics(view: View) -> tuple[list[str], str]:
+        person = find_person(request, view, name) or request.asker.person
+        mention = [f"<@{person.id}>"] if person.id else []
+        names = [known for key, known in view.list_names() if key == key_of(person)]
+        # A name that is no more than an everyday word would bring up remarks about anything.
+        topics = [*mention, *(one for one in {*names, *(one.split()[0] for one in names)} if _is_a_name(one))]
+        return sorted(topics), "" if why_not_imitate(request, view, person) else next(iter(mention), person.name)
+
+    topics, to_imitate = await request.look_up(list_topics)
+
+    def write(view: View, spec: RemixSpec) -> Reply:
+        return write_from_chat(request, view, replace(spec, topic=topics[0], aliases=tuple(topics[:_MOST_NAMES])))
+
+    if topics:
+        with suppress(UnknownTopic, TooLittleText):
+            return await run_remix(request, write, voices)
+    oneself = name.lower() in ONESELF
+    reply = refuse(f"Nobody has said much about {'you' if oneself else 'them'} here.")
+    if not to_imitate:
+        return reply
+    offer = f"I can do an imitation instead: {request.format_command('mimic me' if oneself else 'mimic @user')}."
+    return replace(
+        reply, text=f"{reply.text} {offer}", buttons=(Button("Imitate", Invocation("mimic", {"user": to_imitate})),)
+    )
+
+
+def _is_a_name(text: str) -> bool:
+    return any(map(is_telling, WORDS.phrase(text)))
 
 
 async def _remix_wiki_page(request: Request, title: str) -> Reply:
@@ -72,6 +115,7 @@ COMMANDS = (
         {
             "tellme about everything2": "A remix of the messages that mention it",
             "tellme about something": "A topic that has been lively here of late",
+            "tellme about @user": "A remix of what has been said about them; `me` works too",
             "tellme about [The Goose]": "A remix of the writeups with that title, or else of that channel",
         },
         tellme,

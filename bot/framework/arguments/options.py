@@ -24,6 +24,7 @@ class Option(NamedTuple):
     numbers: range | None = None
     choices: tuple[str, ...] = ()
     repeatable: bool = False
+    takes_range: bool = False  # its lower end goes into `min_<name>`
 
     def format_example(self) -> str:
         return f"`{self.name}:{self.example}`"
@@ -42,7 +43,7 @@ OPTIONS = {
         Option("chaos", "4", "From one careful join to a draw at every word", range(1, 6)),
         Option("start", '"some words"', "Begin with these words"),
         Option("strict", "no", "With `no`, the start words may come from mid-sentence", choices=_YES_NO),
-        Option("words", "20", "At most this many words", range(1, 2001)),
+        Option("words", "20", "At most this many words, or a range such as `10-20`", range(1, 2001), takes_range=True),
         Option("paragraphs", "2", "This many paragraphs", range(1, 21)),
         Option("unit", "subword", "What the chain is made of", choices=tuple(Unit)),
         Option("tts", "yes", "Have Discord read it aloud", choices=_YES_NO),
@@ -54,7 +55,8 @@ OPTIONS = {
     )
 }
 SELECTING = ("from", "in", "after", "before")
-REMIXING = (*SELECTING, "order", "chaos", "start", "strict", "words", "paragraphs", "unit", "tts", "seed")
+# Everyday ones first, as a slash command lists them in this order.
+REMIXING = ("words", "chaos", "paragraphs", "start", *SELECTING, "tts", "seed", "strict", "order", "unit")
 
 _SPELLINGS = OPTIONS | {name: OPTIONS[name + "s"] for name in ("word", "paragraph", "step")}
 _OPTION = re.compile(
@@ -63,6 +65,7 @@ _OPTION = re.compile(
       (?:"(?P<quoted>[^"]*)" | (?P<value>\S*))""",
     re.IGNORECASE | re.VERBOSE | re.ASCII,
 )
+_RANGE = re.compile(r"([0-9]{1,9}) ?(?:[-–]|\.\.|to) ?([0-9]{1,9})")
 _DATE = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 _DAYS_AGO = re.compile(r"(\d{1,4})([dw])")
 
@@ -79,6 +82,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     start: str = ""
     strict: bool = True
     words: int | None = None
+    min_words: int | None = None
     paragraphs: int | None = None
     unit: Unit | None = None
     tts: bool = False
@@ -131,6 +135,10 @@ def parse_options(given: Iterable[tuple[Option, str]]) -> Options:
     """Check each value. Of an option that is not repeatable, the last counts."""
     values: dict[str, Any] = {}
     for option, text in given:
+        values.pop(f"min_{option.name}", None)
+        if option.takes_range and (ends := _RANGE.fullmatch(text)):
+            low, text = sorted(ends.groups(), key=int)
+            values[f"min_{option.name}"] = _parse_value(option, low)
         value = _parse_value(option, text.replace('"', "") if option.name == "start" else text)
         values[option.name] = [*values.get(option.name, ()), value] if option.repeatable else value
     return convert(values, Options)

@@ -8,12 +8,13 @@ from msgspec import Struct, field
 from bot.errors import Refusal
 from bot.framework.arguments.options import OPTIONS, Options, parse_options, take_options, take_outer_options
 from bot.framework.arguments.splitting import split_at_keywords, split_confirm
-from bot.framework.declaration import Declaration, Declarations
+from bot.framework.declaration import Declaration, Declarations, Suggest
 from bot.records import well_formed
 
 MAX_COMMAND_CHARS = 4000
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
+_FINAL_PLEASE = re.compile(r"(?<!about)(?<!abt),? (?:please|pls|plz)[.!]*$", re.IGNORECASE)
 _NAME = re.compile(r"(tell me|opt[ -](?:in|out)|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
 
 
@@ -25,6 +26,7 @@ class Invocation(Struct, frozen=True, omit_defaults=True):
     options: Options = Options()
     confirmed: bool = False
     unprompted: bool = False  # nobody asked, so it had better be refused than answered badly
+    doubtful: bool = False  # it may have been meant as chat, so the asker is asked first
     mistake: str = ""  # why the arguments are unusable; it is told under the same rules as any other reply
 
 
@@ -42,8 +44,11 @@ def find_command(line: str, commands: Declarations) -> tuple[Declaration, str] |
     """Find the command that a line without its prefix names, and the text after the name."""
     line = _normalise(line)
     match = _NAME.match(line)
-    command = match and commands.get(re.sub("[ -]", "", match[1].lower()))
-    return (command, line[match.end() :]) if match and command else None
+    name, text = (re.sub("[ -]", "", match[1].lower()), line[match.end() :]) if match else ("", "")
+    for command in commands.values():
+        if name == command.name or name in command.aliases:
+            return command, f"{command.aliases.get(name, '')} {text}".strip()
+    return None
 
 
 def parse_line(line: str, commands: Declarations) -> Invocation | None:
@@ -58,6 +63,8 @@ def parse_line(line: str, commands: Declarations) -> Invocation | None:
     except Refusal as mistake:
         return Invocation(command.name, mistake=str(mistake))
     text, confirmed = split_confirm(_trim(command, text)) if command.takes_confirm else (_trim(command, text), False)
+    if any(isinstance(parameter.suggest, Suggest) for parameter in command.parameters):
+        text = _FINAL_PLEASE.sub("", text)  # after a name or a topic, unless it is the topic
     values = command.split(text) if command.split else split_at_keywords(text, command.parameters)
     return _build(command, [*values.items(), *options], confirmed, commands)
 

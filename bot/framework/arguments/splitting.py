@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from bot.framework.declaration import Parameter
 
 _NAMES = re.compile(r'"([^"]+)"|(<[@#][!&]?\d+>|[^\s,<]+)')
-_BEFORE_AT = re.compile(r"(?<=[ ,])(?=<?@)")
 _JOINTS = ("and", "&", "+")
 
 
@@ -17,11 +16,11 @@ def split_at_keywords(text: str, parameters: Sequence[Parameter]) -> dict[str, s
     """
     values = {}
     for parameter in reversed(parameters[1:]):
-        if parameter.keyword:
-            text, *claimed = re.split(rf"(?:^| ){parameter.keyword}(?: |$)", text, maxsplit=1, flags=re.IGNORECASE)
+        if parameter.keywords:
+            text, *claimed = re.split(rf"(?i)(?:^| )(?:{'|'.join(parameter.keywords)})(?: |$)", text, maxsplit=1)
             values[parameter.name] = "".join(claimed)
     for first in parameters[:1]:
-        values[first.name] = re.sub(rf"(?i)^{first.keyword}(?: |$)", "", text) if first.keyword else text
+        values[first.name] = re.sub(rf"(?i)^(?:{'|'.join(first.keywords)})(?: |$)", "", text)
     return values
 
 
@@ -34,12 +33,3 @@ def split_confirm(text: str) -> tuple[str, bool]:
 def split_names(text: str) -> list[str]:
     """Split a list of names. One with spaces has to be in quotes."""
     return [quoted or plain for quoted, plain in _NAMES.findall(text) if plain.lower() not in _JOINTS]
-
-
-def split_at_signs(text: str) -> list[str]:
-    """Split `@Ann and @Bob Smith` into `@Ann` and `@Bob Smith`. Quotes say for themselves where a name ends."""
-    parts = []
-    for part in [text] if '"' in text else _BEFORE_AT.split(text):
-        rest, _, last = part.strip(" ,").rpartition(" ")
-        parts.append((rest if last.lower() in _JOINTS else part).strip(" ,"))
-    return list(filter(None, parts))

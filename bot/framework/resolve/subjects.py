@@ -3,17 +3,26 @@
 from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
 from bot.errors import Refusal
-from bot.framework.arguments.splitting import split_at_signs, split_names
+from bot.framework.arguments.splitting import split_names
 from bot.framework.request import Request
+from bot.framework.resolve.names import NameIndex, fetch_nicknames, format_did_you_mean
 from bot.records import Person
 from bot.text.mentions import MentionKind, parse_id
 
 MAX_SUBJECTS = 4
 ONESELF = ("me", "my", "myself")
 
+_MOST_WORDS_IN_A_NAME = 4
 _TOO_MANY = f"Name at most {MAX_SUBJECTS} people."
 _SPEAK_UP = "Say a few things in a channel that I log."
-_UNHEARD = "I have no messages from them that I may repeat here. Check the name, or mention them."
+_UNHEARD = "I haven't heard from anyone by that name here."
+
+
+class _NoExactName(Exception):
+    """A name needs the slower, loose search."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 async def resolve_subjects(request: Request, text: str = "") -> tuple[Person, ...]:
@@ -22,8 +31,8 @@ async def resolve_subjects(request: Request, text: str = "") -> tuple[Person, ..
     if len(texts) > MAX_SUBJECTS:
         raise Refusal(_TOO_MANY)
 
-    def find(view: View) -> tuple[Person, ...]:
-        found = {key_of(person): person for text in texts for person in _find_people(request, view, text)}
+    def find(view: View, index: NameIndex | None = None) -> tuple[Person, ...]:
+        found = {key_of(person): person for text in texts for person in _find_people(request, view, index, text)}
         if len(found) > MAX_SUBJECTS:
             raise Refusal(_TOO_MANY)
         for person in found.values():
@@ -31,14 +40,19 @@ async def resolve_subjects(request: Request, text: str = "") -> tuple[Person, ..
                 raise Refusal(reason)
         return tuple(found.values())
 
-    people = await request.look_up(find) if texts else ()
+    try:
+        people = await request.look_up(find) if texts else ()
+    except _NoExactName as missing:
+        nicknames = await fetch_nicknames(request, missing.name)
+        people = await request.look_up(lambda view: find(view, NameIndex(view, nicknames)))
     for person in people:
         if await has_left(request, person):
             raise Refusal(
                 "They have left the server and so cannot opt out, which is why I don't imitate them. "
                 f"A manager can allow it with {request.format_command('set departed on')}."
             )
-    return people
+    # Asking whether they are members has also told us what the server calls them now.
+    return tuple(Person(request.context.get_member_name(one.id or 0) or one.name, one.id) for one in people)
 
 
 def find_person(request: Request, view: View, name: str) -> Person | None:
@@ -67,7 +81,7 @@ def why_not_imitate(request: Request, view: View, person: Person) -> str | None:
         return f"On this server I only imitate people who have said {request.format_command('optin')}."
     if not view.has_text_by(person):
         advice = _SPEAK_UP if request.context.on_discord else "Name someone, or start with `--as NAME`."
-        return f"I have no messages from you that I may repeat here. {advice}" if own else _UNHEARD
+        return f"I haven't heard from you here yet. {advice}" if own else "I haven't heard from them here yet."
     return None
 
 
@@ -79,21 +93,37 @@ async def has_left(request: Request, person: Person) -> bool:
     return not await request.context.is_member(person.id)
 
 
-def _find_people(request: Request, view: View, text: str) -> list[Person]:
-    if whole := find_person(request, view, text):
+def _find_people(request: Request, view: View, index: NameIndex | None, text: str) -> list[Person]:
+    """Read a text as one name or as several, taking the longest name that fits at each word."""
+
+    def find(name: str) -> Person | None:
+        if (exact := find_person(request, view, name)) or not index:
+            return exact
+        # The name of someone who has asked to be left out must not lead to the nearest other name.
+        is_refused = view.consent(Person(name.removeprefix("@"))).refuses_imitation
+        found = [] if is_refused or "<@" in name else index.match(name)
+        if len(found) > 1:
+            raise Refusal(f"More than one person has a name like that. {format_did_you_mean(view, found)}")
+        return next(iter(found), None)
+
+    if whole := find(text):
         return [whole]
-    parts = split_at_signs(text)
-    if len(parts) > MAX_SUBJECTS:
+    words, people = split_names(text), list[Person]()
+    if len(words) > MAX_SUBJECTS * _MOST_WORDS_IN_A_NAME:
         raise Refusal(_TOO_MANY)
-    names = [name for part in parts for name in ([part] if find_person(request, view, part) else split_names(part))]
-    if len(names) > MAX_SUBJECTS:
-        raise Refusal(_TOO_MANY)
-    found = [find_person(request, view, name) for name in names]
-    if found and found[0] and None in found:
-        raise Refusal(
-            "I have no messages from one of them that I may repeat here. Check the names, and put `about` "
-            "before a topic."
-        )
-    if not found or None in found:
+    while words:
+        for length in range(min(len(words), _MOST_WORDS_IN_A_NAME), 0, -1):
+            if person := find(" ".join(words[:length])):
+                people.append(person)
+                del words[:length]
+                break
+        else:
+            if not index:
+                raise _NoExactName(words[0])
+            if similar := index.find_similar(" ".join(words)) or index.find_similar(words[0]):
+                raise Refusal(f"{_UNHEARD} {format_did_you_mean(view, similar)}")
+            advice = "Check the names, and put `about` before a topic." if people else "Check it, or mention them."
+            raise Refusal(f"{_UNHEARD} {advice}")
+    if not people:
         raise Refusal(_UNHEARD)
-    return list(filter(None, found))
+    return people

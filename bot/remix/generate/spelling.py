@@ -7,7 +7,7 @@ from bot.chain.index import Chain
 from bot.chain.limits import WORDS_PER_TOKEN, Limits
 from bot.chain.novelty import find_long_runs, holds_any
 from bot.remix.generate.search import Candidate
-from bot.remix.result import Sentence, Span, Stretch, checksum
+from bot.remix.result import Sentence, Span, Stretch
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import Passage
 from bot.remix.spec import RemixSpec
@@ -112,7 +112,7 @@ def _cuts_out_a_middle(passages: list[Passage]) -> bool:
 
 def _trace_stretch(passage: Passage, length: int) -> Stretch:
     start, stop = (len(join(passage.tokens[:end])) for end in (passage.offset, passage.offset + length))
-    return Stretch(passage.row, checksum(passage.message.content), start, stop)
+    return Stretch(passage.row, start, stop)
 
 
 def _find_span(passage: Passage, length: int) -> Span:

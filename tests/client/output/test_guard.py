@@ -119,11 +119,10 @@ async def test_autocomplete_is_stopped(stage):
     assert asking.result() == []
 
 
-async def test_chatter_and_a_schedule_are_made_afresh(stage):
+async def test_chatter_and_a_schedule_are_stopped(stage):
     world, registry = stage.world, stage.client.registry
     await world.ask(stage.general, stage.owner, "!chatter 100%")
     assert "walrus" in await limited(stage, world.say(stage.general, stage.owner, "walrus"), lock)
-    assert "kettle" in (await world.next_post(stage.general)).content
 
     await world.ask(stage.general, stage.owner, "!schedule every 1h")
     firing = registry.scheduler.fire(registry.archives[stage.guild.id], 1, datetime.now(UTC) + timedelta(days=1))

@@ -20,15 +20,14 @@ async def test_an_imitation_is_posted_under_a_name_that_says_so(stage):
     assert post.author is not world.bot
     assert (await interaction.next_reply()).ephemeral
 
-    post.extra["application_id"] = str(world.bot.id)
     await world.say(general, owner, "what kettle?", reply_to=post)
-    assert "kettle" in (await world.next_post(general)).content
+    assert (await world.next_post(general)).author.name == post.author.name
 
 
 async def test_without_its_webhook_or_the_permission_it_is_an_ordinary_reply(stage):
     async def is_persona():
         post = await stage.world.ask(stage.general, stage.guild.owner, "!mimic discordia")
-        assert "imitation" in post.content
+        assert f"{post.author.name} {post.content}".count("imitation") == 1
         return post.author is not stage.world.bot
 
     assert await is_persona()

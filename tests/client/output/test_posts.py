@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.client.output.posts import PostBuilder
+from bot.client.output.posts import Origin, PostBuilder
 from bot.client.output.removers import may_remove, remove_button_id
 from bot.framework.reply import Reply
 
@@ -26,7 +26,7 @@ async def test_whoever_is_quoted_in_a_ramble_can_remove_it_after_a_restart(serve
 
 
 async def posted(text):
-    return [post.content for post in await PostBuilder().posts(Reply(text, remixed=True), 1, "")]
+    return [post.content for post in await PostBuilder().posts(Reply(text, remixed=True), Origin(1))]
 
 
 @pytest.mark.parametrize(

@@ -38,3 +38,15 @@ async def test_quiet_that_was_set_by_a_clock_far_ahead_ends_with_that_clock(oper
         await operator.ask("!quiet 1h")
         assert operator.archive.settings.is_quiet
     assert not operator.archive.settings.is_quiet
+
+
+async def test_chatter_takes_a_channel_or_all(guild):
+    def shares():
+        return [guild.archive.settings.get_chatter(channel) for channel in (11, 12)]
+
+    assert "<#12>" in (await guild.say("chatter #rambles 5%")).text
+    assert shares() == [0, 0.05]
+    await guild.say("chatter 2% all")
+    assert shares() == [0.02, 0.02]
+    await guild.say("chatter off in #rambles")
+    assert shares() == [0.02, 0]

@@ -59,10 +59,10 @@ async def test_a_command_that_cannot_work_is_refused_at_once(demo):
     await demo.terminal.speak_as("otto")
     await demo.ask("!mimic off")
     for command, cause in {
-        "mimic nobody": "no messages from them",
+        "mimic nobody": "by that name",
         "mimic otto": "not to be imitated",
         "tellme about xylophones": "haven't heard",
-        "ramble in:#nowhere": "nothing from that channel",
+        "ramble in:#nowhere": "know that channel",
         "ramble before:1990 in:general": "nothing from that period",
         "ramble words:1": "so few words",
     }.items():

@@ -5,6 +5,7 @@ from bot.commands.admin.settings import SETTINGS
 
 async def test_every_setting_is_shown_and_kept(guild):
     changes = {
+        "cooldown": ("2m", "120 s"),
         "chaos": ("4", "4"),
         "prefix": ("rb.", "rb."),
         "timezone": ("europe/berlin", "Europe/Berlin"),
@@ -26,7 +27,7 @@ async def test_every_setting_is_shown_and_kept(guild):
 @pytest.mark.parametrize(("prefix", "typed"), [("?", "?help"), ("r?", "r?help"), ("none", "/help")])
 async def test_replies_speak_in_the_servers_prefix(operator, prefix, typed):
     await operator.ask(f"!set prefix {prefix}")
-    assert f"`{typed} options`" in await operator.ask(typed)
+    assert f"`{typed} options`" in (await operator.say(typed)).note
 
 
 async def test_a_wrong_value_changes_nothing(guild):

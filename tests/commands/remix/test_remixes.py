@@ -44,7 +44,7 @@ async def test_me_is_the_asker(demo):
 
 
 async def test_a_wrong_name_is_refused_with_advice(demo):
-    assert "Check the name" in await demo.refused("!mimic nobody")
+    assert "Check it" in await demo.refused("!mimic nobody")
     assert "`about`" in await demo.refused("!mimic otto goose")
 
 

@@ -107,7 +107,7 @@ async def test_all_the_options_together(demo):
 
 async def test_a_wrong_option_is_refused_with_what_it_takes(operator):
     for text, advice in {
-        "count:3": "It takes `from:`",
+        "count:3": "It takes `words:`",
         "order:two": "whole number",
         "unit:byte": "`word`, `subword` or `letter`",
         'start:"never closed': "not closed",
@@ -126,3 +126,9 @@ def test_a_title_and_other_colons_are_not_options():
 async def test_options_that_together_select_nothing_are_refused(demo):
     for unit in ("word", "subword", "letter"):
         assert "too little text" in await demo.refused(f"!mimic otto in:potions unit:{unit}")
+
+
+async def test_words_takes_a_range(demo):
+    for low, high in ((8, 12), (40, 50)):
+        assert all(low <= len(text.split()) <= high for text in await demo.many(f"!ramble words:{low}-{high}", 5))
+    assert "1 to 2,000" in await demo.refused("!ramble words:0-9")

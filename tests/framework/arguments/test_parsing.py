@@ -62,4 +62,4 @@ def test_any_text_is_parsed_or_refused(name, pieces):
     invocation = parse_line(f"{name} {''.join(pieces)}", COMMANDS)
     command = COMMANDS[COMMANDS[invocation.name].top_name]
     assert command.name == name
-    assert msgspec.to_builtins(invocation.options).keys() <= set(command.options)
+    assert msgspec.to_builtins(invocation.options).keys() <= {*command.options, "min_words"}

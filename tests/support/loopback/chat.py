@@ -80,7 +80,8 @@ class Chat(World):
             self.posts.append(message)
             if message.reply_to and (reply := self._awaited.pop(message.reply_to.id, None)) and not reply.done():
                 reply.set_result(message)
-            if not message.ephemeral:
+            # The first ramble follows a backfill by chance, so it is only in `posts`.
+            if not (message.ephemeral or "My first ramble" in message.content):
                 message.channel.unread_posts.put_nowait(message)
 
     def _emit(self, channel, event, data):

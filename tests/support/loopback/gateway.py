@@ -13,6 +13,7 @@ from discord import Intents
 from tests.support.loopback import payloads
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, RECONNECT, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 7, 9, 10, 11
+REQUEST_MEMBERS = 8
 REPLAY_LIMIT = 20_000
 UNSENT_LIMIT = 1_000
 
@@ -139,7 +140,20 @@ class Gateway:
             return self._identify(connection, frame["d"])
         elif frame["op"] == RESUME:
             self._resume(connection, frame["d"])
+        elif frame["op"] == REQUEST_MEMBERS:
+            self._send_members(connection, frame["d"])
         return None
+
+    def _send_members(self, connection, asked):
+        """Without the members intent, only a look-up by ID or by the start of a name is answered."""
+        guild, start = self._world.guilds[int(asked["guild_id"])], (asked.get("query") or "\0").lower()
+        ids = set(map(int, asked.get("user_ids", ())))
+        found = [user for user in guild.members if user.id in ids or user.name.lower().startswith(start)]
+        members = [payloads.member(guild, user) for user in found[:100]]
+        chunk = {"guild_id": str(guild.id), "members": members, "chunk_index": 0, "chunk_count": 1}
+        for session in self.live:
+            if session.connection is connection:
+                session.dispatch("GUILD_MEMBERS_CHUNK", chunk | {"nonce": asked.get("nonce")})
 
     def _identify(self, connection, data):
         world = self._world

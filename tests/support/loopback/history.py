@@ -5,7 +5,7 @@ from heapq import merge
 from itertools import islice
 
 
-class HistorySync:
+class History:
     def __init__(self):
         self._kept = {}
         self._ids = []

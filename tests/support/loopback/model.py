@@ -10,7 +10,7 @@ from itertools import count
 from discord import ChannelType, PermissionOverwrite, Permissions
 from discord.utils import time_snowflake
 
-from tests.support.loopback.history import HistorySync
+from tests.support.loopback.history import History
 
 FOUNDED = datetime(2016, 1, 1, tzinfo=UTC)
 EPHEMERAL, LOADING = 1 << 6, 1 << 7
@@ -98,7 +98,7 @@ class Channel:
     id: int = field(default_factory=_old_snowflake)
     overwrites: dict[Role | User, PermissionOverwrite] = field(default_factory=dict, repr=False)
     invited: set[User] = field(default_factory=set, repr=False)
-    history: HistorySync = field(default_factory=HistorySync, repr=False)
+    history: History = field(default_factory=History, repr=False)
     unread_posts: asyncio.Queue = field(default_factory=asyncio.Queue, repr=False)
 
     @property
