@@ -12,13 +12,12 @@ from bot.framework.arguments import options, parsing
 from bot.framework.resolve import channels, subjects
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "commands.md"
-MARKER = "<!-- The rest is generated from the commands' declarations by `make docs`. -->\n"
+START, END = "<!-- Generated from the commands' declarations by `make docs`: start -->\n", "<!-- end -->\n"
 
 
 def current_page():
-    by_hand, marker, _ = PAGE.read_text(encoding="utf-8").partition(MARKER)
-    assert marker
-    return by_hand + marker + write_reference(COMMANDS)
+    before, rest = PAGE.read_text(encoding="utf-8").split(START)
+    return f"{before}{START}{write_reference(COMMANDS)}\n{END}{rest.split(END)[1]}"
 
 
 def test_the_reference_is_current():
