@@ -67,6 +67,7 @@ class Reply:
     verbatim: bool = False  # any markdown in the text is its authors', not ours
     subjects: tuple[Person, ...] = ()
     persona: bool = False  # may be posted under its one subject's name and avatar
+    turns: tuple["Reply", ...] = ()  # of an exchange, to be posted that way one by one
     tts: bool = False
     trace: tuple[Stretch, ...] = ()
     spans: tuple[Span, ...] = ()  # what later remixes should avoid for a while

@@ -40,7 +40,7 @@ async def _find_failure(request: Request) -> str | None:
     command = request.commands[request.invocation.name]
     assert isinstance(command, Command)
     try:
-        await command.run(request)
+        reply = await command.run(request)
     except Refusal as reason:
         return str(reason)
-    return None
+    return None if reply.ok else reply.text

@@ -155,16 +155,24 @@ class Delivery:
             self.live_posts.follow(context, reply.live, SentPost(sent.id, edit, origin))
 
     async def _as_persona(self, context: ChannelContext, reply: Reply, guard: Guard, origin: Origin) -> bool:
-        """Post an imitation under its subject's avatar, if that is wanted and possible. The name is its label."""
+        """Post an imitation, or each turn of one, under its subject's avatar, if that is wanted and possible."""
         if not reply.persona:
             return False
-        posts = await self.post_builder.posts(replace(_audible(context, reply), label=""), origin)
-        if len(posts) > 1:
+        whole = replace(_audible(context, reply), label="")  # the name is its label
+        parts = [replace(turn, read_set=whole.read_set, tts=whole.tts) for turn in whole.turns] or [whole]
+        parts[-1] = replace(parts[-1], note=whole.note, again=whole.again)
+        # Any turn can be seen or linked to alone, so each says who asked.
+        laid_out = [await self.post_builder.posts(part, origin) for part in parts]
+        if any(len(posts) > 1 for posts in laid_out):
             return False
-        async with guard.sending():
-            message_id = await self._personas.post(context, reply.subjects[0], posts[0])
-        _remember(context, reply, message_id)
-        return message_id is not None
+        for part, (post,) in zip(parts, laid_out, strict=True):
+            async with guard.sending():
+                message_id = await self._personas.post(context, part.subjects[0], post)
+            if message_id is None:
+                return False
+            _remember(context, part, message_id)
+            guard.has_sent = True
+        return True
 
     async def _dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
         with suppress(discord.HTTPException):

@@ -35,9 +35,15 @@ async def _write_exchange(request: Request, people: tuple[Person, ...], about: s
         exchange = prefer_chat(request, view, spec, lambda spec: make_conversation(view, spec, make_rng(request)))
         text = "\n".join(f"**{shown_name(person.name, view.blocklist)}:** {said.text}" for person, said in exchange)
         whole = Remix(text, [sentence for _, said in exchange for sentence in said.sentences])
-        return replace(build_reply(view, whole, people), verbatim=False)
+        turns = tuple(_build_turn(person, said) for person, said in exchange)
+        return replace(build_reply(view, whole, people), verbatim=False, persona=view.settings.persona, turns=turns)
 
     return await run_remix(request, write, people, about)
+
+
+def _build_turn(person: Person, said: Remix) -> Reply:
+    trace = tuple(stretch for sentence in said.sentences for stretch in sentence.stretches)
+    return Reply(said.text, remixed=True, subjects=(person,), trace=trace)
 
 
 COMMANDS = (

@@ -1,5 +1,8 @@
 """Imitations by webhook. These use the loopback server, as simcord lets no webhook send a button."""
 
+from itertools import pairwise
+
+from tests.client.simulated import sentences
 from tests.support.loopback import until
 
 
@@ -35,3 +38,19 @@ async def test_without_its_webhook_or_the_permission_it_is_an_ordinary_reply(sta
     assert [await is_persona(), await is_persona()] == [False, True]
     stage.world.edit_role(stage.guild, stage.guild.bot_role, manage_webhooks=False)
     assert not await is_persona()
+
+
+async def test_each_turn_of_a_convo_is_posted_as_its_speaker(stage):
+    world, general, zelda = stage.world, stage.general, stage.world.add_member(stage.guild, "zelda")
+    for line in sentences("walrus"):
+        await world.say(general, zelda, line)
+    posts = [await world.ask(general, stage.guild.owner, "!convo")]
+    while "Again" not in posts[-1].buttons:
+        posts.append(await world.next_post(general))
+    assert {post.author.name for post in posts} == {"d·iscordia (imitation)", "zelda (imitation)"}
+    assert all("Remove" in post.buttons and "**" not in post.content for post in posts)
+    assert all(one.author.name != other.author.name for one, other in pairwise(posts))
+
+    world.edit_role(stage.guild, stage.guild.bot_role, manage_webhooks=False)
+    post = await world.ask(general, stage.guild.owner, "!convo")
+    assert post.author is world.bot and "**zelda:**" in post.content

@@ -62,8 +62,9 @@ async def test_a_command_that_cannot_work_is_refused_at_once(demo):
         "mimic nobody": "by that name",
         "mimic otto": "not to be imitated",
         "tellme about xylophones": "haven't heard",
+        "tellme about <@999>": "Nobody has said much",
         "ramble in:#nowhere": "know that channel",
-        "ramble before:1990 in:general": "nothing from that period",
+        "ramble before:1990 in:general": "from that period",
         "ramble words:1": "so few words",
     }.items():
         assert cause in await demo.refused(f"!schedule hourly {command}"), command
