@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import regex
 
-from bot.text.abbreviations import mark_abbreviations
+from bot.text.abbreviations import mark_inner_dots
 from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
 from bot.text.markup import prose
 from bot.text.tokens import Token, code_of, fold_word, split_chunk, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
-_RULES_VERSION = 4
+_RULES_VERSION = 5
 _EMOJI = Kind.EMOJI  # looking a member up on its enum is slow
 _DERIVED_CHUNKS, _SPELT_CHUNKS = 70_000, 20_000
 _LONGEST_CACHED_CHUNK = 48
@@ -73,7 +73,7 @@ class Lexer:
 
 
 def _split_chunks(text: str) -> list[str]:
-    return (mark_abbreviations(text) if ". " in text else text).split()
+    return (mark_inner_dots(text) if ". " in text else text).split()
 
 
 def _pack(tokens: list[Token]) -> bytes:

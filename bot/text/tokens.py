@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import regex
 
-from bot.text.abbreviations import GOES_ON
+from bot.text.abbreviations import MAY_GO_ON, is_abbreviation
 from bot.text.filters.secrets import GAP, is_secret
 from bot.text.kinds import KIND_MASK, WORDLIKE, Kind, word_kind
 from bot.text.markup import LINE_BREAK
@@ -136,7 +136,7 @@ def split_chunk(chunk: str) -> list[Token]:
         return [Token(simple[1], _classify_word(simple[1].lower()), True), *_SIMPLE_ENDINGS[simple[2]]]
     if chunk == LINE_BREAK:
         return [BREAK]
-    if chunk.endswith(f".{GOES_ON}"):
+    if chunk.endswith(f".{MAY_GO_ON}"):
         return _attach_dot(split_chunk(chunk[:-1]))
     if GAP in chunk or is_secret(chunk):
         return _split_around_secrets(chunk)
@@ -144,9 +144,9 @@ def split_chunk(chunk: str) -> list[Token]:
 
 
 def _attach_dot(tokens: list[Token]) -> list[Token]:
-    """Make a final full stop part of the word before it."""
+    """Make a final full stop part of the abbreviation before it, if there is one."""
     match tokens:
-        case [*before, word, Token("."), Token(kind=Kind.BREAK)] if word.kind in WORDLIKE:
+        case [*before, word, Token("."), Token(kind=Kind.BREAK)] if is_abbreviation(word.text):
             return [
                 *before,
                 Token(f"{word.text}.", Kind.NUMBER if word.kind is Kind.NUMBER else Kind.WORD, word.spaced),

@@ -48,7 +48,7 @@ def read_array(source: Source, context: Context) -> Iterator[Message]:
 
 
 def _decode_lines(source: Source) -> Iterator[tuple[int, _Record]]:
-    for number, line in enumerate(source.read_lines(newline="\n"), 1):
+    for number, line in enumerate(source.read_lines(), 1):
         try:
             yield number, _decode(line)
         except (msgspec.DecodeError, RecursionError):

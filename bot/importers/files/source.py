@@ -69,13 +69,11 @@ class Source:
         """The start of the text, by which its format is recognised."""
         return next(self.read_blocks(errors="replace"), "")[:HEAD_CHARS]
 
-    def read_blocks(
-        self, *, newline: str | None = None, errors: str = "strict", whole_lines: bool = False
-    ) -> Iterator[str]:
+    def read_blocks(self, *, errors: str = "strict", whole_lines: bool = False) -> Iterator[str]:
         """Yield the text in blocks of some 64,000 characters."""
         encoding, line = self.encoding, 1
         with self._open_bytes() as (stored, stream):
-            text = io.TextIOWrapper(stream, encoding, errors, newline)
+            text = io.TextIOWrapper(stream, encoding, errors)
             try:
                 while block := text.read(_BLOCK_CHARS):
                     if whole_lines:
@@ -92,9 +90,9 @@ class Source:
                 cause = f"the text is not valid {encoding}. Name the file's encoding with --encoding"
                 raise self.error(place, cause) from error
 
-    def read_lines(self, *, newline: str | None = None, errors: str = "strict") -> Iterator[str]:
+    def read_lines(self, *, errors: str = "strict") -> Iterator[str]:
         """Yield the lines without their ends."""
-        blocks = self.read_blocks(newline=newline, errors=errors, whole_lines=True)
+        blocks = self.read_blocks(errors=errors, whole_lines=True)
         return chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
 
     @contextmanager

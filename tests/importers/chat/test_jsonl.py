@@ -64,7 +64,7 @@ def test_times_are_kept_to_the_millisecond(read, stamp):
     assert message.sent_at == at(2024, 1, 15, 10, 30) + 123
 
 
-def test_lines_end_only_at_a_line_feed_and_skips_are_counted(save):
+def test_lines_end_only_at_a_line_end_and_skips_are_counted(save):
     contents = ["a\u2028b\x85c", " ", "x" * (MAX_MESSAGE_CHARS + 1), "cut \\ud83d"]
     found, reading = read_all(save("\n\n".join(f'{{"author":"a","content":"{text}"}}' for text in contents)))
     assert [message.content for message in found] == ["a\u2028b\x85c", "cut \ufffd"]

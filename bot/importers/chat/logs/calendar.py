@@ -33,7 +33,7 @@ _HOUR, _HALF_DAY, _DAY = timedelta(hours=1), timedelta(hours=12), timedelta(days
 
 def find_day(line: str) -> str:
     """Find the date in a line that opens a day, if it is one."""
-    found = _NEW_DAY.match(line)
+    found = _NEW_DAY.match(line.replace("\xa0", " "))
     return re.sub("[年년月월] ?", "-", found["date"]).rstrip("日일") if found else ""
 
 
@@ -79,7 +79,11 @@ class Calendar:
         if day := find_day(text):
             self.earlier = self.earlier or copy(self)
             self._open_day(day, self._find_order(day))
-            if (found := _NEW_DAY.match(text)) and found["zone"] and self._context.options.timezone == "UTC":
+            if (
+                (found := _NEW_DAY.match(text.replace("\xa0", " ")))
+                and found["zone"]
+                and self._context.options.timezone == "UTC"
+            ):
                 with suppress(ValueError):
                     self._zone = dates.parse_moment(f"2000-01-01 00:00 {found['zone']}", None).tzinfo or self._zone
 

@@ -8,14 +8,14 @@ from bot.importers.chat.logs.reader import Entry, Layout, parse_single_line, str
 from bot.importers.context import drop_copy_mark
 
 # Chatterino puts a name in another script before the login. A program's log has its level where the name would be.
-_SAID = r"(?:[^\x00-\x7f]\S* )?(?!(?:INFO|DEBUG|WARN(?:ING)?|ERROR):)(?P<author>[\w.\[\]-]{1,40}): "
+_SAID = r"(?:[^\x00-\x7f]\S*\s)?(?!(?:INFO|DEBUG|WARN(?:ING)?|ERROR):)(?P<author>[\w.\[\]-]{1,40}):\s"
 _DAY = r"\d{4}-\d\d?-\d\d?"
 # A date with no zone is left to WhatsApp, whose lines look the same.
 _LINE = re.compile(
-    rf"(?:\[(?P<time>\d\d?:\d\d(?::\d\d)?|{_DAY} \d\d:\d\d:\d\d [A-Z]{{3,4}})\] ++(?:{_SAID})?)?(?P<text>.*)"
+    rf"(?:\[(?P<time>\d\d?:\d\d(?::\d\d)?|{_DAY}\s\d\d:\d\d:\d\d\s[A-Z]{{3,4}})\]\s++(?:{_SAID})?)?(?P<text>.*)"
 )
 _JUSTLOG_LINE = re.compile(
-    rf"(?:\[(?P<time>{_DAY} \d\d:\d\d:\d\d)\] #(?P<channel>[a-z0-9_]{{3,25}}) (?:{_SAID})?)?(?P<text>.*)"
+    rf"(?:\[(?P<time>{_DAY}\s\d\d:\d\d:\d\d)\]\s#(?P<channel>[a-z0-9_]{{3,25}})\s(?:{_SAID})?)?(?P<text>.*)"
 )
 _NAMED_WITH_COLON = re.compile(r"[^:]{1,30}: ")
 _MOST_MISFITS = 0.1  # for each line that fits
