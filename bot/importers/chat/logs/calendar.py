@@ -17,7 +17,7 @@ from bot.importers.files.source import Source
 DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(0[1-9]|1[0-2])[-_./]?([0-3]\d)(?!\d)")
 IRC_NEW_DAY = re.compile(r"(?:--- (?:Log opened|Day changed)|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) (.{6,40})")
 
-_NO_DAY = "with times but no day, imported undated unless the file's name holds a date"
+_NO_DAY = "with times but no day in it or in its name, imported undated"
 # A line that holds a date and little else.
 _NEW_DAY = re.compile(
     r"\W{0,40}+(?:(?:Start logging at|Log started:|(?:Day|Date) changed to) )?(?:[^\W\d]{2,9}\.?,? )??"
