@@ -63,9 +63,9 @@ async def test_one_short_message_is_too_little_and_the_reply_says_what_would_hel
 
 
 async def test_two_sentences_that_meet_are_enough(operator):
-    await operator.add("the cat sat on the mat", "my dog slept on the sofa")
+    await operator.add("the cat sat on the mat", "my dog slept on the rug")
     replies = await operator.many("!ramble order:2", 10)
-    assert set(replies) == {"the cat sat on the sofa", "my dog slept on the mat"}
+    assert set(replies) == {"the cat sat on the rug", "my dog slept on the mat"}
 
 
 async def test_recent_replies_are_repeated_only_when_there_is_nothing_else(operator):

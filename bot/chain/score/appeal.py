@@ -78,8 +78,8 @@ def coined_words(splices: Splices) -> Any:
 
 
 WEIGHTS: dict[Term, float] = {
-    vivid_ending: 1.1,
-    vivid_stretches: 0.9,
+    vivid_ending: 1.7,
+    vivid_stretches: 1.1,
     telling_stretches: 0.35,
     first_person: 0.2,
     jargon: -0.3,

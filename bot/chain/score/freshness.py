@@ -25,9 +25,9 @@ class RecentUse:
         self._joins = np.sort(_pair_up(rows))
 
     def count_uses(self, rows: Positions, starts: Positions, stops: Positions) -> Scores:
-        """Count the recent uses of each walk's tokens, given a column for each stretch. Older ones count for less."""
+        """Count the recent uses of the tokens in each of these stretches. An older use counts for less."""
         first, last = (self._keys.searchsorted((rows << _SHIFT) + ends) for ends in (starts, stops))
-        return np.asarray((self._totals[last] - self._totals[first]).sum(axis=1))
+        return np.asarray(self._totals[last] - self._totals[first])
 
     def repeats_join(self, rows: Positions) -> Flags:
         """Tell for each walk whether it joins two messages that were joined lately."""

@@ -101,54 +101,50 @@ _VIVID = """
     wife husband girlfriend boyfriend mom mum mother dad father grandma grandpa grandmother granny sister brother
     parents family uncle aunt boss neighbor neighbour neighbors landlord teacher doctor dentist lawyer police cops
     king queen president god jesus devil satan santa ninja wizard alien aliens robot robots ghost zombie zombies
-    vampire clown noob noobs nerd nerds geek army mafia government humans humanity enemy enemies friend friends hero
-    cat cats kitten dog dogs puppy horse cow cows pig pigs sheep goat chicken chickens duck ducks goose bird birds fish
+    vampire clown noob noobs nerd nerds geek army mafia government humans humanity enemy enemies friends hero cat
+    cats kitten dog dogs puppy horse cow cows pig pigs sheep goat chicken chickens duck ducks goose bird birds fish
     shark whale whales monkey monkeys bears lion tiger rat rats frog snake lizard dragon dragons unicorn spider
-    penguin elephant squirrel rabbit dinosaur monster beast animal animals
-    pizza beer beers wine vodka whiskey rum coffee tea milk cheese bacon egg eggs bread toast cake pie cookie cookies
-    candy chocolate soup sandwich burger taco tacos steak potato potatoes banana bananas butter sauce popcorn noodles
-    food breakfast lunch dinner snack snacks salad rice ramen juice meat
-    face brain brains nose mouth teeth hair beard finger fingers leg legs feet butt ass arse heart soul
-    pants shirt socks shoes hat clothes pocket
-    house bed kitchen bathroom toilet shower basement garage garden couch sofa fridge oven toaster microwave door roof
-    car truck boat bike rocket plane lambo moon mars planet universe earth ocean beach island mountain desert forest
-    cave church prison jail hospital hell heaven grave fire hammer sword trash garbage poop shit crap fart magic
-    treasure party wedding funeral birthday christmas holiday vacation gym taxes
-    love loves hate hates dead death cry crying scream screaming laugh dance dancing sing singing hug marry married
-    divorce eat eats eating ate drink drinking drunk sleep sleeping asleep nap dream dreams pray explode exploded
-    destroy destroyed steal stole fight war smell smells smoke smoking panic regret blame betray worship sacrifice
-    angry scared sad lonely hungry tired lazy bored ashamed proud jealous stupid dumb crazy insane evil beautiful cute
-    rich poor delicious illegal cursed doomed life pain fear sucks nightmare feelings
-    stepdad cousin cousins roommate roommates coworker coworkers gf ex nan grandkids priest pope nun monk farmer
-    plumber waiter chef cowboy knight prince princess witch goblin goblins troll trolls elf elves dwarf demon demons
-    angel angels gods lord overlord overlords villain peasant peasants servant stranger strangers tourist tourists
-    hippie hippies hipster wizards clowns cult therapist therapy
-    kittens kitty puppies hamster pony donkey llama camel goats geese pigeon pigeons parrot owl eagle crow seagull
-    turtle crab crabs lobster shrimp squid octopus dolphin worm worms bee bees ant ants wolf wolves fox bunny panda
-    gorilla ape apes weasel badger raccoon possum moose deer lizards frogs snakes spiders dinosaurs horses
-    pasta spaghetti burrito nachos sushi curry fries sausage ham beef pork turkey tuna beans bean carrot carrots onion
-    onions garlic tomato tomatoes mushroom mushrooms pickle pickles pineapple lemon orange peanuts nuts pancakes
-    waffles donut donuts muffin biscuit biscuits cereal yogurt pudding cream sugar salt pepper honey jam mustard
-    ketchup mayo gravy soda coke booze tequila champagne groceries meal dessert leftovers bbq cigar cigars cigarettes
-    tobacco hangover
-    eyes ears tongue throat stomach belly bones skull toes knee knees elbow thumb sweat tears moustache tattoo haircut
-    trousers shorts jacket coat suit dress boots slippers pyjamas pajamas underwear costume helmet crown wig glasses
-    wallpaper pillow blanket mattress chair carpet curtains closet attic shed fence lawn stairs ladder elevator sink
-    bath bathtub soap towel laundry dishes dishwasher kettle freezer vacuum spoon bucket basket bottle candle brick
-    bricks shovel tent umbrella balloon guitar piano drums trumpet toy toys lego dumpster coffin
-    cars tractor train taxi bicycle yacht ship submarine helicopter spaceship ferrari castle palace mansion dungeon
-    temple hotel restaurant pub casino circus zoo museum farm village jungle swamp river lake sea volcano sky sun
-    galaxy rainbow snow storm tornado mud dirt sand grass tree trees flowers apocalypse religion
-    rent mortgage salary homework exam diet retirement lottery ransom revenge conspiracy prophecy ritual miracle
-    destiny dignity sanity ego karma childhood romance friendship happiness sadness anxiety madness stupidity greed
-    shame despair glory wisdom chaos disaster bullshit nonsense drama gossip meme memes
-    cried laughing laughed yell yelling shout whisper sang danced hugs bite lick chew swallow sniff sneeze cough puke
-    vomit pee piss sweating bleeding starving drown drowning swim swimming climb crawl flying slap tickle cook cooking
-    bake baking fried boiling melt burning drank slept woke dreaming praying begging beg apologize forgive confess
-    summon haunt haunted arrested fired robbed stealing hiding retire flirt hated loved
-    grumpy nervous paranoid terrified furious embarrassed offended miserable depressed sleepy sober homeless bald
-    hairy smelly sticky greasy soggy spicy tasty fluffy shiny filthy gross creepy silly fancy handsome adorable
-    majestic glorious holy sacred immortal magical invisible useless pathetic ridiculous suspicious"""
+    penguin elephant squirrel rabbit dinosaur monster beast animal animals pizza beer beers vodka whiskey rum coffee
+    tea milk cheese bacon egg eggs bread toast cake pie cookie cookies candy chocolate soup sandwich burger taco
+    tacos steak potato potatoes banana bananas butter sauce popcorn noodles food breakfast lunch dinner snack snacks
+    salad rice ramen juice meat brain brains nose mouth teeth hair beard finger fingers leg legs feet butt ass arse
+    heart soul pants shirt socks shoes hat clothes pocket house bed kitchen bathroom toilet shower basement garage
+    garden couch sofa fridge oven toaster microwave door roof car truck boat bike rocket plane lambo moon mars
+    planet earth beach island mountain desert forest cave church prison jail hospital hell heaven grave fire hammer
+    sword trash garbage poop shit crap fart magic treasure party wedding funeral birthday christmas holiday vacation
+    gym taxes love loves hate hates dead death cry crying scream screaming laugh dance dancing sing singing hug
+    marry married divorce eat eats eating ate drink drinking drunk sleep sleeping asleep nap dream dreams pray
+    explode exploded destroy steal stole fight war smell smells smoke smoking panic regret betray worship sacrifice
+    angry scared sad lonely hungry tired lazy bored ashamed proud jealous stupid dumb crazy insane evil beautiful
+    cute rich delicious illegal cursed doomed sucks nightmare feelings stepdad cousin cousins roommate roommates
+    coworker coworkers gf nan grandkids priest pope nun monk farmer plumber waiter chef cowboy knight prince
+    princess witch goblin goblins troll trolls elf elves dwarf demon demons angel angels gods lord overlord
+    overlords villain peasant peasants servant stranger strangers tourist tourists hippie hippies hipster wizards
+    clowns cult therapist therapy kittens kitty puppies hamster pony donkey llama camel goats geese pigeon pigeons
+    parrot owl eagle crow seagull turtle crab crabs lobster shrimp squid octopus dolphin worm worms bee bees ant
+    ants wolf wolves fox bunny panda gorilla ape apes weasel badger raccoon possum moose deer lizards frogs snakes
+    spiders dinosaurs horses pasta spaghetti burrito nachos sushi curry fries sausage ham beef pork turkey tuna
+    beans bean carrot carrots onion onions garlic tomato tomatoes mushroom mushrooms pickle pickles pineapple lemon
+    orange peanuts nuts pancakes waffles donut donuts muffin biscuit biscuits cereal yogurt pudding cream sugar salt
+    pepper honey jam mustard ketchup mayo gravy soda coke booze tequila champagne groceries meal dessert leftovers
+    bbq cigar cigars cigarettes tobacco hangover eyes ears tongue throat stomach belly bones skull toes knee knees
+    elbow thumb sweat tears moustache tattoo haircut trousers shorts jacket coat dress boots slippers pyjamas
+    pajamas underwear costume helmet crown wig glasses wallpaper pillow blanket mattress chair carpet curtains
+    closet attic shed fence lawn stairs ladder elevator bath bathtub soap towel laundry dishes dishwasher kettle
+    freezer vacuum spoon bucket basket bottle candle brick bricks shovel tent umbrella balloon guitar piano drums
+    trumpet toy toys lego dumpster coffin cars tractor train taxi bicycle yacht submarine helicopter spaceship
+    ferrari castle palace mansion dungeon temple hotel restaurant pub casino circus zoo museum farm village jungle
+    swamp river lake volcano sky sun galaxy rainbow snow storm tornado mud dirt grass tree trees flowers apocalypse
+    religion rent mortgage salary homework exam diet retirement lottery ransom revenge conspiracy prophecy ritual
+    miracle destiny dignity sanity ego karma childhood romance friendship happiness sadness anxiety madness
+    stupidity greed shame despair glory wisdom chaos disaster bullshit nonsense drama gossip meme memes cried
+    laughing laughed yell yelling shout whisper sang danced hugs bite lick chew swallow sniff sneeze cough puke
+    vomit pee piss sweating bleeding starving drown drowning swim swimming climb crawl flying slap tickle cook
+    cooking bake baking fried boiling melt burning drank slept woke dreaming praying begging beg confess summon
+    haunt haunted arrested fired robbed stealing retire flirt hated loved grumpy nervous paranoid terrified furious
+    embarrassed offended miserable depressed sleepy sober homeless bald hairy smelly sticky greasy soggy spicy tasty
+    fluffy shiny filthy gross creepy silly fancy handsome adorable majestic glorious holy sacred immortal magical
+    invisible pathetic ridiculous"""
 
 _SLOT_SHIFT = 12  # a slot for each value of a code's top 20 bits; one unlisted word in a thousand shares a slot
 _VIVID_BIT = 0x80

@@ -17,16 +17,16 @@ from bot.remix.result import Sentence
 from bot.remix.spec import RemixSpec, Unit
 
 # Counted in sentences and not in seconds, so that a seed gives the same reply on any machine that keeps up.
-_READS_PER_REPLY, _READS_PER_SENTENCE = 72, 24
+_READS_PER_REPLY, _READS_PER_SENTENCE = 80, 30
 _SENTENCES_PER_PARAGRAPH = 4
 _BATCH = 6
-_ENOUGH_SOUND = 3
+_ENOUGH_SOUND = 4
 
 # The log-odds that a sentence is sound.
 _BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.65, 0.22, 0.02
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
 _CHAIN_SOUNDNESS, _SUREST = 0.7, np.log(0.97)
-_GATE = 1.7
+_GATE = 2.1
 
 _CONFIDENCE, _SURPRISE = 1.0, 0.05
 _MOST_SURPRISE = 8  # nats

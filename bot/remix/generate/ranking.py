@@ -19,14 +19,14 @@ from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
 _SOUNDNESS = 5.0
-_LIKENESS = 1.9
+_LIKENESS = 1.7
 _FUN_IN_IMITATIONS = 0.7
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
-_REUSED_TOKEN, _REPEATED_JOIN = 0.35, 20.0
+_REUSED_TOKEN, _REUSED_STRETCH, _REPEATED_JOIN = 0.25, 2.5, 20.0
 _SAME_CONVERSATION = 0.8
-_SHARED_PAIR = 0.7  # stands in for soundness on the shortlist
+_VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on the shortlist
 
 _CONVERSATION_ROWS = 12  # messages stored this close together are taken to belong together
 _LEVELLED, _MOST_LEVELLED = 5, 1.5  # walks, and the most that the best of them gives up
@@ -82,7 +82,9 @@ class Ranker:
         if len(walks.starts) <= most:
             return walks
         words = (walks.stops - walks.starts).sum(axis=1) / sourced.tokens_per_word
-        guesses = self._fun * ends_vividly(sourced.chain, walks) - _LENGTH_MISS * _miss_length(words, aim)
+        guesses = self._fun * _VIVID_ENDING * ends_vividly(sourced.chain, walks) - _LENGTH_MISS * _miss_length(
+            words, aim
+        )
         guesses += _LIKENESS * self._rate_likeness(sourced, walks) + _SHARED_PAIR * _count_shared_pairs(sourced, walks)
         return walks.only(np.argpartition(-guesses - self._rng.random(len(words)), most)[:most])
 
@@ -90,7 +92,9 @@ class Ranker:
         """Rate walks that all have the same number of joins."""
         splices = Splices(sourced.chain, walks, limits)
         rows, offsets = sourced.find_places(walks.starts)
-        reuse = self._recent.count_uses(rows, offsets, offsets + walks.stops - walks.starts)
+        sizes = walks.stops - walks.starts
+        uses = self._recent.count_uses(rows, offsets, offsets + sizes)
+        reuse = uses.sum(axis=1)
         soundness = rate_soundness(splices)
         appeal = (
             self._fun * (rate_appeal(splices) - _SAME_CONVERSATION * _count_near_joins(rows))
@@ -104,7 +108,11 @@ class Ranker:
             appeal = appeal + limits.form(splices.codes)
         total = np.where(splices.keep_limits(), _SOUNDNESS * self._chaos.care * soundness + appeal, -np.inf)
         likely = self._chaos.care * soundness > _PROMISING_SOUNDNESS * splices.sides.shape[-1]
-        staleness = _REUSED_TOKEN * reuse + _REPEATED_JOIN * self._recent.repeats_join(rows)
+        staleness = (
+            _REUSED_TOKEN * reuse
+            + _REUSED_STRETCH * np.minimum(uses / sizes, 1).sum(axis=1)  # a punch line is short, and works once
+            + _REPEATED_JOIN * self._recent.repeats_join(rows)
+        )
         return Ratings(
             _level_the_top(total) - staleness, soundness, appeal - staleness, likely & (reuse < _PROMISING_REUSE)
         )

@@ -23,7 +23,7 @@ _FEWEST_USES = 2
 _DISTINCTIVE = 0.2  # nats, for a line of one word; any other may be a little bland
 _LEAST_LIKENESS = -0.1
 _SPOILS_PHRASE = tabulate(dict.fromkeys((Kind.GAP, Kind.SYMBOL, Kind.NUMBER, Kind.MENTION, Kind.ODD), 1))
-_SAYS_SOMETHING = any_of(Role.NOUN, Role.VERB, Role.GERUND, Role.PARTICIPLE)
+_SAYS_SOMETHING = any_of(Role.NOUN, Role.GERUND)
 
 
 class Catchphrase(NamedTuple):

@@ -5,7 +5,7 @@ from bot.chain.score.freshness import RecentUse
 
 
 def uses(spans, *stretch):
-    return RecentUse(spans).count_uses(*np.array(stretch)[:, None, None])[0]
+    return RecentUse(spans).count_uses(*np.array(stretch)[:, None])[0]
 
 
 def test_only_the_overlap_in_the_same_message_counts():
