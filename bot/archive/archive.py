@@ -1,25 +1,39 @@
-"""One server's archive as the event loop sees it, and the set of them in a data folder."""
+"""One server's archive as the event loop sees it, and the set of them in a data folder.
+
+Reads never wait long. One waits for earlier writes only while they are quick. If an erasure, a wipe or an import has
+the file, it reads the last committed state, and its view leaves out whatever those writes will take away.
+"""
 
 import asyncio
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial, reduce
+from operator import or_
 from typing import Concatenate, ParamSpec, TypeVar
 
-from bot.archive.db.connection import Db, Mode, transaction
+from bot.archive.db.connection import Db, transaction
 from bot.archive.db.replacing import remove_abandoned
 from bot.archive.folder import archive_path, stored_guilds
 from bot.archive.pool import SLOW_THREADS, ArchiveFile, Pool
 from bot.archive.queue import ChangeQueue
 from bot.archive.read.read_set import ReadSet
 from bot.archive.read.view import Audience, View
-from bot.archive.tables import meta
+from bot.archive.read.withheld import NOTHING, Withheld
+from bot.archive.tables import meta, rows
+from bot.archive.wiper import PlannedWipe, Wiper
 from bot.archive.write import changes, wiping
 from bot.config import Config
 from bot.settings import Settings
+from bot.text.lexer import forget_cached_words
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _LINGER_SECONDS = 0.1  # lets a burst share one transaction
+_WAIT_FOR_WRITE_SECONDS = 0.02  # how long reads wait for a job of the writer's, or for another program's lock
+_WAIT_FOR_BATCH_SECONDS = 0.15  # and for a batch of changes, which a reply may be expected to know of
 
 
 class Archive:
@@ -35,13 +49,17 @@ class Archive:
         self._file = ArchiveFile(self.path, config.encryption_key)
         self._queue = ChangeQueue(self.path.name, self._apply, self._linger)
         self._slow_places = asyncio.Semaphore(SLOW_THREADS // 2)  # one server cannot take every thread
+        self._wiper = Wiper(self._wipe_in_steps)
+        self._withheld: list[Withheld] = []
+        self._writes_under_way = 0
+        self._reads_wait_until = math.inf  # on the monotonic clock; set by the writer's thread
 
     def submit(self, change: changes.Change) -> None:
-        """Queue a change. Every later `read` and `write` sees it."""
+        """Queue a change. No later view shows text that it takes away, and every later `write` sees it."""
         self._queue.submit(change)
 
     async def flush(self) -> None:
-        """Write the queued changes now."""
+        """Write the queued changes, however long that takes."""
         await self._queue.flush()
 
     async def with_view(
@@ -56,16 +74,12 @@ class Archive:
 
         Jobs take turns on a few generation threads. A `quick` one, which only looks something up, never waits for them.
         """
-
-        def run(db: Db) -> Result:
-            return job(View(db, audience_under, read_set))
-
-        if quick:
-            await self.flush()
-            return await self._pool.read(self._file, run)
-        async with self._slow_places:
-            await self.flush()
-            return await self._pool.read_slowly(self._file, run)
+        async with nullcontext() if quick else self._slow_places:
+            await self._catch_up()
+            withdrawals = self._queue.withdrawals
+            withheld = reduce(or_, self._withheld, Withheld(withdrawals=withdrawals) if withdrawals else NOTHING)
+            read = self._pool.read if quick else self._pool.read_slowly
+            return await read(self._file, lambda db: job(View(db, audience_under, read_set, withheld)))
 
     async def read(
         self,
@@ -73,9 +87,14 @@ class Archive:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Run a quick job on one snapshot. Writers do not wait for it."""
-        await self.flush()
-        return await self._pool.read(self._file, _in_transaction("DEFERRED", lambda db: job(db, *args, **kwargs)))
+        """Run a quick job on one snapshot. That holds every earlier change, unless the writer is busy for long."""
+
+        def run(db: Db) -> Result:
+            with transaction(db, "DEFERRED"):
+                return job(db, *args, **kwargs)
+
+        await self._catch_up()
+        return await self._pool.read(self._file, run)
 
     async def write(
         self,
@@ -83,18 +102,34 @@ class Archive:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Run a job as one transaction."""
-        await self.flush()
-        return await self._pool.write(self._file, _in_transaction("IMMEDIATE", lambda db: job(db, *args, **kwargs)))
+        """Run a job as one transaction, after the queued changes."""
+
+        def run(db: Db) -> Result:
+            with transaction(db):
+                return job(db, *args, **kwargs)
+
+        return await self._write_after_queue(run)
+
+    @contextmanager
+    def withholding(self, withheld: Withheld) -> Iterator[None]:
+        """Keep text out of every view while the write that takes it out of use is under way."""
+        self._withheld.append(withheld)
+        try:
+            yield
+        finally:
+            self._withheld.remove(withheld)
 
     async def wait_for_turn(self) -> None:
         """Pause before background work, so that it does not crowd requests out of the pool."""
         await self._pool.wait_for_turn()
 
     async def wipe(self) -> None:
-        """Wipe every trace of what has been deleted."""
-        await asyncio.to_thread(remove_abandoned, self.path.parent)
-        await self._pool.write(self._file, wiping.wipe)
+        """Clear the disk of every trace of what has been deleted or erased so far."""
+        await asyncio.shield(self._wiper.start())
+
+    async def plan_wipe(self) -> PlannedWipe:
+        """Have the same done soon, in a wipe that other erasures may share."""
+        return self._wiper.plan(await self.read(rows.get_last))
 
     async def load_settings(self) -> Settings:
         """Reload the server's settings, which another process may have changed."""
@@ -114,7 +149,53 @@ class Archive:
 
     async def finish(self) -> None:
         """Write what is queued, and stop all work in the background."""
+        self._wiper.cancel()
         await self._queue.close()
+
+    async def _catch_up(self) -> None:
+        """Wait for the writes that were asked for earlier, unless one of them is slow or the file is locked."""
+
+        def is_held_up() -> bool:
+            return self._queue.has_backlog or time.monotonic() > self._reads_wait_until
+
+        async def drain() -> None:
+            await self.flush()
+            if self._writes_under_way:
+                await self._pool.write(self._file, lambda db: None)
+
+        if (self._queue.pending or self._writes_under_way) and not is_held_up():
+            draining = asyncio.create_task(drain())
+            draining.add_done_callback(lambda task: task.cancelled() or task.exception())  # the queue logs failures
+            while not (draining.done() or is_held_up()):
+                await asyncio.wait([draining], timeout=_WAIT_FOR_WRITE_SECONDS)
+            if draining.done():
+                draining.result()
+
+    async def _write_after_queue(self, job: Callable[[Db], Result]) -> Result:
+        self._writes_under_way += 1
+        try:
+            await self.flush()
+            return await self._write(job)
+        finally:
+            self._writes_under_way -= 1
+
+    async def _write(self, job: Callable[[Db], Result]) -> Result:
+        def run(db: Db) -> Result:
+            self._reads_wait_until = time.monotonic() + _WAIT_FOR_WRITE_SECONDS
+            try:
+                return job(db)
+            finally:
+                self._reads_wait_until = math.inf
+
+        return await self._pool.write(self._file, run)
+
+    async def _wipe_in_steps(self) -> None:
+        await asyncio.to_thread(remove_abandoned, self.path.parent)
+        forget_cached_words()
+        if segments := await self._write_after_queue(wiping.list_unwiped):
+            for segment in segments:
+                await self._write_after_queue(partial(wiping.wipe_segment, segment=segment))
+            await self._write_after_queue(wiping.finish)
 
     async def _linger(self) -> None:
         # The more servers are talking, the longer the wait for a turn, and the larger their batches.
@@ -125,11 +206,13 @@ class Archive:
         believed = self.settings
 
         def apply(db: Db) -> Settings:
-            stored = meta.settings(db)
-            changes.apply(db, changes.without_stopped(batch, believed, stored), retention, may_advance)
-            return stored
+            with transaction(db):
+                self._reads_wait_until = time.monotonic() + _WAIT_FOR_BATCH_SECONDS  # now that it has the lock
+                stored = meta.settings(db)
+                changes.apply(db, changes.without_stopped(batch, believed, stored), retention, may_advance)
+                return stored
 
-        self._adopt(await self._pool.write(self._file, _in_transaction("IMMEDIATE", apply)), believed)
+        self._adopt(await self._write(apply), believed)
 
     def _adopt(self, stored: Settings, believed: Settings) -> None:
         """Take on the stored settings, unless this process has changed its own since it believed those."""
@@ -166,11 +249,3 @@ class Archives:
 
     async def __aexit__(self, *exception: object) -> None:
         await self.close()
-
-
-def _in_transaction(mode: Mode, job: Callable[[Db], Result]) -> Callable[[Db], Result]:
-    def run(db: Db) -> Result:
-        with transaction(db, mode):
-            return job(db)
-
-    return run

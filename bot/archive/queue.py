@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot.archive.write.changes import Change, Save
+from bot.archive.read.withheld import Withdrawal
+from bot.archive.write.changes import Change, Save, list_withdrawals
 from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 
 _MAX_PENDING = 200_000
@@ -25,6 +27,7 @@ class ChangeQueue:
         self.has_dropped = False  # cursors then stay put, so that the next start fetches those messages again
         self._name, self._apply, self._linger = name, apply, linger
         self._applied = 0
+        self._withdrawals: deque[tuple[int, Withdrawal]] = deque()  # each with the number of its change
         self._flushing = asyncio.Lock()
         self._flusher: asyncio.Task[None] | None = None
 
@@ -32,9 +35,19 @@ class ChangeQueue:
         if len(self.pending) >= _MAX_PENDING and isinstance(change, Save):
             self.has_dropped = True
             return
+        self._withdrawals.extend((self._applied + len(self.pending), one) for one in list_withdrawals(change))
         self.pending.append(change)
         if self._flusher is None or self._flusher.done():
             self._flusher = asyncio.create_task(self._keep_flushing())
+
+    @property
+    def withdrawals(self) -> list[Withdrawal]:
+        """The deletes and edits that have not been written yet."""
+        return [withdrawal for _, withdrawal in self._withdrawals]
+
+    @property
+    def has_backlog(self) -> bool:
+        return len(self.pending) > _BATCH
 
     async def flush(self) -> None:
         """Write all that has been submitted so far."""
@@ -67,6 +80,8 @@ class ChangeQueue:
     def _retire(self, batch: list[Change]) -> None:
         del self.pending[: len(batch)]
         self._applied += len(batch)
+        while self._withdrawals and self._withdrawals[0][0] < self._applied:
+            self._withdrawals.popleft()
 
     async def _keep_flushing(self) -> None:
         failing = False

@@ -9,7 +9,9 @@ import aiohttp
 import discord
 
 from bot.archive.archive import Archives
+from bot.archive.read.withheld import Withheld
 from bot.archive.tables import channels, consents, post_sources
+from bot.archive.tables.people import PersonKey
 from bot.archive.write.changes import Delete, Save
 from bot.client import welcome
 from bot.client.context import ChannelContext
@@ -61,6 +63,7 @@ class Ramblebot(discord.AutoShardedClient):
 
     async def close(self) -> None:
         try:
+            await self.registry.pause()  # or a scan would run into the closed HTTP session
             await super().close()
         finally:
             await self.registry.close()
@@ -231,4 +234,5 @@ class Ramblebot(discord.AutoShardedClient):
 
     async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
         if archive := self.registry.stored_archive(guild.id):
-            await archive.write(consents.set_banned, {user.id: banned})
+            with archive.withholding(Withheld(people=frozenset([PersonKey(user.id)] if banned else ()))):
+                await archive.write(consents.set_banned, {user.id: banned})

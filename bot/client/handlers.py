@@ -97,6 +97,8 @@ class Handlers:
         finally:
             if reply.after:
                 reply.after()
+        if reply.follow_up:
+            await self.delivery.answer_message(context, message, await reply.follow_up(), request.invocation.name)
 
     async def _press(self, context: ChannelContext, interaction: discord.Interaction, custom_id: str) -> None:
         pressable = self.delivery.post_builder.pressable.get(custom_id)
@@ -162,6 +164,8 @@ class Handlers:
             finally:
                 if reply.after:
                     reply.after()
+        if reply.follow_up:
+            await self.delivery.answer_interaction(context, responder, await reply.follow_up())
 
     async def _dispatch(self, request: Request, wait: Wait | None) -> Reply:
         """Answer a request that has been counted. A remix that is refused does not spend the cooldown."""

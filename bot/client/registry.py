@@ -9,6 +9,7 @@ from functools import partial
 import discord
 
 from bot.archive.archive import Archive, Archives
+from bot.archive.read.withheld import Withheld
 from bot.archive.write import erasure
 from bot.client import welcome
 from bot.client.context import ChannelContext
@@ -80,7 +81,8 @@ class GuildRegistry:
 
     async def erase_channel(self, guild_id: int, channel_id: int) -> None:
         if archive := self.stored_archive(guild_id):
-            await archive.write(erasure.erase_deleted_channel, channel_id)
+            with archive.withholding(Withheld(channel_ids=frozenset([channel_id]))):
+                await archive.write(erasure.erase_deleted_channel, channel_id)
 
     def permissions_changed(self, guild_id: int) -> None:
         if session := self._sessions.get(guild_id):

@@ -4,7 +4,9 @@ import re
 from dataclasses import replace
 from functools import partial
 
+from bot.archive.db.connection import Db
 from bot.archive.read.view import View
+from bot.archive.read.withheld import Withheld
 from bot.archive.tables import consents, people, quiz_guesses
 from bot.archive.write import erasure, wiping
 from bot.errors import Refusal
@@ -30,6 +32,7 @@ def _compile_polite(words: str) -> re.Pattern[str]:
 
 
 _ME = _compile_polite("|".join(ONESELF))
+_NOBODY_VISIBLE = "I know nobody by that name in what may be quoted here. If I held messages under it, they are erased."
 
 
 async def forget(request: Request) -> Reply:
@@ -52,31 +55,37 @@ async def forget(request: Request) -> Reply:
         # The button is tied to the member just named, whoever has that name by the time it is pressed.
         target = f"<@{person.id}>" if person.id and visible_name else name
         return replace(ask_to_confirm(request, question, "Erase", user=target), note=hint)
-    job = partial(erasure.erase_person, key=people.key_of(person), now_ms=request.sent_at_ms, opt_out=False)
-    erased = await erase(request, job)
-    # On Discord there is no count, as it would include channels that this audience cannot see.
-    if not request.context.on_discord:
-        if not erased and person.id is None:  # probably a slip, which a script has to notice
-            raise Refusal(f"I held no messages of theirs. {hint or 'Check the name.'}")
-        done = f"I have erased {format_count(erased, 'message')} of theirs."
-    elif visible_name:
-        done = f"Any messages I held by {visible_name} are erased."
-    else:
-        done = "I know nobody by that name in what may be quoted here. If I held messages under it, they are erased."
-    return Reply(done, note=hint, visibility=Visibility.DISCREET)
+
+    def report(erased: int) -> Reply:
+        # On Discord there is no count, as it would include channels that this audience cannot see.
+        if not request.context.on_discord:
+            if not erased and person.id is None:  # probably a slip, which a script has to notice
+                raise Refusal(f"I held no messages of theirs. {hint or 'Check the name.'}")
+            done = f"I have erased {format_count(erased, 'message')} of theirs."
+        elif visible_name:
+            done = f"Any messages I held by {visible_name} are erased."
+        else:
+            done = _NOBODY_VISIBLE
+        return Reply(done, note=hint, visibility=Visibility.DISCREET)
+
+    key = people.key_of(person)
+    job = partial(erasure.erase_person, key=key, now_ms=request.sent_at_ms, opt_out=False)
+    return await erase(request, job, Withheld(people=frozenset([key])), report)
 
 
 async def optout(request: Request) -> Reply:
     if not request.invocation.confirmed:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
         return ask_to_confirm(request, question, "Erase")
-    asker = request.asker.person
-    await get_archive(request).write(consents.note_names, asker)
-    await erase(
-        request, partial(erasure.erase_person, key=people.key_of(asker), now_ms=request.sent_at_ms, opt_out=True)
-    )
+    key = people.key_of(request.asker.person)
+
+    def opt_out(db: Db) -> int:
+        consents.note_names(db, request.asker.person)
+        return erasure.erase_person(db, key, request.sent_at_ms, opt_out=True)
+
     done = f"Your messages are erased, and I won't log you unless you say {request.format_command('optin')}."
-    return Reply(done, visibility=Visibility.DISCREET)
+    reply = Reply(done, visibility=Visibility.DISCREET)
+    return await erase(request, opt_out, Withheld(people=frozenset([key])), lambda _: reply)
 
 
 async def _find_someone_else(request: Request, name: str) -> Person:

@@ -58,6 +58,7 @@ class Reply:
     files: tuple[Attachment, ...] = ()
     live: Live | None = field(default=None, compare=False)
     after: Callable[[], None] | None = None  # called once the reply is out
+    follow_up: Callable[[], Awaitable["Reply"]] | None = field(default=None, compare=False)  # a second answer, later
     read_set: ReadSet | None = field(default=None, compare=False)  # what must still hold when it is posted
     remake: Callable[[Context], Awaitable["Reply"]] | None = field(default=None, compare=False)  # if it does not
     redirect: Invocation | None = None  # a command to answer with, in place of this reply

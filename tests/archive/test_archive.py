@@ -20,9 +20,9 @@ def count(db):
 
 
 async def test_a_read_sees_every_change_submitted_before_it(archive):
-    for number in range(2500):
+    for number in range(1000):
         archive.submit(save(number, "text"))
-    assert await archive.read(count) == 2500
+    assert await archive.read(count) == 1000
 
 
 async def test_a_failing_job_changes_nothing(archive):

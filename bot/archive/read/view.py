@@ -1,10 +1,12 @@
 """The one way to read messages for a reply. It cannot be had without an audience."""
 
+import dataclasses
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from functools import wraps
+from itertools import filterfalse
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 import numpy as np
@@ -15,6 +17,7 @@ from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, only_in
+from bot.archive.read.withheld import NOTHING, Withheld
 from bot.archive.tables import consents, meta, people, post_sources, search
 from bot.archive.tables.channels import Channel, list_channels
 from bot.archive.tables.consents import Consent
@@ -67,8 +70,15 @@ class View:
     `blocklist` are as of the latest call.
     """
 
-    def __init__(self, db: Db, audience_under: Callable[[Settings], Audience], read_set: ReadSet | None = None) -> None:
+    def __init__(
+        self,
+        db: Db,
+        audience_under: Callable[[Settings], Audience],
+        read_set: ReadSet | None = None,
+        withheld: Withheld = NOTHING,
+    ) -> None:
         """What is read through the view is noted in `read_set`."""
+        self._withheld = withheld
         self._db = db
         self._audience_under = audience_under
         self._data_version = None
@@ -83,11 +93,15 @@ class View:
             return
         self._stored = list_channels(self._db)
         self.settings = meta.settings(self._db)
-        self.channels = list(filter(self._audience_under(self.settings), self._stored))
+        allowed = filter(self._audience_under(self.settings), self._stored)
+        self.channels = list(allowed if self._withheld is NOTHING else filterfalse(self._withheld.covers, allowed))
         self.blocklist = self.settings.blocklist
         self._exceptions = self._excepted_authors()
         self._usable_authors = self._test_of_authors()
         self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
+        self._withdrawn = frozenset(self._withheld.find_message_rows(self._db))
+        if self._withdrawn:
+            self._usable += f" AND +m.id NOT IN {listed(self._withdrawn)}"
         self.read_set.settings = self.read_set.settings or self.settings
         self.read_set.channels.update(channel.row for channel in self.channels)
         self._data_version = data_version
@@ -240,11 +254,11 @@ class View:
     def _excepted_authors(self) -> list[int]:
         """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
         query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
-        ignored = f"person IN {listed(self.settings.ignored_people)}"
+        keys = listed(self._withheld.people | self.settings.ignored_people)
+        out = f"SELECT id FROM authors WHERE erased UNION SELECT id FROM authors WHERE person IN {keys}"
         if self.settings.opt_in:
-            return column(self._db, f"{query} opted_in AND NOT banned AND NOT erased AND NOT {ignored}")
-        others = f"SELECT id FROM authors WHERE erased UNION SELECT id FROM authors WHERE {ignored}"
-        return column(self._db, f"{query} banned OR NOT opted_in UNION {others}")
+            return column(self._db, f"{query} opted_in AND NOT banned AND id NOT IN ({out})")
+        return column(self._db, f"{query} banned OR NOT opted_in UNION {out}")
 
     def _test_of_authors(self) -> str:
         """Empty where everyone's text may be used."""
@@ -263,6 +277,8 @@ class View:
         return list({key: Person(name, user_id) for key, name, user_id in reversed(found)}.values())
 
     def _query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
+        if self._withdrawn:
+            selection = dataclasses.replace(selection, except_rows=selection.except_rows | self._withdrawn)
         return Query(self._db, selection, self.channels, self._stored, self._usable_authors, windows)
 
 

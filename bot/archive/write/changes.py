@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
+from bot.archive.read.withheld import DELETED, Withdrawal
 from bot.archive.tables import consents, cursors, post_sources, rows, spans
 from bot.archive.tables.cursors import Cursor
 from bot.archive.tables.post_sources import PostSources
@@ -38,6 +39,15 @@ class UseSpans(Struct, frozen=True):
 
 
 Change = Save | Delete | Cursor | UseSpans | PostSources
+
+
+def list_withdrawals(change: Change) -> list[Withdrawal]:
+    """List the messages whose stored text a change takes away."""
+    if isinstance(change, Delete):
+        return [Withdrawal(change.channel_id, snowflake, DELETED) for snowflake in change.message_ids]
+    if isinstance(change, Save) and (message := change.message).edited_at:
+        return [Withdrawal(message.channel_id or 0, int(message.id or 0), message.edited_at)]
+    return []
 
 
 def without_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:

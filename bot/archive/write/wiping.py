@@ -17,7 +17,6 @@ import time
 from bot.archive.db.connection import Db, column, refill, scalar, transaction
 from bot.archive.tables import meta, rows, search
 from bot.errors import ArchiveBusy
-from bot.text.lexer import forget_cached_words
 
 WIPE_WITHIN_HOURS = 6
 _WIPE_AFTER_MS = (WIPE_WITHIN_HOURS - 1) * 3_600_000  # leaves an hour for maintenance to come round
@@ -33,10 +32,9 @@ def is_due(db: Db) -> bool:
     return bool(scalar(db, query, int(time.time() * 1000), _WIPE_AFTER_MS))
 
 
-def list_unwiped(db: Db) -> dict[int, int]:
-    """List the segments that hold traces, each with the number of its rows."""
-    last, size = rows.get_last(db), search.SEGMENT_ROWS
-    return {one: min(size, last + 1 - one * size) for one in column(db, "SELECT segment AS value FROM unwiped")}
+def list_unwiped(db: Db) -> list[int]:
+    """List the segments that hold traces."""
+    return column(db, "SELECT segment AS value FROM unwiped")
 
 
 def wipe(db: Db) -> None:
@@ -64,7 +62,6 @@ def wipe_segment(db: Db, segment: int) -> None:
 
 def finish(db: Db) -> None:
     """Clear the names that have no messages left, and the WAL. Shrink a file that is largely blank."""
-    forget_cached_words()
     with transaction(db):
         for table in ("authors", "channels"):
             if scalar(db, f"SELECT 1 FROM {table} WHERE NOT messages"):

@@ -31,6 +31,7 @@ async def read_page(session: HistorySource, channel: AnyChannel, before: int | N
         return Page([], is_last=True)
     archive = session.archive
     while True:
+        await archive.flush()  # which also keeps a backfill from running ahead of the disk
         # Noted first, so that a message which arrives during the request cannot look deleted.
         known = await archive.read(cursors.list_logged_ids, channel.id, before, _KNOWN_AT_ONCE)
         latest = None if before else getattr(channel, "last_message_id", None)

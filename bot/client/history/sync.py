@@ -201,6 +201,7 @@ class HistorySync:
                 self._uncached |= {thread.id: thread async for thread in channel.archived_threads(limit=None)}
             if isinstance(channel, discord.abc.Messageable):
                 fresh = Cursor(channel.id, info.parent_id if info.is_thread else None)
+                await self._archive.flush()
                 cursor = await self._archive.read(cursors.get_cursor, channel.id) or fresh
                 if await scan_channel(self._archive, cursor, logged, partial(self._page, watch)):
                     # An unfinished sweep goes on first; what it had already passed needs another.

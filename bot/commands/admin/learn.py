@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from bot.archive.read.withheld import Withheld
 from bot.archive.tables.channels import list_thread_ids
 from bot.archive.write import erasure
 from bot.audience import ChannelInfo
@@ -63,8 +64,10 @@ async def unlearn(request: Request) -> Reply:
         question = f"This stops logging {chosen.label} and erases all that I hold from there, for good.{imports}"
         return ask_to_confirm(request, question, "Erase")
     await _stop_logging(request, chosen)
-    await erase(request, partial(erasure.erase_channels, discord_ids=chosen.ids, other_rows=chosen.rows))
-    return Reply(f"I have stopped logging {chosen.label}, and erased what I held from there.{imports}")
+    job = partial(erasure.erase_channels, discord_ids=chosen.ids, other_rows=chosen.rows)
+    erasing = Withheld(channel_ids=frozenset(chosen.ids), channel_rows=frozenset(chosen.rows))
+    done = Reply(f"I have stopped logging {chosen.label}, and erased what I held from there.{imports}")
+    return await erase(request, job, erasing, lambda _: done)
 
 
 async def _learn_all(request: Request, role_names: str | None) -> list[ChannelInfo]:

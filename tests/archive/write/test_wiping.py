@@ -137,7 +137,7 @@ def test_a_wipe_writes_only_the_segment_that_lost_a_message_and_a_killed_one_is_
     life.talk(7000)
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     life.apply([changes.Delete(life.stored.pop(6000).message.channel_id, (snowflake(6000),))])
-    assert list(wiping.list_unwiped(db)) == [4]
+    assert wiping.list_unwiped(db) == [4]
     wiping.wipe_segment(db, 4)
     assert (tmp_path / "1.db-wal").stat().st_size < life.path.stat().st_size / 10
     wiping.wipe(db)
