@@ -198,3 +198,6 @@ CREATE TABLE post_sources (
     stop INTEGER NOT NULL
 );
 CREATE INDEX post_sources_by_post ON post_sources (post);
+
+-- The messages that start with one of the settings' `ignored_starts`.
+CREATE TABLE ignored_messages (id INTEGER PRIMARY KEY);

@@ -21,7 +21,7 @@ from bot.archive.queue import ChangeQueue
 from bot.archive.read.read_set import ReadSet
 from bot.archive.read.view import Audience, View
 from bot.archive.read.withheld import NOTHING, Withheld
-from bot.archive.tables import meta, rows
+from bot.archive.tables import ignored, meta, rows
 from bot.archive.wiper import PlannedWipe, Wiper
 from bot.archive.write import changes, wiping
 from bot.config import Config
@@ -140,7 +140,7 @@ class Archive:
 
     async def change_settings(self, change: Callable[[Settings], Settings]) -> Settings:
         """Store and return a change of the settings as they stand in the file."""
-        self.settings = await self.write(meta.change_settings, change)
+        self.settings = await self.write(ignored.change_settings, change)
         return self.settings
 
     async def close_file(self) -> None:

@@ -27,6 +27,7 @@ async def test_text_is_out_of_use_at_once_and_called_erased_only_when_it_is(rig,
         if line.startswith("/"):
             question = await (await discord.slash(rig.general, owner, line[1:])).next_reply()
             next_reply = (await discord.click(question, owner, "Erase")).next_reply
+            await next_reply()  # the question loses its button
             first = (await next_reply()).content
         else:
             first, next_reply = await rig.command(line), lambda: discord.next_post(rig.general)

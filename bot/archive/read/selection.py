@@ -74,7 +74,7 @@ class _Source(NamedTuple):
 
 
 class Query:
-    """A selection's FROM and WHERE, within the channels that may be used and any test of `authors`."""
+    """A selection's SQL, within the channels that may be used and any tests of `authors` and `single_rows`."""
 
     def __init__(
         self,
@@ -83,6 +83,7 @@ class Query:
         usable: Sequence[Channel],
         stored: Collection[Channel],
         authors: str,
+        single_rows: str,
         windows: int = USUAL_WINDOWS,
     ) -> None:
         self._windows = windows
@@ -102,6 +103,8 @@ class Query:
             f"{authors or 1} AND {only_in(self._channels, stored)}"  # all that a block can be tested for
         )
         self._filters = self._block_filters + self._period
+        if single_rows:
+            self._filters += f" AND {single_rows}"
         if selection.min_tokens:
             self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         if selection.max_tokens is not None:
@@ -114,7 +117,7 @@ class Query:
         # Totals are kept for each channel and for each author, but for nothing finer.
         crossed = (selection.people and len(self._channels) < len(stored)) or selection.rows is not None
         by_length = selection.min_tokens or selection.max_tokens is not None
-        self._totals_are_exact = not (crossed or selection.terms or self._period or by_length or authors)
+        self._totals_are_exact = not (crossed or selection.terms or self._period or by_length or authors or single_rows)
         self._by_author: _Source | None = None
         self._authors, self._author_rows = "1", ""
         if selection.people:

@@ -1,6 +1,5 @@
 """The one way to read messages for a reply. It cannot be had without an audience."""
 
-import dataclasses
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -98,10 +97,9 @@ class View:
         self.blocklist = self.settings.blocklist
         self._exceptions = self._excepted_authors()
         self._usable_authors = self._test_of_authors()
-        self._usable = " AND ".join(filter(None, [self._usable_authors, only_in(self.channels, self._stored)]))
-        self._withdrawn = frozenset(self._withheld.find_message_rows(self._db))
-        if self._withdrawn:
-            self._usable += f" AND +m.id NOT IN {listed(self._withdrawn)}"
+        self._usable_rows = self._test_of_rows()
+        tests = [self._usable_authors, only_in(self.channels, self._stored), self._usable_rows]
+        self._usable = " AND ".join(filter(None, tests))
         self.read_set.settings = self.read_set.settings or self.settings
         self.read_set.channels.update(channel.row for channel in self.channels)
         self._data_version = data_version
@@ -155,9 +153,12 @@ class View:
         """Count the usable messages in each usable channel, by its row."""
         query = f"SELECT channel, count(*) FROM messages WHERE author IN {listed(self._exceptions)} GROUP BY +channel"
         theirs = Counter(dict(self._db.execute(query).fetchall()))
+        query = f"""SELECT channel, count(*) FROM ignored_messages CROSS JOIN messages m USING (id)
+            WHERE {self._usable_authors or 1} GROUP BY channel"""
+        ignored = Counter(dict(self._db.execute(query).fetchall()))
         if self.settings.opt_in:
-            return {channel.row: theirs[channel.row] for channel in self.channels}
-        return {channel.row: channel.messages - theirs[channel.row] for channel in self.channels}
+            return {one.row: theirs[one.row] - ignored[one.row] for one in self.channels}
+        return {one.row: one.messages - theirs[one.row] - ignored[one.row] for one in self.channels}
 
     @_one_read
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
@@ -266,6 +267,13 @@ class View:
             return f"+m.author IN {listed(self._exceptions)}"
         return f"+m.author NOT IN {listed(self._exceptions)}" if self._exceptions else ""
 
+    def _test_of_rows(self) -> str:
+        """Write a test that leaves out single messages, which is empty if none is ignored or withdrawn."""
+        tests = ["+m.id NOT IN ignored_messages"] if self.settings.ignored_starts else []
+        if withdrawn := self._withheld.find_message_rows(self._db):
+            tests.append(f"+m.id NOT IN {listed(withdrawn)}")
+        return " AND ".join(tests)
+
     def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(
             f"""SELECT person, name, user_id FROM authors a WHERE {condition} AND EXISTS (
@@ -277,9 +285,8 @@ class View:
         return list({key: Person(name, user_id) for key, name, user_id in reversed(found)}.values())
 
     def _query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
-        if self._withdrawn:
-            selection = dataclasses.replace(selection, except_rows=selection.except_rows | self._withdrawn)
-        return Query(self._db, selection, self.channels, self._stored, self._usable_authors, windows)
+        tests = self._usable_authors, self._usable_rows
+        return Query(self._db, selection, self.channels, self._stored, *tests, windows)
 
 
 def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:

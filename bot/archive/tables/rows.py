@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.archive.db.connection import Db, column, insert_many, listed, scalar
-from bot.archive.tables import blocks, meta, search
+from bot.archive.tables import blocks, ignored, meta, search
 from bot.text.kinds import KIND_BITS
 from bot.text.lexer import derive, header
 
@@ -38,6 +38,7 @@ def insert(db: Db, new: Sequence[NewRow]) -> None:
     tokenised = [(row, channel, author, at, header(row) + codes) for row, channel, author, at, _, codes, _ in new]
     insert_many(db, "INSERT INTO messages", tokenised)
     insert_many(db, "INSERT INTO texts", [(one.row, one.content) for one in new])
+    ignored.note(db, ((one.row, one.content) for one in new))
     search.add(db, [(one.row, one.terms) for one in new])
     _add_to_totals(db, f"id >= {new[0].row}")
     blocks.pack(db, listed({one.author for one in new}))
@@ -61,6 +62,7 @@ def remove(db: Db, query: str, *parameters: object, urgent: bool = False) -> int
         db.execute(f"UPDATE messages SET channel = NULL, author = NULL, sent_at = NULL, tokens = NULL WHERE {these}")
         db.execute(f"UPDATE texts SET content = NULL WHERE {these}")
         db.execute(f"DELETE FROM originals WHERE {these}")
+        db.execute(f"DELETE FROM ignored_messages WHERE {these}")
         db.execute("DELETE FROM used_spans WHERE message IN (SELECT id FROM removed)")
         db.execute("DELETE FROM removed")
     return len(doomed)

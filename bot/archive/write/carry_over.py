@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from bot.archive.db.connection import Db, column, scalar
 from bot.archive.db.migrate import checked_version, run_migrations
 from bot.archive.db.replacing import alone_with
-from bot.archive.tables import channels, meta, people, rows
+from bot.archive.tables import channels, ignored, meta, people, rows
 from bot.archive.write import duplicates, erasure
 from bot.errors import ArchiveBusy, ArchiveError
 from bot.settings import Settings
@@ -44,7 +44,7 @@ def carry_over(current: Path, key: str | None, restored: Db) -> tuple[int, bool]
         for table, statement in _MERGED.items():
             restored.executemany(statement, records.execute(f"SELECT * FROM {table}"))
         if meta.get(records, "settings"):
-            meta.change_settings(restored, lambda settings: _tighten(settings, records))
+            ignored.change_settings(restored, lambda settings: _tighten(settings, records))
         return _erase_again(restored, records), read_all
 
 
@@ -79,6 +79,8 @@ def _tighten(restored: Settings, records: Db) -> Settings:
         stopped=restored.stopped | current.stopped,
         shares=restored.shares & current.shares,
         blocked=restored.blocked | current.blocked,
+        ignored_people=restored.ignored_people | current.ignored_people,
+        ignored_starts=restored.ignored_starts | current.ignored_starts,
         opt_in=restored.opt_in or current.opt_in,
         allow_slurs=restored.allow_slurs and current.allow_slurs,
         mimic_departed=restored.mimic_departed and current.mimic_departed,
