@@ -27,6 +27,7 @@ _USUAL_FONT = "DejaVu Sans"  # comes with matplotlib
 # These draw a labelled box for any character, or mathematics in the place of letters.
 _NOT_TEXT_FONTS = regex.compile(r"Last ?Resort|cm[a-z]+10$|STIX")
 _NEEDS_NO_GLYPH = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
+_CUSTOM_EMOJI = regex.compile(r"<a?(:\w+:)\d+>")
 _LETTER = regex.compile(r"[\p{L}\p{M}\p{N}]")
 _SETTINGS = {
     "figure.facecolor": CARD,
@@ -71,6 +72,7 @@ def render(draw: Callable[["Figure"], None], inches: tuple[float, float], texts:
 
 def make_drawable(text: str) -> str:
     """Drop the symbols that no font has, such as an emoji in a name. If a letter is missing, nothing is left."""
+    text = _CUSTOM_EMOJI.sub(r"\1", text)  # drawn by its name
     missing = {character for character in text if not _find_font(character)}
     if any(_LETTER.match(character) and not _NEEDS_NO_GLYPH.match(character) for character in missing):
         return ""

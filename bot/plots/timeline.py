@@ -18,7 +18,8 @@ _DATES = {"day": "{0.day} {0:%b\n%Y}", "week": "{0.day} {0:%b\n%Y}", "month": "{
 
 def draw_timeline(word: str, period: str, starts: Sequence[date], counts: Sequence[float]) -> bytes:
     """Draw a PNG with a bar for each period. A word with no font is left out."""
-    shown = make_drawable(word if len(word) <= _LONGEST_WORD else word[:_LONGEST_WORD] + "…")
+    shown = make_drawable(word)
+    shown = shown if len(shown) <= _LONGEST_WORD else shown[:_LONGEST_WORD] + "…"
     title = f"Messages with “{shown}”, by {period}" if shown else f"Messages by {period}"
 
     def draw(figure: "Figure") -> None:

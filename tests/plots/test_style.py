@@ -19,7 +19,7 @@ def _only_the_bundled_font(monkeypatch):
 
 
 def test_a_symbol_without_a_font_is_dropped_and_a_letter_spoils_the_whole_text():
-    assert [*map(style.make_drawable, ["ada 🫖", "Жанна", "山田 ada"])] == ["ada", "Жанна", ""]
+    assert [*map(style.make_drawable, ["ada 🫖", "Жанна", "山田 ada", "<:ok:12>"])] == ["ada", "Жанна", "", ":ok:"]
 
 
 def test_names_are_drawn_as_typed_or_there_is_no_picture():

@@ -25,7 +25,6 @@ _TOKENS = 300_000  # on each side
 _IN_CLOUD = 45
 _WORDS_LISTED, _EMOJI_LISTED = 10, 5
 _CHANNEL = re.compile(r"<?#.*|here", re.IGNORECASE)
-_CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
 
 
 async def show_words(request: Request) -> Reply:
@@ -45,12 +44,11 @@ async def show_words(request: Request) -> Reply:
             raise Refusal("There is nothing else here to compare that with.")
         if not (words := find_signature(view, mine.tokens, others.tokens, _IN_CLOUD)):
             raise Refusal("No word stands out yet. More messages would help.")
-        drawn = [_CUSTOM_EMOJI.sub(r"\1", word.text) for word in words]
         return Reply(
             _list_words(words),
             label=f"The words that set {subject} apart:",
             note="" if mine.whole else "From a sample.",
-            files=(Attachment("words.png", partial(draw_cloud, drawn)),),
+            files=(Attachment("words.png", partial(draw_cloud, [word.text for word in words])),),
             remixed=True,
             subjects=people,
         )
