@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.archive.read.view import View
 from bot.chain.limits import Limits
+from bot.remix.answer.acts import Demand
 from bot.remix.answer.lines import Line
 from bot.remix.answer.pool import PoolGatherer
 from bot.remix.answer.prompt import Prompt
@@ -25,7 +26,7 @@ from bot.remix.spec import RemixSpec
 from bot.text.lexer import WORDS
 from bot.text.tokens import fold, join, word_parts
 
-_LEAST_FIT = 1.0
+_LEAST_FIT = 0.7
 _TEMPERATURE = 0.25  # of the noise that lets any good line win
 _LINES_READ, _FEWEST_READ = 24, 6  # by the critic: for a whole reply, and for one turn
 _RELEVANCE, _MOST_RELEVANCE = 0.5, 5  # the weight of a nat, and the most nats that count
@@ -38,6 +39,7 @@ class Answer(NamedTuple):
     """A sentence that answers a prompt."""
 
     sentence: Sentence
+    fit: float
     is_complete: bool  # it is fresh, and no mere reaction that would suit many a message
     is_stale: bool  # it was said lately
 
@@ -59,14 +61,14 @@ class Answerer:
         ranker = Ranker(prompt, pool, self._gatherer.frequencies)
         remixes_left = _REMIXES_TRIED
         ranked = self._rank(prompt, ranker.rate_pool(self._staleness, self._used_rows))
-        for line, _, _, is_specific in ranked[:_LINES_TRIED]:
+        for line, fit, _, is_specific in ranked[:_LINES_TRIED]:
             if not (line.is_short or remixes_left) or self._names_someone(line, ranker):
                 continue
             remixes_left -= not line.is_short
             if sentence := next(self._quote(line, spec) if line.is_short else self._remix(line, spec), None):
                 is_stale = self._staleness.get(line.codes, 0) > _STALE / 2
-                says_enough = is_specific or not line.is_short or bool(prompt.act and prompt.act.is_ritual)
-                return Answer(sentence, says_enough and not is_stale, is_stale)
+                says_enough = is_specific or not line.is_short or prompt.demand is Demand.FORMULA
+                return Answer(sentence, fit, says_enough and not is_stale, is_stale)
         return None
 
     def keep(self, sentence: Sentence) -> None:

@@ -69,3 +69,7 @@ class Frequencies:
         wanted = np.asarray(codes, dtype=np.uint32)
         counts = self._sorted.searchsorted(wanted, "right") - self._sorted.searchsorted(wanted)
         return np.minimum((counts + 0.5) / (self._messages + 1), 0.5)
+
+    def weigh(self, codes: Collection[int] | NDArray[np.uint32]) -> Scores:
+        """Weigh each word by the square of its inverse document frequency, as the cosine of TF-IDF does."""
+        return np.asarray(np.log(self.estimate(codes)) ** 2)

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.score.lexicon import Role, find_roles, is_vivid
-from bot.remix.answer.acts import Act, find_act
+from bot.remix.answer.acts import Act, Demand, find_act
 from bot.remix.answer.bags import Bags
 from bot.remix.answer.sentences import Words, find_address, split_sentences
 from bot.remix.select.topics import is_telling
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS, header, search_terms
 from bot.text.mentions import split_leading_mention
-from bot.text.tokens import Token, join
+from bot.text.tokens import Token, fold, join
 
 _MOST_TOKENS = 40
 _MOST_RITUAL_WORDS = 4  # "good morning to you" is not about mornings
@@ -29,13 +29,19 @@ class Prompt(NamedTuple):
     def text(self) -> str:
         return join(token for token in self.tokens if token.kind is not Kind.EMOJI)
 
+    @property
+    def demand(self) -> Demand:
+        return self.act.demand if self.act else Demand.CONTENT
+
     def list_subjects(self) -> list[Token]:
         """List the words that it may be about: telling ones that are no common verb or adjective."""
-        if self.act and self.act.is_ritual and len(self.words) <= _MOST_RITUAL_WORDS:
+        if self.demand is Demand.FORMULA and len(self.words) <= _MOST_RITUAL_WORDS:
             return []
         codes = np.array([token.code for token in self.tokens], dtype=np.uint32)
         fitting = (find_roles(codes) == int(Role.NOUN)) | is_vivid(codes)
-        return [token for token, fits in zip(self.tokens, fitting, strict=True) if fits and is_telling(token)]
+        words = [token for token, fits in zip(self.tokens, fitting, strict=True) if fits and is_telling(token)]
+        # What shows its act, as "awful" does, is a feeling about something else.
+        return [word for word in words if not (self.act and self.act.cue.fullmatch(fold(word.text)))]
 
 
 def parse_prompt(text: str) -> Prompt:

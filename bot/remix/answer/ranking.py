@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Mapping
-from math import log1p
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.chain.score.lexicon import Role, any_of, find_roles, is_vivid
+from bot.remix.answer.acts import ANY_OPENINGS, Demand
 from bot.remix.answer.bags import Frequencies
 from bot.remix.answer.lines import Line, cut_first_clause
 from bot.remix.answer.pool import Pool
@@ -17,18 +17,20 @@ from bot.remix.answer.sentences import Words, list_terms
 from bot.text.kinds import WORDLIKE, Kind
 from bot.text.tokens import fold
 
-_LINK, _RECURRENCE, _SHARED_WORD = 4.5, 1.0, 0.8
-_OPENING, _RUN_ON = 2.2, 0.4  # the loss if no mark follows it: "no luck" is not "no"
+_LINK, _LINK_POWER, _RECURRENCE, _SHARED_WORD = 3.6, 0.75, 1.0, 0.8
+_OPENING, _DODGE = 2.2, 1.4  # for opening as the act calls for; the second where the prompt wants more than that
+_RUN_ON = 0.6  # if no mark follows the opening: "no luck" is not "no"
+_WRONG_OPENING = 1.2  # such as "yes" to "where?"
 _STRAY_WORD, _STRAY_QUESTION, _PARROTING = 0.8, 0.8, 2.0
 _REMIX_RISK, _REMIXED_LATELY = 0.5, 2.0
-_WORD, _MOST_WORDS_REWARDED, _VIVID = 0.25, 5, 0.5
-_SPECIFIC_EVIDENCE = 1.3
-_SURE_LINK = 0.65  # from here on a line is known to answer, so none of its words is stray
+_WORD, _MOST_WORDS_REWARDED, _VIVID, _SPECIFIC = 0.25, 5, 0.5, 0.8
+_SPECIFIC_EVIDENCE = 2.2  # for a line that would have done for any such prompt
+_SURE_LINK = 0.5  # from here on a line is known to answer, so none of its words is stray
 _MOST_STRAY_WORDS = 8
 _EXPECTED_LIFT = 1.0
 _LONGEST_OPENING = 4
 _RARE_SHARE = 0.02  # of messages
-_STRAY_RARE, _STRAY_COMMON, _STRAY_GRAMMAR = 1.0, 0.7, 0.35
+_STRAY_RARE, _STRAY_COMMON, _STRAY_GRAMMAR = 1.0, 0.7, 0.45
 _HAS_SUBJECT_MATTER = any_of(Role.NOUN, Role.VERB, Role.GERUND, Role.PARTICIPLE)
 
 
@@ -49,9 +51,11 @@ class Ranker:
     """Rates lines as answers to one prompt."""
 
     def __init__(self, prompt: Prompt, pool: Pool, frequencies: Frequencies) -> None:
-        self._prompt, self._pool = prompt, pool
+        self._pool = pool
+        self._openings = prompt.act.openings if prompt.act else {}
         self._heard = frozenset(list_terms(prompt.tokens))
         self._subjects = {token.code for token in prompt.list_subjects()}
+        self._opening_worth = _DODGE if self._subjects and prompt.demand is Demand.CONTENT else _OPENING
         codes = np.unique(np.array([code for line in pool.lines for code in line.codes], dtype=np.uint32))
         self._vivid = set(codes[is_vivid(codes)].tolist())
         # How strongly each word ties a line to some other conversation.
@@ -66,7 +70,7 @@ class Ranker:
         for line in self._pool.lines:
             copies[line.codes].append(line)
             # A small history may have "thank you" only at the start of something else.
-            if (clause := cut_first_clause(line)) and self._measure_opening(clause) == len(clause.tokens):
+            if (clause := cut_first_clause(line)) and _measure_opening(clause, self._openings) == len(clause.tokens):
                 copies[clause.codes].append(clause)
         links = self._pool.links
         rated = []
@@ -84,31 +88,33 @@ class Ranker:
         return [fold(token.text) for token in words[:1] + words[-1:] if self._strayness[token.code] >= _STRAY_COMMON]
 
     def _rate(self, line: Line, link: float) -> Rated:
-        opening = self._measure_opening(line)
+        opening = _measure_opening(line, self._openings)
         runs_on = opening < len(line.tokens) and line.tokens[opening].kind in WORDLIKE
         stray = sum(map(self._strayness.__getitem__, line.codes[opening:][:_MOST_STRAY_WORDS]))
+        opens_wrongly = bool(self._openings and not opening and _measure_opening(line, ANY_OPENINGS))
         evidence = (
-            _LINK * log1p(link)
+            _LINK * link**_LINK_POWER
             + _RECURRENCE * fmean(self._pool.lifts.get(code, 0) for code in line.codes)
             + _SHARED_WORD * bool(self._subjects.intersection(line.codes))
         )
         fit = (
             evidence
-            + (_OPENING - _RUN_ON * runs_on) * bool(opening)
-            - _STRAY_WORD * stray * max(1 - link / _SURE_LINK, 0)
+            + (self._opening_worth - _RUN_ON * runs_on) * bool(opening)
+            - (_STRAY_WORD * stray + _WRONG_OPENING * opens_wrongly) * max(1 - link / _SURE_LINK, 0)
             - _STRAY_QUESTION * (line.tokens[-1].kind is Kind.QUESTION)
             - _PARROTING * (not opening and self._parrots(line))
             - _REMIX_RISK * (not line.is_short)
         )
         appeal = _WORD * min(len(line.codes), _MOST_WORDS_REWARDED) + _VIVID * bool(self._vivid & set(line.codes))
-        return Rated(line, fit, appeal, evidence >= _SPECIFIC_EVIDENCE)
-
-    def _measure_opening(self, line: Line) -> int:
-        """Count the tokens with which a line opens as the prompt's act calls for."""
-        openings = self._prompt.act.openings if self._prompt.act else {}
-        codes = tuple(token.code for token in line.tokens[:_LONGEST_OPENING])
-        return max((count for count in range(1, len(codes) + 1) if codes[:count] in openings), default=0)
+        is_specific = not opening or evidence >= _SPECIFIC_EVIDENCE
+        return Rated(line, fit, appeal + _SPECIFIC * (is_specific and fit > 0 and bool(self._subjects)), is_specific)
 
     def _parrots(self, line: Line) -> bool:
         """Whether a line mostly says the prompt again."""
         return 2 * len(self._heard.intersection(line.codes)) > max(len(self._heard), len(line.codes))
+
+
+def _measure_opening(line: Line, openings: Container[Words]) -> int:
+    """Count the tokens of the longest of these openings that a line has."""
+    codes = tuple(token.code for token in line.tokens[:_LONGEST_OPENING])
+    return max((count for count in range(1, len(codes) + 1) if codes[:count] in openings), default=0)

@@ -1,11 +1,9 @@
 """Makes a remark on a prompt's subject, for when the history has no full answer to it."""
 
-from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
-from bot.archive.read.view import View
 from bot.chain.limits import Limits
 from bot.chain.score.lexicon import Role, any_of, find_roles
 from bot.remix.answer.prompt import Prompt
@@ -15,7 +13,6 @@ from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.result import Sentence
 from bot.remix.select.anchors import Topic
-from bot.remix.select.gather import gather
 from bot.remix.select.topics import is_telling
 from bot.remix.spec import RemixSpec
 from bot.text.kinds import Kind
@@ -23,24 +20,18 @@ from bot.text.kinds import Kind
 _USUAL_WORDS = 18
 _SPELT, _READ = 16, 6  # remixes: to compare, and for the critic to read
 _SHARED_WORD, _STRAY_WORD, _SOUNDNESS, _RELEVANCE = 0.8, 0.3, 3.0, 0.3
+_LEAST_GAIN = 3.0  # nats
 _FALSE_START, _QUESTION = 2.5, 0.8
 _STARTS_A_TURN = any_of(Role.INTERJECTION, Role.MARK, Role.AND)
 
 
-def remark_on_word(
-    view: View, spec: RemixSpec, prompt: Prompt, word: str, rng: np.random.Generator, judge: Judge
-) -> Sentence | None:
-    """Remix the messages that hold one of the prompt's words."""
-    for chains, topic in islice(gather(view, replace(spec, topic=word), rng), 1):
-        generator = SentenceGenerator(chains, spec, view.blocklist, rng, judge)
-        return choose_remark(generator, spec, prompt, topic or Topic(word, ()), judge)
-    return None
-
-
 def choose_remark(
-    generator: SentenceGenerator, spec: RemixSpec, prompt: Prompt, topic: Topic, judge: Judge
+    generator: SentenceGenerator, spec: RemixSpec, prompt: Prompt, topic: Topic, judge: Judge, *, optional: bool = False
 ) -> Sentence | None:
-    """Of the best few remixes on a topic, choose the one that keeps closest to the prompt."""
+    """Of the best few remixes on a topic, choose the one that keeps closest to the prompt.
+
+    An `optional` remark is left out if the critic finds that it has no more to do with the prompt than a word.
+    """
     most = min(spec.words or _USUAL_WORDS, _USUAL_WORDS)
     remixes = generator.generate(topic.locate, Limits(min(Limits.min_words, most), most))
     heard = frozenset(list_terms(prompt.tokens))
@@ -48,8 +39,8 @@ def choose_remark(
     best = _sort([one for one in rated if topic.is_in(one.text)])[:_READ]
     lines = [one.tokens for one in best]
     if spec.critic and (gains := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:
-        bonuses = (_RELEVANCE * gains).tolist()
-        best = _sort([one._replace(appeal=one.appeal + bonus) for one, bonus in zip(best, bonuses, strict=True)])
+        close = [pair for pair in zip(best, gains.tolist(), strict=True) if pair[1] >= _LEAST_GAIN or not optional]
+        best = _sort([one._replace(appeal=one.appeal + _RELEVANCE * gain) for one, gain in close])
     return next(judge.sift(iter(best)), None)
 
 

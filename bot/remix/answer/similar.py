@@ -18,9 +18,9 @@ from bot.text.tokens import Token
 
 _HITS = 300  # of one search
 _MOST_TERMS, _TERMS_APART = 4, 3
-_SPARE_TOKENS = 8  # a message that is much longer than the prompt is about something else too
-_EXTRA_WORDS = 0.5  # what a word that the prompt lacks costs, against one that the message lacks
-_WORD_ORDER, _SAME_MOOD = 0.25, 0.08
+_SPARE_TOKENS = 16  # a message that is much longer than the prompt is about something else too
+_EXTRA_WORDS = 0.2  # what a word that the prompt lacks costs, against one that the message lacks
+_WORD_ORDER, _SAME_MOOD = 0.2, 0.08
 
 
 def search_similar(view: View, selection: Selection, prompt: Prompt, frequencies: Frequencies) -> bytes:
@@ -45,9 +45,9 @@ def rate_similarity(messages: Bags, prompt: Prompt, frequencies: Frequencies) ->
     codes = [token.code for token in prompt.tokens if search_terms(token)]
     if not codes:
         return np.zeros(len(messages.rows))
-    weights = dict(zip(codes, -np.log(frequencies.estimate(codes)), strict=True))
+    weights = dict(zip(codes, frequencies.weigh(codes), strict=True))
     shared = sum(weight * messages.holds(code) for code, weight in weights.items())
-    extra = messages.add_up(-np.log(frequencies.estimate(messages.codes))) - shared
+    extra = messages.add_up(frequencies.weigh(messages.codes)) - shared
     overlap = shared / (sum(weights.values()) + _EXTRA_WORDS * np.maximum(extra, 0))
     in_order = np.mean([messages.holds(*pair) for pair in pairwise(codes)], axis=0) if len(codes) > 1 else 1
     other_mood = messages.asks != any(token.kind is Kind.QUESTION for token in prompt.tokens)
