@@ -25,9 +25,9 @@ from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec
 from bot.text.kinds import TERMS, Kind
 
-_VOICE_TOKENS = 200_000
+_VOICE_TOKENS = 120_000
 _LINE_WORDS = 22
-_WORDS_TRIED = 3
+_WORDS_TRIED, _REMARKS_COMPARED = 3, 4
 _ENOUGH_USES = 3  # of a word, to remix it
 _REACTION_CHANCE = 0.5  # a "same" or a "nice" at the start of every line would be a tic
 
@@ -81,20 +81,21 @@ class _Speaker:
     def take_turn(self, said: list[Remix]) -> list[Sentence]:
         """Answer the last line. A short answer goes on with one of its words, to give the next speaker something."""
         spec, prompt = self._spec, parse_prompt(said[-1].text)
+        was_asked = said[-1].sentences[-1].tokens[-1].kind is Kind.QUESTION
+        if not (was_asked or self._rng.random() < _REACTION_CHANCE):
+            prompt = prompt._replace(act=None)
         may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
         answer = self._answerer.answer(prompt, spec) if may_quote else None
-        was_asked = said[-1].sentences[-1].tokens[-1].kind is Kind.QUESTION
-        is_wanted = answer and (answer.is_complete or was_asked or self._rng.random() < _REACTION_CHANCE)
-        sentences = [answer.sentence] if answer and is_wanted else []
+        sentences = [answer.sentence] if answer else []
         words_left = int((spec.words or _LINE_WORDS) - sum(one.words for one in sentences))
         if sentences and (sentences[0].words > SHORT_WORDS or words_left < Limits.min_words):
             return sentences
-        return sentences + self._remark(prompt, said, words_left) or ([answer.sentence] if answer else [])
+        return sentences + self._remark(prompt, said, words_left)
 
     def _remark(self, prompt: Prompt, said: list[Remix], most_words: int) -> list[Sentence]:
         spec = replace(self._spec, words=most_words, critic=None)  # it has time only to judge their soundness
         for topic in self._list_topics(said):
-            if remark := choose_remark(self.generator, spec, prompt, topic, self._judge):
+            if remark := choose_remark(self.generator, spec, prompt, topic, self._judge, compared=_REMARKS_COMPARED):
                 return [remark]
             with suppress(TooLittleText):
                 return compose(self.generator, spec, topic, self._rng).sentences

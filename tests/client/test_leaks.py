@@ -213,3 +213,15 @@ async def test_share_and_unshare(server):
     await server.manage(f"!unshare {office.mention}")
     assert TELLTALE not in (await server.say(server.bob, "!sources")).text
     assert not await is_quoted(server.general)
+
+
+async def test_talk_takes_no_answer_from_a_hidden_channel(server):
+    staff = server.role("Staff")
+    for member in (server.ada, server.bob, server.manager):
+        server.backend.add_member_role(server.guild.id, member.id, staff.id)
+    office = server.channel("office", only=staff)
+    await server.manage("!learn here", office)
+    await server.say(server.ada, "onko sauna valmis?", office)
+    await server.say(server.bob, "zqkuuma", office)
+    assert TELLTALE not in (await server.say(server.ada, f"{server.mention} onko sauna valmis?")).text
+    assert TELLTALE in (await server.say(server.ada, f"{server.mention} onko sauna valmis?", office)).text

@@ -6,7 +6,7 @@ from functools import partial
 from bot.archive.read.view import View
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter
-from bot.framework.remixing import build_reply, make_rng, prefer_chat, run_remix, write_from_chat
+from bot.framework.remixing import build_reply, find_rows_here, make_rng, prefer_chat, run_remix, write_from_chat
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
@@ -15,7 +15,7 @@ from bot.remix.answer.prompt import parse_prompt
 from bot.remix.answer.similar import find_copies
 from bot.remix.spec import RemixSpec
 
-_TALK_TOKENS = 150_000
+_TALK_TOKENS = 120_000
 
 
 async def talk(request: Request) -> Reply:
@@ -24,7 +24,7 @@ async def talk(request: Request) -> Reply:
 
     def write(view: View, spec: RemixSpec) -> Reply:
         prompt = parse_prompt(request.get("message"))
-        copies = find_copies(view, spec.selection, prompt, request.sent_at_ms)
+        copies = find_copies(view, prompt, find_rows_here(request, view), request.sent_at_ms)
         spec = replace(spec, selection=replace(spec.selection, except_rows=copies), budget=_TALK_TOKENS)
         answer = partial(make_answer, view, prompt=prompt, rng=make_rng(request), only_apt=unprompted)
         try:

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.archive.read.selection import Selection
 from bot.archive.read.view import View
+from bot.chain.index import kinds_of
 from bot.chain.limits import Limits
 from bot.remix.answer.acts import Demand
 from bot.remix.answer.lines import Line
@@ -13,7 +15,7 @@ from bot.remix.answer.pool import PoolGatherer
 from bot.remix.answer.prompt import Prompt
 from bot.remix.answer.ranking import Ranker, Rated
 from bot.remix.answer.relevance import rate_relevance
-from bot.remix.answer.sentences import Words, list_terms
+from bot.remix.answer.sentences import TERM_KINDS, Words, list_terms
 from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.result import Sentence
@@ -23,7 +25,7 @@ from bot.remix.select.gather import select_people
 from bot.remix.select.sourced_chain import pack_messages
 from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec
-from bot.text.lexer import WORDS
+from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
 from bot.text.tokens import fold, join, word_parts
 
 _LEAST_FIT = 0.7
@@ -117,9 +119,14 @@ class Answerer:
 def _measure_staleness(view: View, spec: RemixSpec) -> dict[Words, float]:
     """Rate how lately each stretch of words was used. It goes by words, since a short line has many copies."""
     spans = spec.recent[-_STALE_SPANS:]
-    messages = view.messages({row for row, _, _ in spans})
-    return {
-        list_terms(WORDS.tokens(messages[row].content)[start:stop]): _STALE * 0.5 ** (age / _STALE_HALF_LIFE)
-        for age, (row, start, stop) in zip(range(len(spans), 0, -1), spans, strict=True)
-        if row in messages
-    }
+    rows = frozenset(row for row, _, _ in spans)
+    codes = np.frombuffer(view.first_tokens(Selection(rows=rows), len(rows)) if rows else b"", dtype="<u4")
+    headers = np.flatnonzero(kinds_of(codes) == int(Kind.HEADER))
+    firsts = dict(zip((codes[headers] >> KIND_BITS).tolist(), (headers + 1).tolist(), strict=True))
+    staleness = {}
+    for age, (row, start, stop) in zip(range(len(spans), 0, -1), spans, strict=True):
+        if row in firsts:
+            used = codes[firsts[row] + start : firsts[row] + stop].tolist()
+            words = tuple(code for code in used if code & KIND_MASK in TERM_KINDS)
+            staleness[words] = _STALE * 0.5 ** (age / _STALE_HALF_LIFE)
+    return staleness

@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 
 from bot.chain.index import kinds_of
 from bot.chain.score.splices import Scores
-from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
+from bot.remix.answer.sentences import TERM_KINDS
+from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
+
+_IS_TERM = np.isin(np.arange(KIND_MASK + 1), list(TERM_KINDS))
+_UNSEEN = 0.5  # uses, added to every count
+_COMMONEST = 0.5  # so that every word has some weight
 
 
 class Bags:
@@ -19,7 +24,7 @@ class Bags:
         kinds = kinds_of(codes)
         is_header = kinds == int(Kind.HEADER)
         owners = is_header.cumsum() - 1
-        kept = (WORDLIKE.mask(kinds) & (kinds != int(Kind.MENTION))) | (kinds == int(Kind.EMOJI))
+        kept = _IS_TERM[kinds]
         self.rows: NDArray[np.int64] = (codes[is_header] >> KIND_BITS).astype(np.int64)
         self.codes, self._owners = codes[kept], owners[kept]
         self.sizes = np.bincount(self._owners, minlength=len(self.rows))
@@ -61,14 +66,15 @@ class Frequencies:
     """How common each word is in a sample of the history."""
 
     def __init__(self, sample: Bags) -> None:
-        self._sorted = np.sort(sample.codes)
-        self._messages = len(sample.rows)
+        self._codes, counts = np.unique(np.append(sample.codes, np.uint32(0)), return_counts=True)  # 0 is no word's
+        self._shares = np.minimum((counts + _UNSEEN) / (len(sample.rows) + 1), _COMMONEST)
+        self._least = min(_UNSEEN / (len(sample.rows) + 1), _COMMONEST)
 
     def estimate(self, codes: Collection[int] | NDArray[np.uint32]) -> Scores:
         """Estimate the share of messages that hold each word. One that the sample lacks is rare, and not impossible."""
         wanted = np.asarray(codes, dtype=np.uint32)
-        counts = self._sorted.searchsorted(wanted, "right") - self._sorted.searchsorted(wanted)
-        return np.minimum((counts + 0.5) / (self._messages + 1), 0.5)
+        places = self._codes.searchsorted(wanted, "right") - 1
+        return np.where(self._codes[places] == wanted, self._shares[places], self._least)
 
     def weigh(self, codes: Collection[int] | NDArray[np.uint32]) -> Scores:
         """Weigh each word by the square of its inverse document frequency, as the cosine of TF-IDF does."""

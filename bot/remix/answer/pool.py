@@ -24,7 +24,7 @@ _MOST_SIMILAR, _LEAST_SIMILARITY = 100, 0.3
 _TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.6, Evidence.NEXT_IN_CROWD: 0.3}
 _PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
 _SMOOTHING = 0.25
-_MOST_REACTIONS = 80
+_MOST_REACTIONS = 60
 _BRIEF, _FEW, _MOST_SEARCHED = 3, 15, 400  # with so few reactions of so few words in the sample, more are searched for
 _LEAST_PROMISE, _OPENING_PROMISE = 0.3, 2.0
 _REACTION_LENGTH = 0.25  # the cost of each word, when choosing which reactions to read
@@ -45,7 +45,8 @@ class PoolGatherer:
         self._view, self._rng = view, rng
         self._selection = replace(selection, except_rows=frozenset())  # what may not be said may still have answers
         self._samples: dict[Selection, Sample] = {}
-        self.frequencies = Frequencies(Bags(self._take_sample(selection).tokens))
+        self._everyones = Bags(self._take_sample(selection).tokens)
+        self.frequencies = Frequencies(self._everyones)
 
     def gather(self, prompt: Prompt, speakers: Selection) -> Pool:
         """Gather the answers to messages like the prompt, and other lines that resemble those, from `speakers`."""
@@ -58,8 +59,9 @@ class PoolGatherer:
         return Pool([*map(answers.__getitem__, allowed), *filter(None, reactions)], links, lifts)
 
     def _find_similar(self, prompt: Prompt) -> dict[int, float]:
-        sample, is_whole = self._take_sample(self._selection)
-        messages = Bags(sample if is_whole else search_similar(self._view, self._selection, prompt, self.frequencies))
+        messages = self._everyones
+        if not self._take_sample(self._selection).whole:
+            messages = Bags(search_similar(self._view, self._selection, prompt, self.frequencies))
         similarity = rate_similarity(messages, prompt, self.frequencies)
         _, distinct = np.unique(messages.rows, return_index=True)
         alike = self._rng.permutation(distinct[similarity[distinct] >= _LEAST_SIMILARITY])
@@ -102,7 +104,8 @@ class PoolGatherer:
         openings = prompt.act.openings if prompt.act else {}
         sample = self._take_sample(speakers)
         messages = Bags(sample.tokens)
-        if openings and not sample.whole and (messages.opens_with(openings) & (messages.sizes <= _BRIEF)).sum() < _FEW:
+        may_search = openings and not (sample.whole or speakers.people)  # the index is slow to find one person's
+        if may_search and (messages.opens_with(openings) & (messages.sizes <= _BRIEF)).sum() < _FEW:
             messages = Bags(sample.tokens + self._search_openings(openings, speakers))
         promise = messages.add_up(messages.look_up(lifts)) / np.maximum(messages.sizes, 1)
         promise += _OPENING_PROMISE * messages.opens_with(openings)

@@ -6,11 +6,10 @@ import numpy as np
 
 from bot.chain.score.lexicon import Role, find_roles, is_vivid
 from bot.remix.answer.acts import Act, Demand, find_act
-from bot.remix.answer.bags import Bags
-from bot.remix.answer.sentences import Words, find_address, split_sentences
+from bot.remix.answer.sentences import Words, find_address, list_terms, split_sentences
 from bot.remix.select.topics import is_telling
 from bot.text.kinds import Kind
-from bot.text.lexer import WORDS, header, search_terms
+from bot.text.lexer import WORDS, search_terms
 from bot.text.mentions import split_leading_mention
 from bot.text.tokens import Token, fold, join
 
@@ -51,7 +50,7 @@ def parse_prompt(text: str) -> Prompt:
     sentences = [tokens[span] for span in split_sentences(tokens)]
     questions = [sentence for sentence in sentences if sentence[-1].kind is Kind.QUESTION]
     act = next(filter(None, map(find_act, reversed(questions or sentences))), None)
-    return Prompt(tokens, tuple(Bags(header(0) + WORDS.pack(text)).codes.tolist()), act)
+    return Prompt(tokens, list_terms(whole), act)
 
 
 def is_open_talk(text: str) -> bool:

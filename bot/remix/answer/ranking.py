@@ -89,9 +89,10 @@ class Ranker:
 
     def _rate(self, line: Line, link: float) -> Rated:
         opening = _measure_opening(line, self._openings)
+        opens_wrongly = bool(self._openings) and _measure_opening(line, ANY_OPENINGS) > opening
+        opening *= not opens_wrongly  # "no idea" is not "no"
         runs_on = opening < len(line.tokens) and line.tokens[opening].kind in WORDLIKE
         stray = sum(map(self._strayness.__getitem__, line.codes[opening:][:_MOST_STRAY_WORDS]))
-        opens_wrongly = bool(self._openings and not opening and _measure_opening(line, ANY_OPENINGS))
         evidence = (
             _LINK * link**_LINK_POWER
             + _RECURRENCE * fmean(self._pool.lifts.get(code, 0) for code in line.codes)

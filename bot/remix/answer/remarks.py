@@ -18,7 +18,7 @@ from bot.remix.spec import RemixSpec
 from bot.text.kinds import Kind
 
 _USUAL_WORDS = 18
-_SPELT, _READ = 16, 6  # remixes: to compare, and for the critic to read
+_COMPARED, _READ = 12, 6  # remixes; the critic reads the best of them
 _SHARED_WORD, _STRAY_WORD, _SOUNDNESS, _RELEVANCE = 0.8, 0.3, 3.0, 0.3
 _LEAST_GAIN = 3.0  # nats
 _FALSE_START, _QUESTION = 2.5, 0.8
@@ -26,7 +26,14 @@ _STARTS_A_TURN = any_of(Role.INTERJECTION, Role.MARK, Role.AND)
 
 
 def choose_remark(
-    generator: SentenceGenerator, spec: RemixSpec, prompt: Prompt, topic: Topic, judge: Judge, *, optional: bool = False
+    generator: SentenceGenerator,
+    spec: RemixSpec,
+    prompt: Prompt,
+    topic: Topic,
+    judge: Judge,
+    *,
+    optional: bool = False,
+    compared: int = _COMPARED,
 ) -> Sentence | None:
     """Of the best few remixes on a topic, choose the one that keeps closest to the prompt.
 
@@ -35,7 +42,7 @@ def choose_remark(
     most = min(spec.words or _USUAL_WORDS, _USUAL_WORDS)
     remixes = generator.generate(topic.locate, Limits(min(Limits.min_words, most), most))
     heard = frozenset(list_terms(prompt.tokens))
-    rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in islice(remixes, _SPELT)]
+    rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in islice(remixes, compared)]
     best = _sort([one for one in rated if topic.is_in(one.text)])[:_READ]
     lines = [one.tokens for one in best]
     if spec.critic and (gains := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:

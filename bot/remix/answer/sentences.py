@@ -8,13 +8,14 @@ from bot.text.tokens import Token, fold, join
 
 Words = tuple[int, ...]  # codes
 
+TERM_KINDS = frozenset({*WORDLIKE, Kind.EMOJI} - {Kind.MENTION})
 _MOST_NAME_TOKENS = 8
 _AFTER_NAME = (Kind.COLON, Kind.PAUSE)
 
 
 def list_terms(tokens: list[Token]) -> Words:
     """List the codes of the words and emoji."""
-    return tuple(token.code for token in tokens if token.kind in WORDLIKE or token.kind is Kind.EMOJI)
+    return tuple(token.code for token in tokens if token.kind in TERM_KINDS)
 
 
 def split_sentences(tokens: list[Token]) -> Iterator[slice]:

@@ -11,12 +11,14 @@ from bot.archive.read.view import View
 from bot.chain.score.splices import Scores
 from bot.remix.answer.bags import Bags, Frequencies
 from bot.remix.answer.prompt import Prompt
+from bot.remix.answer.sentences import list_terms
 from bot.remix.select.topics import narrow_to_words
 from bot.text.kinds import Kind
 from bot.text.lexer import search_terms
 from bot.text.tokens import Token
 
 _HITS = 300  # of one search
+_MOST_COPIES = 50  # with more, its words are everyone's
 _MOST_TERMS, _TERMS_APART = 4, 3
 _SPARE_TOKENS = 16  # a message that is much longer than the prompt is about something else too
 _EXTRA_WORDS = 0.2  # what a word that the prompt lacks costs, against one that the message lacks
@@ -31,18 +33,18 @@ def search_similar(view: View, selection: Selection, prompt: Prompt, frequencies
     return b"".join(view.first_tokens(narrow_to_words(short, terms), _HITS) for terms in _plan_searches(rarest))
 
 
-def find_copies(view: View, selection: Selection, prompt: Prompt, sent_at: int) -> frozenset[int]:
-    """Find the rows of the prompt itself, which is stored by now: by when it was sent, and by its words."""
-    rows = Bags(view.first_tokens(replace(selection, after=sent_at, before=sent_at + 1), _HITS)).rows.tolist()
+def find_copies(view: View, prompt: Prompt, channels: frozenset[int], sent_at: int) -> frozenset[int]:
+    """Find the rows of the prompt itself, which is stored by now: by where and when it was sent, and by its words."""
+    rows = Bags(view.first_tokens(Selection(channels, after=sent_at, before=sent_at + 1), _MOST_COPIES)).rows.tolist()
     if longest := sorted(filter(search_terms, prompt.tokens), key=lambda token: -len(token.text))[:_MOST_TERMS]:
-        found = Bags(view.first_tokens(narrow_to_words(selection, longest), _HITS))
+        found = Bags(view.first_tokens(narrow_to_words(Selection(), longest), _MOST_COPIES))
         rows += found.rows[found.holds(*prompt.words) & (found.sizes == len(prompt.words))].tolist()
     return frozenset(rows)
 
 
 def rate_similarity(messages: Bags, prompt: Prompt, frequencies: Frequencies) -> Scores:
     """Rate from 0 to 1 how like the prompt each message is: by its words, the rare ones most, and by their order."""
-    codes = [token.code for token in prompt.tokens if search_terms(token)]
+    codes = list_terms(prompt.tokens)
     if not codes:
         return np.zeros(len(messages.rows))
     weights = dict(zip(codes, frequencies.weigh(codes), strict=True))

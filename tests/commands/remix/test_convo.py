@@ -2,6 +2,7 @@ import re
 from itertools import pairwise
 
 from tests.commands.reading import stored, words
+from tests.support.exchanges import add_exchange
 
 
 def turns(text):
@@ -17,6 +18,14 @@ async def test_each_line_is_in_its_speakers_words_and_picks_one_up(demo):
             for (one, said), (other, answer) in pairwise(exchange):
                 assert one != other and set(words(said)) & set(words(answer))
                 assert set(words(answer)) <= {w for m in messages if m.author == other for w in words(m.content)}
+
+
+async def test_a_line_gets_the_answer_that_the_next_speaker_gave_to_one_like_it(demo):
+    await add_exchange(
+        demo, "dex> Zeppelin kiln tandem fjord quokka going to the printer.", "priya> Over my dead body.", linked=True
+    )
+    for text in await demo.many('!convo dex priya start:"Zeppelin kiln tandem fjord quokka"', 3):
+        assert turns(text)[1][1].startswith("Over my dead body.")
 
 
 async def test_it_opens_on_the_topic_and_needs_two_people(demo):

@@ -1,33 +1,9 @@
-from itertools import count
-
 import pytest
 
-from bot.archive.importing import import_messages
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import parse_line
-from bot.records import Message
 from tests.commands.reading import words
-
-_NUMBERS = count(1000)
-_MINUTE = 60_000
-
-
-async def exchange(operator, *lines, linked=False):
-    """Store lines such as `ada> hello`, a minute apart and long after any others. If `linked`, an hour apart."""
-    first = next(_NUMBERS) * 100
-    messages = [
-        Message(
-            channel="general",
-            author=line.partition("> ")[0],
-            content=line.partition("> ")[2],
-            id=str(first + place),
-            sent_at=1_800_000_000_000 + (first + place * (60 if linked else 1)) * _MINUTE,
-            reply_to=str(first) if linked and place else None,
-        )
-        for place, line in enumerate(lines)
-    ]
-    await import_messages(operator.archive, messages, "test")
-    return [message.id for message in messages]
+from tests.support.exchanges import add_exchange
 
 
 @pytest.mark.parametrize(
@@ -39,7 +15,7 @@ async def exchange(operator, *lines, linked=False):
     ],
 )
 async def test_a_short_answer_to_a_like_message_comes_whole_with_its_source(demo, lines, linked):
-    *_, source = await exchange(demo, "ada> is the kiln hot yet?", *lines, linked=linked)
+    *_, source = await add_exchange(demo, "ada> is the kiln hot yet?", *lines, linked=linked)
     reply = await demo.say("@bot Is the kiln hot yet")
     assert (reply.text, reply.sources, reply.remixed) == ("glowing like a volcano", (source,), True)
     assert "“glowing like a volcano” — bob" in await demo.ask("!sources")
@@ -47,28 +23,28 @@ async def test_a_short_answer_to_a_like_message_comes_whole_with_its_source(demo
 
 async def test_an_answer_is_found_in_a_history_too_large_to_read_whole(demo, monkeypatch):
     monkeypatch.setattr("bot.remix.answer.pool._SAMPLE_TOKENS", 2000)
-    await exchange(demo, "ada> is the kiln hot yet?", "bob> glowing like a volcano", linked=True)
-    await exchange(demo, "bob> no worries")
+    await add_exchange(demo, "ada> is the kiln hot yet?", "bob> glowing like a volcano", linked=True)
+    await add_exchange(demo, "bob> no worries")
     assert await demo.ask("@bot is the kiln hot?") == "glowing like a volcano"
     assert await demo.ask("@bot thx") == "no worries"
 
 
 async def test_a_long_answer_is_remixed(demo):
     said = "The kiln has been cold since the goose moved into the chimney last week."
-    await exchange(demo, "ada> is the kiln hot yet?", f"bob> ada, {said}", linked=True)
+    await add_exchange(demo, "ada> is the kiln hot yet?", f"bob> ada, {said}", linked=True)
     for text in await demo.many("!talk is the kiln hot yet?", 4):
         assert text.startswith("The kiln has been cold since") and "chimney last week" not in text
 
 
 async def test_an_answer_that_recurs_wins_in_any_language(operator):
     for answer in ("on jo kuuma", "ostin maitoa", "on jo kuuma", "bussi meni", "on jo kuuma"):
-        await exchange(operator, "ada> onko sauna valmis?", f"bob> {answer}")
+        await add_exchange(operator, "ada> onko sauna valmis?", f"bob> {answer}")
     assert set(await operator.many("!talk onko sauna jo valmis?", 5)) == {"on jo kuuma"}
 
 
 async def test_an_answer_is_not_given_twice_running_though_it_has_many_copies(operator):
     for answer in ("on jo kuuma", "kohta on", "on jo kuuma", "kohta on"):
-        await exchange(operator, "ada> onko sauna valmis?", f"bob> {answer}")
+        await add_exchange(operator, "ada> onko sauna valmis?", f"bob> {answer}")
     assert {await operator.ask("@bot onko sauna valmis?") for _ in range(2)} == {"on jo kuuma", "kohta on"}
 
 
@@ -85,14 +61,14 @@ async def test_an_answer_is_not_given_twice_running_though_it_has_many_copies(op
 )
 async def test_a_whole_answer_passes_every_filter(demo, asked, answer, hidden):
     await demo.ask("!block heck")
-    await exchange(demo, "Bartholomew> tea")
-    await exchange(demo, f"ada> {asked}", f"bob> {answer}", linked=True)
+    await add_exchange(demo, "Bartholomew> tea")
+    await add_exchange(demo, f"ada> {asked}", f"bob> {answer}", linked=True)
     assert not any(hidden in text.lower() for text in await demo.many(f"!talk {asked}", 3))
 
 
 async def test_the_message_itself_is_no_part_of_its_answer(demo):
     said = "Yes. Is the zeppelin going to be in the garden with the goose?"
-    (own,) = await exchange(demo, f"ada> {said}")
+    (own,) = await add_exchange(demo, f"ada> {said}")
     for seed in range(8):
         reply = await demo.say(f"!talk {said} seed:{seed}")
         assert reply.ok and own not in reply.sources
@@ -100,7 +76,7 @@ async def test_the_message_itself_is_no_part_of_its_answer(demo):
 
 async def test_a_small_history_answers_with_what_suits_the_kind_of_message(operator):
     for line in ("no worries", "hey all", "nope", "the bus is late"):
-        await exchange(operator, f"bob> {line}")
+        await add_exchange(operator, f"bob> {line}")
     answers = [await operator.ask(f"@bot {line}") for line in ("thank you!", "hello", "are you asleep?")]
     assert answers == ["no worries", "hey all", "nope"]
 
@@ -112,7 +88,7 @@ async def test_without_an_answer_it_remarks_on_the_subject_or_else_rambles(demo)
 
 
 async def test_from_answers_in_one_voice_as_an_imitation(demo):
-    await exchange(demo, "ada> is the kiln hot yet?", "bob> glowing nicely", "cy> stone cold", linked=True)
+    await add_exchange(demo, "ada> is the kiln hot yet?", "bob> glowing nicely", "cy> stone cold", linked=True)
     for name, answer in (("bob", "glowing nicely"), ("cy", "stone cold")):
         reply = await demo.say(f"!talk from:{name} is the kiln hot yet?")
         assert reply.text == answer and name in reply.label and not reply.persona
@@ -141,7 +117,7 @@ def test_chat_is_not_taken_for_options(typed, message, people, seed):
 
 
 async def test_chatter_speaks_only_when_it_has_something_apt(demo):
-    await exchange(demo, "ada> is the kiln hot yet?", "bob> glowing like a volcano", linked=True)
+    await add_exchange(demo, "ada> is the kiln hot yet?", "bob> glowing like a volcano", linked=True)
     assert await demo.ask("zzyzx qwfp")
     await demo.ask("!chatter 100%")
     assert await demo.ask("is the kiln hot yet?") == "glowing like a volcano"
