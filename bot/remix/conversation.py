@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from math import ceil
 
 import numpy as np
 
@@ -36,7 +37,8 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     """Make an exchange in which the people speak in turn, each in their own words."""
     turns = max(4, len(spec.people) + 2)
     words = max(1, spec.words // turns) if spec.words else _LINE_WORDS
-    line = replace(spec, words=words, min_words=None, paragraphs=None, budget=_VOICE_TOKENS)
+    min_words = min(ceil(spec.min_words / turns), words) if spec.min_words else None
+    line = replace(spec, words=words, min_words=min_words, paragraphs=None, budget=_VOICE_TOKENS)
     judge = Judge(line, turns)
     first, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]
@@ -87,15 +89,19 @@ class _Speaker:
         may_quote = not (spec.order or spec.unit)  # these ask for the chain's work alone
         answer = self._answerer.answer(prompt, spec) if may_quote else None
         sentences = [answer.sentence] if answer else []
-        words_left = int((spec.words or _LINE_WORDS) - sum(one.words for one in sentences))
-        if sentences and (sentences[0].words > SHORT_WORDS or words_left < Limits.min_words):
+        used = ceil(sum(one.words for one in sentences))
+        most, least = (spec.words or _LINE_WORDS) - used, max((spec.min_words or 0) - used, 0)
+        if sentences and not least and (used > SHORT_WORDS or most < Limits.min_words):
             return sentences
-        return sentences + self._remark(prompt, said, words_left)
+        if least and most < Limits.min_words:  # too short by itself, and with no room for more
+            return self._remark(prompt, said, spec)
+        return sentences + self._remark(prompt, said, replace(spec, words=most, min_words=least or None))
 
-    def _remark(self, prompt: Prompt, said: list[Remix], most_words: int) -> list[Sentence]:
-        spec = replace(self._spec, words=most_words, critic=None)  # it has time only to judge their soundness
+    def _remark(self, prompt: Prompt, said: list[Remix], spec: RemixSpec) -> list[Sentence]:
+        spec = replace(spec, critic=None)  # it has time only to judge their soundness
         for topic in self._list_topics(said):
-            if remark := choose_remark(self.generator, spec, prompt, topic, self._judge, compared=_REMARKS_COMPARED):
+            remark = choose_remark(self.generator, spec, prompt, topic, self._judge, compared=_REMARKS_COMPARED)
+            if remark and remark.words >= (spec.min_words or 0):
                 return [remark]
             with suppress(TooLittleText):
                 return compose(self.generator, spec, topic, self._rng).sentences

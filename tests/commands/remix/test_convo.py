@@ -22,9 +22,12 @@ async def test_each_line_is_in_its_speakers_words_and_picks_one_up(demo):
 
 async def test_a_line_gets_the_answer_that_the_next_speaker_gave_to_one_like_it(demo):
     await add_exchange(
-        demo, "dex> Zeppelin kiln tandem fjord quokka going to the printer.", "priya> Over my dead body.", linked=True
+        demo,
+        "dex> Zeppelin kiln tandem fjord quokka yurt sextant going to the printer.",
+        "priya> Over my dead body.",
+        linked=True,
     )
-    for text in await demo.many('!convo dex priya start:"Zeppelin kiln tandem fjord quokka"', 3):
+    for text in await demo.many('!convo dex priya start:"Zeppelin kiln tandem fjord quokka yurt sextant"', 3):
         assert turns(text)[1][1].startswith("Over my dead body.")
 
 
@@ -32,3 +35,8 @@ async def test_it_opens_on_the_topic_and_needs_two_people(demo):
     assert "goose" in words(turns(await demo.ask("!convo dex juniper about goose"))[0][1])
     for line in ("!convo dex", "!convo dex dex"):
         assert "two to four" in await demo.refused(line)
+
+
+async def test_it_keeps_within_a_range_of_words(demo):
+    for text in await demo.many("!convo dex juniper words:60-100", 3):
+        assert 60 <= sum(len(words(said)) for _, said in turns(text)) <= 100

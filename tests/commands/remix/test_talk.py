@@ -25,8 +25,8 @@ async def test_an_answer_is_found_in_a_history_too_large_to_read_whole(demo, mon
     monkeypatch.setattr("bot.remix.answer.pool._SAMPLE_TOKENS", 2000)
     await add_exchange(demo, "ada> is the kiln hot yet?", "bob> glowing like a volcano", linked=True)
     await add_exchange(demo, "bob> no worries")
-    assert await demo.ask("@bot is the kiln hot?") == "glowing like a volcano"
-    assert await demo.ask("@bot thx") == "no worries"
+    assert await demo.ask("!talk is the kiln hot yet? seed:1") == "glowing like a volcano"
+    assert await demo.ask("!talk thx seed:1") == "no worries"
 
 
 async def test_a_long_answer_is_remixed(demo):
