@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 async def serve(config: Config, token: str) -> None:
-    """Until SIGTERM or Ctrl-C, after which everything that has arrived is written."""
+    """Run the bot until SIGTERM or Ctrl-C, and then write everything that has arrived."""
     point_at(config)
     stopping = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

@@ -101,8 +101,8 @@ class _Gate(NamedTuple):
     def admits(self, held: int) -> bool:
         return bool(held & self.allow or (not held & self.deny and (self.default or held & self.grant)))
 
-    def lone_roles(self) -> int:
-        """The roles that get a member through when held alone."""
+    def find_lone_roles(self) -> int:
+        """Find the roles that get a member through when held alone."""
         return self.allow | (~self.deny & (-1 if self.default else self.grant))
 
 
@@ -115,7 +115,7 @@ class _Access(NamedTuple):
     usual: _Gate
     members: dict[int, _Gate]
 
-    def gate_for(self, member_id: int) -> _Gate:
+    def get_gate(self, member_id: int) -> _Gate:
         return self.members.get(member_id, self.usual)
 
 
@@ -137,21 +137,21 @@ class GuildPermissions:
         self._bits = {role_id: 1 << index for index, role_id in enumerate(self._role_ids)}
         self._everyone = self.roles[guild_id].permissions if guild_id in self.roles else 0
         self._grants = {
-            permission: self._mask(role.id for role in self.roles.values() if role.permissions & permission)
+            permission: self._build_mask(role.id for role in self.roles.values() if role.permissions & permission)
             for permission in (ADMINISTRATOR, VIEW_CHANNEL, READ_HISTORY, CONNECT, MANAGE_THREADS)
         }
-        human = self._mask(role.id for role in self.roles.values() if not role.bot)
+        human = self._build_mask(role.id for role in self.roles.values() if not role.bot)
         self._ordinary = human & ~self._grants[ADMINISTRATOR]
         self._accesses: dict[tuple[int, int], _Access] = {}
 
     def obstacle(
         self, source: ChannelInfo, destination: ChannelInfo, shares: Collection[tuple[int, int]] = ()
     ) -> Obstacle | None:
-        """What stops text from `source` appearing in `destination`, or None if nothing does.
+        """Find what stops text from `source` appearing in `destination`, or return None if nothing does.
 
         A share is (source channel or thread, target channel, category or ANYWHERE).
         """
-        origin, venue = self._channel_of(source), self._channel_of(destination)
+        origin, venue = self._find_governing(source), self._find_governing(destination)
         if origin is None or venue is None:
             return Obstacle(Reason.UNKNOWN)
         if source.id == destination.id:
@@ -171,7 +171,7 @@ class GuildPermissions:
             return Obstacle(Reason.PRIVATE_THREAD)
         if origin is venue or self._everyone & ADMINISTRATOR:
             return None
-        return self._outsider(origin, venue)
+        return self._find_outsider(origin, venue)
 
     def open_to(self, info: ChannelInfo, role_id: int) -> bool:
         """Whether a member with just this role (with none, for the server's ID) can read it."""
@@ -182,51 +182,51 @@ class GuildPermissions:
         return self._reads(info, member_id, role_ids)
 
     def _reads(self, info: ChannelInfo, member_id: int | None, role_ids: Collection[int]) -> bool:
-        channel = self._channel_of(info)
+        channel = self._find_governing(info)
         if channel is None:
             return False
-        held = self._mask(role_ids)
+        held = self._build_mask(role_ids)
         # The only exempt member who is a person is the owner.
         if member_id in self._exempt or self._everyone & ADMINISTRATOR or held & self._grants[ADMINISTRATOR]:
             return True
-        needed = _needed_to_read(channel)
+        needed = _list_needed_to_read(channel)
         if info.kind is ChannelType.PRIVATE_THREAD:
             needed += (MANAGE_THREADS,)
-        accesses = (self._access(channel, permission) for permission in needed)
+        accesses = (self._get_access(channel, permission) for permission in needed)
         return all(
-            (access.usual if member_id is None else access.gate_for(member_id)).admits(held) for access in accesses
+            (access.usual if member_id is None else access.get_gate(member_id)).admits(held) for access in accesses
         )
 
-    def _channel_of(self, info: ChannelInfo) -> ChannelInfo | None:
-        """The channel whose permissions govern a channel or thread, if the bot can see them."""
+    def _find_governing(self, info: ChannelInfo) -> ChannelInfo | None:
+        """Find the channel whose permissions govern a channel or thread, if the bot can see them."""
         channel_id = info.parent_id if info.is_thread else info.id
         channel = None if channel_id is None else self.channels.get(channel_id)
         return None if channel is None or channel.hidden or info.hidden else channel
 
-    def _outsider(self, origin: ChannelInfo, venue: ChannelInfo) -> Obstacle | None:
+    def _find_outsider(self, origin: ChannelInfo, venue: ChannelInfo) -> Obstacle | None:
         """Someone who could view `venue` but not read `origin`."""
-        view = self._access(venue, VIEW_CHANNEL)
-        reads = [self._access(origin, permission) for permission in _needed_to_read(origin)]
+        view = self._get_access(venue, VIEW_CHANNEL)
+        reads = [self._get_access(origin, permission) for permission in _list_needed_to_read(origin)]
         for read in reads:
-            roles = self._separating_roles(view.usual, read.usual)
+            roles = self._find_separating_roles(view.usual, read.usual)
             if roles is not None:
                 return Obstacle(Reason.ROLES if roles else Reason.EVERYONE, roles)
         for read in reads:
             for member in view.members | read.members:
-                roles = self._separating_roles(view.gate_for(member), read.gate_for(member))
+                roles = self._find_separating_roles(view.get_gate(member), read.get_gate(member))
                 if roles is not None:
                     return Obstacle(Reason.MEMBER, roles, member)
         return None
 
-    def _separating_roles(self, view: _Gate, read: _Gate) -> tuple[int, ...] | None:
-        """The fewest roles that pass `view` and fail `read`, or None if no combination does."""
+    def _find_separating_roles(self, view: _Gate, read: _Gate) -> tuple[int, ...] | None:
+        """Find the fewest roles that pass `view` and fail `read`, or return None if no combination does."""
         if view.default and not read.default:
             return ()
         usable = self._ordinary & ~read.allow
         takers = usable & read.deny
         if not takers and read.default:
             return None
-        if alone := usable & view.lone_roles() & ~read.lone_roles():
+        if alone := usable & view.find_lone_roles() & ~read.find_lone_roles():
             return (self._first(alone),)
         # An allowing overwrite survives any second role; a server-wide grant, only one not denied.
         for givers, partners in ((view.allow, takers), (view.grant & ~view.deny, takers & ~view.deny)):
@@ -234,7 +234,7 @@ class GuildPermissions:
                 return (self._first(givers & usable), self._first(partners))
         return None
 
-    def _access(self, channel: ChannelInfo, permission: int) -> _Access:
+    def _get_access(self, channel: ChannelInfo, permission: int) -> _Access:
         if known := self._accesses.get((channel.id, permission)):
             return known
         default, grant, deny, allow = bool(self._everyone & permission), self._grants[permission], 0, 0
@@ -255,14 +255,14 @@ class GuildPermissions:
         access = self._accesses[channel.id, permission] = _Access(_Gate(default, grant, deny, allow), members)
         return access
 
-    def _mask(self, role_ids: Iterable[int]) -> int:
+    def _build_mask(self, role_ids: Iterable[int]) -> int:
         return sum(self._bits.get(role_id, 0) for role_id in set(role_ids))
 
     def _first(self, mask: int) -> int:
         return self._role_ids[(mask & -mask).bit_length() - 1]
 
 
-def _needed_to_read(channel: ChannelInfo) -> tuple[int, ...]:
+def _list_needed_to_read(channel: ChannelInfo) -> tuple[int, ...]:
     if channel.kind is ChannelType.VOICE:
         return (VIEW_CHANNEL, READ_HISTORY, CONNECT)
     return (VIEW_CHANNEL, READ_HISTORY)

@@ -70,13 +70,14 @@ class Config(Struct, frozen=True):
 
 
 def load_config(path: Path | None = None, environment: Mapping[str, str] = os.environ) -> Config:
+    """Read the settings from the file and the environment, and check them."""
     given = [(f"`{name}` in {path or _DEFAULT_FILE}", name, value) for name, value in _read(path).items()]
     given += [
         (variable, variable.removeprefix(_ENVIRONMENT_PREFIX), value)
         for variable, value in environment.items()
         if variable.startswith(_ENVIRONMENT_PREFIX)
     ]
-    values = dict(_checked(where, name.lower().replace("-", "_"), value) for where, name, value in given)
+    values = dict(_check(where, name.lower().replace("-", "_"), value) for where, name, value in given)
     config = Config(**values)
     if any(shard >= config.shard_count for shard in config.shard_ids):
         raise SetupError(f"Each of shard_ids must be below shard_count, which is {config.shard_count}.")
@@ -103,7 +104,7 @@ def _read(path: Path | None) -> dict[str, Any]:
         raise SetupError(f"{path} is not valid TOML ({error}): mend it as in config.example.toml.") from None
 
 
-def _checked(where: str, name: str, value: object) -> tuple[str, Any]:
+def _check(where: str, name: str, value: object) -> tuple[str, Any]:
     types = {setting.name: setting.type for setting in msgspec.structs.fields(Config)}
     if name in ("token", "discord_token"):
         raise SetupError(f"{where} is not a setting: put the token in the variable DISCORD_TOKEN.")

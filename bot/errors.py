@@ -31,5 +31,5 @@ class Refusal(RamblebotError):
 
 
 def log_fault(where: str, error: BaseException) -> None:
-    """For any other exception. Its message is left out, as it may quote what someone typed."""
+    """Log an unexpected exception. Its message is left out, as it may quote what someone typed."""
     log.error("%s in %s\n%s", type(error).__name__, where, "".join(traceback.format_tb(error.__traceback__)))

@@ -49,10 +49,10 @@ def time_of(snowflake: int) -> int:
 
 
 def first_snowflake_at(time: int) -> int:
-    """The lowest ID that Discord could issue at a time in Unix milliseconds."""
+    """Return the lowest ID that Discord could issue at a time in Unix milliseconds."""
     return min(max(time - _DISCORD_EPOCH, 0) << 22, (1 << 63) - 1)
 
 
 def well_formed(text: str) -> str:
-    """With `?` for each half of a surrogate pair, which can be neither stored nor sent."""
+    """Put `?` for each half of a surrogate pair, which can be neither stored nor sent."""
     return text.encode(errors="replace").decode()

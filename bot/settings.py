@@ -11,6 +11,8 @@ _CLOCK_CORRECTION_SECONDS = 3600
 
 
 class Settings(Struct, frozen=True, omit_defaults=True):
+    """One server's settings, as its archive stores them."""
+
     prefix: str | None = None  # None: the operator's default. Empty: mentions and slash commands only
     timezone: str = "UTC"
     opt_in: bool = False

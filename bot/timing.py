@@ -83,7 +83,7 @@ class Timing(msgspec.Struct, frozen=True, omit_defaults=True):
     most_seconds: int = 0  # where each gap is drawn at random, from `seconds` up to this
 
     def next_after(self, moment: datetime) -> datetime:
-        """The first firing strictly after `moment`, in UTC."""
+        """Find the first firing strictly after `moment`, in UTC."""
         moment = moment.astimezone(UTC)
         if not self.cron:
             # Also before `created`, which a clock that was ahead may have set.
@@ -96,7 +96,7 @@ class Timing(msgspec.Struct, frozen=True, omit_defaults=True):
         raise Refusal(f"That cron line names a date that never comes. {_HOW_TO_CRON}")
 
     def describe(self) -> str:
-        """The timing as one would type it. It may hold asterisks, so show it as code."""
+        """Write the timing as one would type it. It may hold asterisks, so show it as code."""
         if not self.cron:
             return "every " + "-".join(describe_duration(gap) for gap in (self.seconds, self.most_seconds) if gap)
         if plain := re.fullmatch(r"(\d+) (\d+) \* \* (\*|[0-6](?:,[0-6])*)", self.cron):
@@ -137,7 +137,7 @@ def parse_timing(text: str, default_zone: str, now: datetime, min_seconds: float
 
 
 def parse_duration(text: str) -> float:
-    """The seconds in `8h`, `1h30m` or `2 days`: a whole number, from one second to a year."""
+    """Read `8h`, `1h30m` or `2 days` as whole seconds, from one second to a year."""
     seconds, rest = _take_duration(text.strip())
     if rest:
         raise Refusal(_HOW_TO_DURATION)
@@ -145,7 +145,7 @@ def parse_duration(text: str) -> float:
 
 
 def describe_duration(seconds: float) -> str:
-    """`1h30m` for 5400."""
+    """Write 5400 seconds as `1h30m`."""
     parts, left = [], round(seconds)
     for unit in "dhms":
         number, left = divmod(left, _UNIT_SECONDS[unit])
@@ -155,7 +155,7 @@ def describe_duration(seconds: float) -> str:
 
 
 def find_zone(name: str) -> ZoneInfo:
-    """The time zone with this name, in any letter case."""
+    """Find the time zone with this name, in any letter case."""
     wanted = name.strip().lower().replace(" ", "_")
     if wanted in _zones():
         return ZoneInfo(_zones()[wanted])
@@ -278,7 +278,10 @@ def _take_cron(text: str) -> tuple[str, str]:
 
 
 def _take_zone(text: str, default: str) -> tuple[ZoneInfo, str]:
-    """A word that looks like a zone must be one, or a misspelling would pass for the command."""
+    """Take a leading time zone off the text.
+
+    A word that looks like a zone must be one, or a misspelling would pass for the command.
+    """
     word = text.split(maxsplit=1)[0] if text else ""
     if word.lower() in _zones() or word.lower() in _cities() or _MEANT_AS_ZONE.fullmatch(word):
         return find_zone(word), text[len(word) :].lstrip()

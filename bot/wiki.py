@@ -52,12 +52,15 @@ class _Reply(msgspec.Struct):
 
 
 class Wiki:
+    """A client of one MediaWiki's API."""
+
     def __init__(self, url: str, contact: str = "") -> None:
         """`url` is the address of api.php, or of the wiki itself. Wikimedia throttles clients without a `contact`."""
         self._headers = {"User-Agent": f"ramblebot ({'; '.join(filter(None, [contact.strip(), _PURPOSE]))})"}
-        self._endpoints = _endpoints(url)
+        self._list_endpoints = _list_endpoints(url)
 
     async def page(self, title: str) -> WikiPage | None:
+        """Fetch a page's prose, or return None if there is no such page."""
         title = well_formed(title).strip()
         if not 0 < len(title.encode()) <= _MAX_TITLE_BYTES:
             return None
@@ -69,23 +72,23 @@ class Wiki:
         except (aiohttp.ClientError, ValueError) as error:
             raise Refusal("The wiki could not be reached, or its reply was broken. Try again later.") from error
         if reply.parse:
-            return await asyncio.to_thread(_page, endpoint, reply.parse)
+            return await asyncio.to_thread(_parse_page, endpoint, reply.parse)
         if reply.error and reply.error.code in _NO_SUCH_PAGE:
             return None
         raise Refusal("The wiki would not show that page. It may be private or busy.")
 
     async def _ask(self, session: aiohttp.ClientSession, title: str) -> tuple[URL, _Reply]:
-        for endpoint in self._endpoints:
+        for endpoint in self._list_endpoints:
             body = await _get(session, endpoint.with_query({**_QUERY, "page": title}))
             reply = await asyncio.to_thread(_decode, body)
             if reply.parse or reply.error:
-                self._endpoints = [endpoint]
+                self._list_endpoints = [endpoint]
                 return endpoint, reply
         raise Refusal("The wiki's reply was not from MediaWiki's API. The operator should check wiki_url.")
 
 
-def _endpoints(address: str) -> list[URL]:
-    """Where api.php may be, likeliest first, all on the named host."""
+def _list_endpoints(address: str) -> list[URL]:
+    """List where api.php may be, likeliest first, all on the named host."""
     try:
         url = URL(address.strip()).with_query(None).with_fragment(None)
     except ValueError:
@@ -104,7 +107,7 @@ async def _get(session: aiohttp.ClientSession, url: URL) -> bytes:
     for _ in range(_MAX_REDIRECTS + 1):
         async with session.get(url, allow_redirects=False) as response:
             if response.status not in _REDIRECTS:
-                return await _body(response)
+                return await _read_body(response)
             target = url.join(URL(response.headers.get("Location", "")))
         upgraded = (url.scheme, url.port, target.scheme, target.port) == ("http", 80, "https", 443)
         if target.host != url.host or not (upgraded or (target.scheme, target.port) == (url.scheme, url.port)):
@@ -113,7 +116,7 @@ async def _get(session: aiohttp.ClientSession, url: URL) -> bytes:
     raise Refusal("The wiki redirected too many times. The operator should check wiki_url.")
 
 
-async def _body(response: aiohttp.ClientResponse) -> bytes:
+async def _read_body(response: aiohttp.ClientResponse) -> bytes:
     if response.status == HTTPStatus.NOT_FOUND:
         return b""
     if response.status != HTTPStatus.OK:
@@ -133,7 +136,7 @@ def _decode(body: bytes) -> _Reply:
         return _Reply()
 
 
-def _page(endpoint: URL, parsed: _Parsed) -> WikiPage:
+def _parse_page(endpoint: URL, parsed: _Parsed) -> WikiPage:
     from bot.importers.documents.html_text import TooDeep, read_html
 
     html = parsed.text if isinstance(parsed.text, str) else parsed.text.get("*", "")

@@ -28,6 +28,7 @@ app.add_typer(critic.critic, name="critic")
 
 
 def main() -> None:
+    """Run the command line, and turn a known failure into one line and an exit code."""
     os.umask(0o077)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads cost start-up time and memory
     sys.setswitchinterval(0.001)  # lets the event loop and SQLite in sooner while a thread tokenises

@@ -94,7 +94,7 @@ def _check_distinct(folder: Path, data_folder: Path) -> None:
 
 
 def _for_each_archive(folder: Path, job: Callable[[Path], str]) -> None:
-    """One bad archive does not stop the others."""
+    """Run a job on each archive. One bad archive does not stop the others."""
     from bot.archive.db.replacing import remove_abandoned
     from bot.archive.folder import stored_paths
 

@@ -37,7 +37,7 @@ def chat(
             await terminal.check_channel()
         if speaker:
             await terminal.speak_as(speaker)
-        return await converse(terminal, lines or typed_lines(), json)
+        return await converse(terminal, lines or read_typed_lines(), json)
 
     if not with_archive(settings(context, config), guild, session):
         raise typer.Exit(1)
@@ -56,7 +56,8 @@ async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = Fals
     return succeeded
 
 
-def typed_lines() -> Iterator[str]:
+def read_typed_lines() -> Iterator[str]:
+    """Yield lines from standard input, with a prompt where that is a terminal."""
     signal.signal(signal.SIGINT, signal.default_int_handler)  # asyncio's handler cannot interrupt a read
     if not sys.stdin.isatty():
         yield from (line.decode("utf-8-sig", errors="replace").rstrip("\r\n") for line in sys.stdin.buffer)

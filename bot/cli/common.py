@@ -69,6 +69,7 @@ def with_archive(
     *,
     create: bool = False,
 ) -> Result:
+    """Open the archive that the options choose, and run a coroutine on it."""
     import asyncio
     import tempfile
 

@@ -6,7 +6,7 @@ import tempfile
 
 import typer
 
-from bot.cli.chat import converse, typed_lines
+from bot.cli.chat import converse, read_typed_lines
 from bot.cli.common import ConfigFile, settings
 
 
@@ -20,7 +20,7 @@ def demo(context: typer.Context, config: ConfigFile = None) -> None:
         async with demo_terminal(folder, settings(context, config)) as terminal:
             await tour(terminal)
             if sys.stdin.isatty():
-                await converse(terminal, typed_lines())
+                await converse(terminal, read_typed_lines())
 
     for number in signal.Signals:
         if number.name in ("SIGHUP", "SIGTERM"):  # unwinding removes the folder; Windows has no SIGHUP

@@ -58,7 +58,10 @@ def run(
 
 @contextmanager
 def _spacing_restarts(config: "Config") -> Iterator[None]:
-    """A file marks each start, and only an orderly end removes it, so this holds after a kill too."""
+    """Wait before a start that follows a failure.
+
+    A file marks each start, and only an orderly end removes it, so this holds after a kill too.
+    """
     marker = config.folder / f"shard-{config.shards[0]}.started"
     gap = _SECONDS_PER_LOGIN * config.shard_count
     with suppress(OSError):

@@ -18,7 +18,7 @@ from bot.client.context import ChannelContext
 from bot.client.convert import AnyChannel, convert_message, describe_channel, is_from_a_person
 from bot.client.handlers import Handlers, turn_away
 from bot.client.invite import build_invite_url
-from bot.client.output.guard import checking_each_attempt
+from bot.client.output.guard import build_guard_trace
 from bot.client.registry import GuildRegistry
 from bot.client.session import GuildSession
 from bot.client.slash import sync
@@ -42,7 +42,7 @@ class Ramblebot(discord.AutoShardedClient):
             ),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,  # no text in discord.py's cache
-            http_trace=checking_each_attempt(),
+            http_trace=build_guard_trace(),
             guild_ready_timeout=0.5,
             shard_count=config.shard_count,
             shard_ids=config.shards,
@@ -82,7 +82,7 @@ class Ramblebot(discord.AutoShardedClient):
     # Servers
 
     async def on_shard_connect(self, shard_id: int) -> None:
-        """A new session, not a resumed one: events have been missed."""
+        """End the shard's sessions. It has connected afresh and not resumed, so events have been missed."""
         await self.registry.leave(
             [guild_id for guild_id in self.registry.guild_ids() if self.config.shard_of(guild_id) == shard_id]
         )
@@ -101,7 +101,7 @@ class Ramblebot(discord.AutoShardedClient):
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self.registry.leave([guild.id])
-        if archive := self.registry.stored_archive(guild.id):
+        if archive := self.registry.get_stored_archive(guild.id):
             await maintenance.maintain(archive, present=False)
 
     async def on_member_ban(self, guild: discord.Guild, user: discord.abc.User) -> None:
@@ -116,7 +116,7 @@ class Ramblebot(discord.AutoShardedClient):
         self.registry.permissions_changed(after.id)
 
     async def on_member_update(self, before: discord.Member, after: discord.Member) -> None:
-        """Without the members intent, this comes for the bot alone."""
+        """Follow the bot's own roles. Without the members intent, this comes for the bot alone."""
         self.registry.permissions_changed(after.guild.id)
 
     async def on_guild_role_create(self, role: discord.Role) -> None:
@@ -144,7 +144,7 @@ class Ramblebot(discord.AutoShardedClient):
         await self._rename(event.guild_id, event.thread_id, event.data["name"])
 
     async def on_thread_remove(self, thread: discord.Thread) -> None:
-        """The bot has been taken out of a thread. discord.py would go on listing it as readable."""
+        """Drop a thread that the bot has been taken out of, which discord.py would go on listing as readable."""
         if thread.is_private() and not thread.permissions_for(thread.guild.me).manage_threads:
             thread.guild._remove_thread(thread)
 
@@ -225,14 +225,14 @@ class Ramblebot(discord.AutoShardedClient):
         return replied_to.author == self.user
 
     def _delete(self, guild_id: int | None, delete: Delete) -> None:
-        if archive := self.registry.stored_archive(guild_id):
+        if archive := self.registry.get_stored_archive(guild_id):
             archive.submit(delete)
 
     async def _rename(self, guild_id: int, channel_id: int, name: str) -> None:
-        if archive := self.registry.stored_archive(guild_id):
+        if archive := self.registry.get_stored_archive(guild_id):
             await archive.write(channels.rename, channel_id, name)
 
     async def _note_ban(self, guild: discord.Guild, user: discord.abc.User, banned: bool) -> None:
-        if archive := self.registry.stored_archive(guild.id):
+        if archive := self.registry.get_stored_archive(guild.id):
             with archive.withholding(Withheld(people=frozenset([PersonKey(user.id)] if banned else ()))):
                 await archive.write(consents.set_banned, {user.id: banned})

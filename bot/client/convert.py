@@ -31,7 +31,8 @@ def read_permissions(guild: discord.Guild, spoiler_ids: Container[int]) -> Guild
 
 
 def describe_channel(channel: AnyChannel, spoiler: bool = False) -> ChannelInfo:
-    kind = _kind_of(channel)
+    """Describe a channel or thread, with what the bot lacks in order to read it and post there."""
+    kind = _classify(channel)
     holder = channel.parent if isinstance(channel, discord.Thread) else channel
     me = channel.guild.me
     mine = holder.permissions_for(me) if holder and me else discord.Permissions.none()
@@ -47,8 +48,10 @@ def describe_channel(channel: AnyChannel, spoiler: bool = False) -> ChannelInfo:
         overwrites=tuple(Overwrite(one.id, one.type == _MEMBER_OVERWRITE, one.allow, one.deny) for one in overwrites),
         nsfw=bool(getattr(holder, "nsfw", False)),
         hidden=not mine.view_channel,
-        bot_lacks=_missing(mine, reading),
-        bot_cannot_post=_missing(mine, ["view_channel", "send_messages_in_threads" if is_thread else "send_messages"]),
+        bot_lacks=_list_missing(mine, reading),
+        bot_cannot_post=_list_missing(
+            mine, ["view_channel", "send_messages_in_threads" if is_thread else "send_messages"]
+        ),
         spoiler=spoiler,
     )
 
@@ -58,6 +61,7 @@ def is_from_a_person(message: discord.Message) -> bool:
 
 
 def convert_message(message: discord.Message, info: ChannelInfo) -> Message:
+    """Turn a message from Discord into the record that an archive stores."""
     is_reply = message.type is discord.MessageType.reply  # a forward or a crosspost has a reference too
     replied_to = message.reference.message_id if is_reply and message.reference else None
     return Message(
@@ -87,7 +91,7 @@ def convert_asker(user: discord.abc.User, permissions: discord.Permissions) -> A
     )
 
 
-def _kind_of(channel: AnyChannel) -> ChannelType:
+def _classify(channel: AnyChannel) -> ChannelType:
     if isinstance(channel, discord.Thread):
         return ChannelType.PRIVATE_THREAD if channel.is_private() else ChannelType.THREAD
     if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
@@ -97,5 +101,5 @@ def _kind_of(channel: AnyChannel) -> ChannelType:
     return ChannelType.CATEGORY if isinstance(channel, discord.CategoryChannel) else ChannelType.TEXT
 
 
-def _missing(held: discord.Permissions, needed: Iterable[str]) -> tuple[str, ...]:
+def _list_missing(held: discord.Permissions, needed: Iterable[str]) -> tuple[str, ...]:
     return tuple(_PERMISSION_NAMES[name] for name in needed if not getattr(held, name))

@@ -36,14 +36,14 @@ class Application(NamedTuple):
 
 def point_at(config: Config) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # the bot has no voice
-    logging.getLogger("discord.shard").addFilter(_in_one_sentence)
+    logging.getLogger("discord.shard").addFilter(_shorten_to_one_sentence)
     if config.api_url:
         discord.http.Route.BASE = config.api_url.rstrip("/")
     if config.gateway_url:
         discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
 
 
-def _in_one_sentence(record: logging.LogRecord) -> bool:
+def _shorten_to_one_sentence(record: logging.LogRecord) -> bool:
     """discord.py keeps trying a gateway that is out of reach, and logs a traceback each time."""
     if record.exc_info:
         record.msg, record.args, record.exc_info = _UNREACHABLE, (), None
@@ -58,6 +58,7 @@ async def log_in(client: discord.Client, token: str) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    """Turn discord.py's failures to connect into errors that name the remedy."""
     try:
         yield
     except discord.LoginFailure:
@@ -75,7 +76,7 @@ def explained() -> Iterator[None]:
 
 
 async def check_application(config: Config, token: str) -> Application:
-    """The bot's application, if its token works and it may read messages. Uses none of the day's gateway logins."""
+    """Fetch the application, if its token works and it may read messages. It uses no gateway login."""
     point_at(config)
     with explained():
         async with discord.Client(intents=discord.Intents.none()) as client:

@@ -48,7 +48,7 @@ class GuildRegistry:
         """Whether the bot is in a server. One that is merely unavailable counts."""
         return self._client.get_guild(guild_id) is not None and guild_id not in self._unlisted
 
-    def stored_archive(self, guild_id: int | None) -> Archive | None:
+    def get_stored_archive(self, guild_id: int | None) -> Archive | None:
         """Get a server's archive, unless it has no file, which an event should not create."""
         archive = self.archives[guild_id] if guild_id else None
         return archive if archive and archive.path.exists() else None
@@ -80,7 +80,7 @@ class GuildRegistry:
         await asyncio.gather(*(session.history.stop() for session in left))
 
     async def erase_channel(self, guild_id: int, channel_id: int) -> None:
-        if archive := self.stored_archive(guild_id):
+        if archive := self.get_stored_archive(guild_id):
             with archive.withholding(Withheld(channel_ids=frozenset([channel_id]))):
                 await archive.write(erasure.erase_deleted_channel, channel_id)
 

@@ -75,9 +75,9 @@ def _describe_option(option: Option) -> dict[str, Any]:
 def _strip_extras(commands: Iterable[Any]) -> list[Any]:
     """Remove what Discord adds, such as IDs, and what it leaves out, which is every empty value."""
 
-    def stripped(value: Any) -> Any:
+    def strip(value: Any) -> Any:
         if isinstance(value, dict):
-            return {key: stripped(value[key]) for key in _COMPARED if value.get(key)}
-        return [*map(stripped, value)] if isinstance(value, list) else value
+            return {key: strip(value[key]) for key in _COMPARED if value.get(key)}
+        return [*map(strip, value)] if isinstance(value, list) else value
 
-    return sorted(map(stripped, commands), key=lambda command: command["name"])
+    return sorted(map(strip, commands), key=lambda command: command["name"])

@@ -22,7 +22,7 @@ class SpoilerChannels:
             parsers[event] = partial(self._read, parsers[event])
 
     def _read(self, parse: Callable[[_Payload], None], payload: _Payload) -> None:
-        """The payload is a channel, or a server with its channels."""
+        """Note the flags in a payload, which is a channel or a server with its channels, and pass it on."""
         changed = {
             int(channel["id"])
             for channel in payload.get("channels", [payload])

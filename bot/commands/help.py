@@ -23,6 +23,7 @@ _TO_TRY = {
 
 
 async def help_(request: Request) -> Reply:
+    """Explain a command or the options, or list the commands that the asker may give."""
     commands, typed = request.commands, request.format_command
     name = request.strip_prefix(request.get("command")).lower()
     name = "" if name in ("me", "please") else name

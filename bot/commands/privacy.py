@@ -36,6 +36,7 @@ _NOBODY_VISIBLE = "I know nobody by that name in what may be quoted here. If I h
 
 
 async def forget(request: Request) -> Reply:
+    """Erase the asker's messages or, for a manager, someone else's, after asking."""
     name, confirmed = request.get("user"), request.invocation.confirmed
     if not name:
         raise Refusal(f"Say {request.format_command('forget me')} to erase your own messages.")
@@ -74,6 +75,7 @@ async def forget(request: Request) -> Reply:
 
 
 async def optout(request: Request) -> Reply:
+    """Erase the asker's messages and stop logging them, after asking."""
     if not request.invocation.confirmed:
         question = "This erases every message of yours that I hold on this server, for good, and stops logging you."
         return ask_to_confirm(request, question, "Erase")
@@ -137,6 +139,7 @@ async def optin(request: Request) -> Reply:
 
 
 async def mydata(request: Request) -> Reply:
+    """Send the asker their stored messages and choices, privately."""
     person = request.asker.person
     consent = await request.look_up(lambda view: view.consent(person))
     count, parts = await pack_personal_files(get_archive(request), person)
@@ -154,6 +157,7 @@ async def mydata(request: Request) -> Reply:
 
 
 async def privacy(request: Request) -> Reply:
+    """Say what this copy of the bot keeps, and for how long."""
     config, typed = request.config, request.format_command
     who = f" by someone who has said {typed('optin')}" if request.settings.opt_in else ""
     kept = (

@@ -28,6 +28,7 @@ _REASONS = {
 
 
 async def status(request: Request) -> Reply:
+    """Say what is logged and usable here, and tell a manager privately why the rest is not."""
     context, settings = request.context, request.settings
     critic = f"The critic is {(await get_critic(request.config.critic_folder)).description}."
     lines = [await request.look_up(_describe_usable)]

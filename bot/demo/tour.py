@@ -77,15 +77,16 @@ async def demo_terminal(folder: str, operators: Config) -> AsyncIterator[Termina
 
 
 async def tour(terminal: Terminal) -> None:
+    """Show each chapter's commands with their replies, and then a scheduled post."""
     _console.print(_WELCOME)
     target = _TerminalTarget(terminal)
     scheduler = Scheduler(target)
     timed = Terminal(replace(terminal.guild, scheduler=scheduler))
     for title, lines in _CHAPTERS.items():
-        _chapter(title)
+        _print_chapter(title)
         for line in lines:
             await _show(terminal, line)
-    _chapter("Post on a schedule")
+    _print_chapter("Post on a schedule")
     scheduler.jobs.start()
     await _show(timed, "!schedule every 1s")
     await asyncio.wait_for(target.posted.wait(), _POST_WITHIN_SECONDS)
@@ -107,7 +108,7 @@ class _TerminalTarget:
         self.posted.set()
 
 
-def _chapter(title: str) -> None:
+def _print_chapter(title: str) -> None:
     _console.print(Text(f"\n== {title} ==", style="bold magenta"))
 
 

@@ -28,7 +28,9 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
 
     def from_history(view: View) -> dict[str, str]:
         found = (
-            _people(request, view, nicknames, typed) if parameter.suggest is Suggest.PEOPLE else _titles(view, typed)
+            _suggest_people(request, view, nicknames, typed)
+            if parameter.suggest is Suggest.PEOPLE
+            else _suggest_titles(view, typed)
         )
         safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
         return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
@@ -36,7 +38,7 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
     return await request.look_up(from_history)
 
 
-def _people(request: Request, view: View, nicknames: dict[int, str], typed: str) -> dict[str, str]:
+def _suggest_people(request: Request, view: View, nicknames: dict[int, str], typed: str) -> dict[str, str]:
     """Suggest those whom the name fits best, the most active first."""
     index, activity = NameIndex(view, nicknames), {key: rank for rank, key in enumerate(list_most_active(view))}
     fits = index.rate(typed) if typed.strip("@ ") else dict.fromkeys(activity, Fit.WHOLE)
@@ -46,7 +48,7 @@ def _people(request: Request, view: View, nicknames: dict[int, str], typed: str)
     return {"me": "me"} | found if "me".startswith(typed.lower()) else found
 
 
-def _titles(view: View, typed: str) -> dict[str, str]:
+def _suggest_titles(view: View, typed: str) -> dict[str, str]:
     wanted = fold(typed).strip("[] ")
     titles = sorted(
         f"[{channel.name}]" for channel in view.channels if is_writeup(channel) and wanted in fold(channel.name)

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 
 
 async def maintain(archive: Archive, present: bool) -> None:
+    """Do what is due for one archive. `present` says whether the bot is still in its server."""
     config = archive.config
     try:
         await note_presence(archive, present)

@@ -15,6 +15,8 @@ KIND_MASK = (1 << KIND_BITS) - 1
 
 
 class Kind(IntEnum):
+    """The kinds of token, in an order that makes each category one range."""
+
     # Boundaries. No sentence crosses one.
     HEADER = 0  # starts a message, and holds its row number in place of a hash
     BREAK = 1

@@ -17,6 +17,8 @@ Roles = NDArray[np.uint8]
 
 
 class Role(IntEnum):
+    """The parts that a word can play in a clause."""
+
     EDGE = auto()  # of the sentence
     COMMA = auto()
     MARK = auto()

@@ -15,6 +15,8 @@ _EDIT_EVERY_SECONDS = 5
 
 
 class Progress:
+    """Counts what a backfill has read, and keeps its report up to date."""
+
     def __init__(self, session: HistorySource) -> None:
         self._session = session
         self._edited_at = time.monotonic()
@@ -33,16 +35,16 @@ class Progress:
 
     async def tick(self) -> None:
         if time.monotonic() - self._edited_at >= _EDIT_EVERY_SECONDS:
-            await self._show(f"Reading the history: {self._counts()} so far. Commands work meanwhile.")
+            await self._show(f"Reading the history: {self._describe_counts()} so far. Commands work meanwhile.")
 
     async def finish(self) -> None:
         if self._session.archive.settings.progress:
             failed = ", ".join(f"<#{channel}>" for channel in sorted(self.failed)[:20])
             rest = f" I could not read {failed}: check my permissions there. I will try again." if failed else ""
-            await self._show(f"Done: I have read {self._counts()}.{rest}")
+            await self._show(f"Done: I have read {self._describe_counts()}.{rest}")
             await self._session.archive.change_settings(lambda s: replace(s, progress=None))
 
-    def _counts(self) -> str:
+    def _describe_counts(self) -> str:
         """Count what has been read, but only of channels that may be quoted where the report is."""
         session, settings = self._session, self._session.archive.settings
         channel = session.guild.get_channel_or_thread(settings.progress[0]) if settings.progress else None

@@ -120,7 +120,7 @@ class HistorySync:
         try:
             while self._wanted:
                 self._wanted = self._incomplete = False
-                await self._round()
+                await self._run_round()
         except Refusal:
             return  # the server has gone; its return starts a new HistorySync
         except RamblebotError as error:
@@ -136,7 +136,7 @@ class HistorySync:
             self._retry = asyncio.get_running_loop().call_later(delay, self.start)
         self._retries = self._retries + 1 if self._incomplete else 0
 
-    async def _round(self) -> None:
+    async def _run_round(self) -> None:
         if not self._loaded:  # nothing may be concluded from the default settings
             await self._load(self._archive)
             self._loaded = True
@@ -203,7 +203,7 @@ class HistorySync:
                 fresh = Cursor(channel.id, info.parent_id if info.is_thread else None)
                 await self._archive.flush()
                 cursor = await self._archive.read(cursors.get_cursor, channel.id) or fresh
-                if await scan_channel(self._archive, cursor, logged, partial(self._page, watch)):
+                if await scan_channel(self._archive, cursor, logged, partial(self._read_page, watch)):
                     # An unfinished sweep goes on first; what it had already passed needs another.
                     watch.sweeps = 2 if cursor.sweep_before else 1
                 if logged:
@@ -213,7 +213,7 @@ class HistorySync:
             if not watch.caught_up:
                 self._watches.pop(channel.id, None)
 
-    async def _page(self, watch: _Watch, before: int | None) -> Page:
+    async def _read_page(self, watch: _Watch, before: int | None) -> Page:
         page = await read_page(self._session, watch.channel, before, self._turn)
         await self._begin_report()
         if watch.logged:

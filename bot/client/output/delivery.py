@@ -30,6 +30,8 @@ log = logging.getLogger(__name__)
 
 
 class Delivery:
+    """Sends replies, and makes one afresh if what it drew on has changed before it could leave."""
+
     def __init__(self) -> None:
         self.post_builder = PostBuilder()
         self.live_posts = LivePosts(self.post_builder)
@@ -38,43 +40,46 @@ class Delivery:
     async def answer_message(
         self, context: ChannelContext, message: discord.Message, reply: Reply, command: str
     ) -> None:
+        """Answer a typed command: in its channel, and by DM for whatever is private."""
         author = message.author
 
         async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
             if reply.aside:
-                sent = await self._dm(author, Reply(reply.aside), guard)
+                sent = await self._send_dm(author, Reply(reply.aside), guard)
                 reply = replace(
                     reply,
                     note="I have sent you more by DM." if sent else f"Use `/{command}` for more, privately.",
                 )
             if reply.visibility is Visibility.PRIVATE:
-                sent = await self._dm(author, reply, guard)
+                sent = await self._send_dm(author, reply, guard)
                 failed = (
                     f"I can't DM you{' all of it' if guard.has_sent else ''}. Use `/{command}` to get it privately."
                 )
                 reply = Reply("I have sent it to you by DM." if sent else failed)
-            await self._post(context, reply, guard, Origin(author.id, _asked_by(context, author), message.id), message)
+            await self._post(
+                context, reply, guard, Origin(author.id, _format_credit(context, author), message.id), message
+            )
 
         try:
             await _deliver_or_explain(context, reply, deliver)
         except Refusal as problem:
             log.warning("Could not reply in channel %d: %s", context.channel_info.id, problem)
             explanation = Reply(f"I could not answer you in <#{context.channel_info.id}>. {problem}")
-            await self._dm(author, explanation, Guard(context, None))
+            await self._send_dm(author, explanation, Guard(context, None))
 
     async def answer_interaction(
         self, context: ChannelContext, responder: Responder, reply: Reply, message_id: int | None = None
     ) -> None:
         """Answer an interaction. `message_id` is that of a typed command which it repeats."""
         user = responder.user
-        origin = Origin(user.id, _asked_by(context, user), message_id)
+        origin = Origin(user.id, _format_credit(context, user), message_id)
 
         async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
             if await self._as_persona(context, reply, guard, origin):
                 await responder.dismiss()
                 return
             shown = origin._replace(credit="") if responder.shows_who_asked else origin
-            posts = await self.post_builder.posts(_audible(context, reply), shown)
+            posts = await self.post_builder.posts(_drop_inaudible_tts(context, reply), shown)
             private = reply.visibility is not Visibility.PUBLIC
             for post in posts:
                 async with guard.sending():
@@ -91,8 +96,10 @@ class Delivery:
         try:
             await _deliver_or_explain(context, reply, deliver)
         except discord.HTTPException as error:
-            log.warning("Could not answer a command in channel %d: %s", context.channel_info.id, _why_refused(error))
-            await responder.send(Post(f"I could not send all of my answer. {_why_refused(error)}"), private=True)
+            log.warning(
+                "Could not answer a command in channel %d: %s", context.channel_info.id, _explain_failure(error)
+            )
+            await responder.send(Post(f"I could not send all of my answer. {_explain_failure(error)}"), private=True)
 
     async def post(
         self,
@@ -102,7 +109,7 @@ class Delivery:
         credit: str,
         replying_to: discord.Message | None = None,
     ) -> None:
-        """In the channel, unprompted. A Refusal says why that was not possible."""
+        """Post in the channel, unprompted. A Refusal says why that was not possible."""
 
         async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
             if context.session.archive.settings.is_quiet:
@@ -141,7 +148,7 @@ class Delivery:
         )
         if reference and origin.asked:  # the reference shows who
             origin = origin._replace(credit="")
-        posts = await self.post_builder.posts(_audible(context, reply), origin, context.bot_may.attach_files)
+        posts = await self.post_builder.posts(_drop_inaudible_tts(context, reply), origin, context.bot_may.attach_files)
         try:
             for post in posts:
                 async with guard.sending():
@@ -149,7 +156,7 @@ class Delivery:
                 _remember(context, reply, sent.id)
                 guard.has_sent, reference = True, None
         except discord.HTTPException as error:
-            raise Refusal(_why_refused(error)) from None
+            raise Refusal(_explain_failure(error)) from None
         if reply.live:
             edit = channel.get_partial_message(sent.id).edit
             self.live_posts.follow(context, reply.live, SentPost(sent.id, edit, origin))
@@ -158,7 +165,7 @@ class Delivery:
         """Post an imitation, or each turn of one, under its subject's avatar, if that is wanted and possible."""
         if not reply.persona:
             return False
-        whole = replace(_audible(context, reply), label="")  # the name is its label
+        whole = replace(_drop_inaudible_tts(context, reply), label="")  # the name is its label
         parts = [replace(turn, read_set=whole.read_set, tts=whole.tts) for turn in whole.turns] or [whole]
         parts[-1] = replace(parts[-1], note=whole.note, again=whole.again)
         # Any turn can be seen or linked to alone, so each says who asked.
@@ -174,7 +181,7 @@ class Delivery:
             guard.has_sent = True
         return True
 
-    async def _dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
+    async def _send_dm(self, user: discord.User | discord.Member, reply: Reply, guard: Guard) -> bool:
         with suppress(discord.HTTPException):
             for post in await self.post_builder.posts(reply, Origin(user.id)):
                 async with guard.sending():
@@ -203,7 +210,7 @@ async def _deliver_or_explain(context: ChannelContext, reply: Reply, deliver: _D
         await deliver(context, refuse(_CHANGED), Guard(context, None))
 
 
-def _why_refused(error: discord.HTTPException) -> str:
+def _explain_failure(error: discord.HTTPException) -> str:
     if error.code in _AUTOMOD_BLOCKED:
         return "The server's AutoMod blocked my message."
     if error.status == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
@@ -211,14 +218,17 @@ def _why_refused(error: discord.HTTPException) -> str:
     return f"Discord refused my message (HTTP {error.status}, code {error.code})."
 
 
-def _audible(context: ChannelContext, reply: Reply) -> Reply:
-    """Discord ignores `tts` from a bot that lacks the permission, without saying so."""
+def _drop_inaudible_tts(context: ChannelContext, reply: Reply) -> Reply:
+    """Drop `tts`, with a note, where it would not work.
+
+    Discord ignores `tts` from a bot that lacks the permission, without saying so.
+    """
     if not reply.tts or context.bot_may.send_tts_messages:
         return reply
     return replace(reply, tts=False, note=f"{reply.note} To read it aloud I need Send Text-to-Speech Messages.".strip())
 
 
-def _asked_by(context: ChannelContext, user: discord.abc.User) -> str:
+def _format_credit(context: ChannelContext, user: discord.abc.User) -> str:
     return f"asked by {shown_name(user.name, context.session.archive.settings.blocklist)}"
 
 

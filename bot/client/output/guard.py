@@ -26,7 +26,7 @@ class Outdated(Exception):
 
 
 class Guard:
-    """Watches over the messages of one reply. Without grounds it lets everything through."""
+    """Watches over the messages of one reply. Without a read set it lets everything through."""
 
     def __init__(self, context: ChannelContext, read_set: ReadSet | None) -> None:
         self._context, self._read_set = context, read_set
@@ -35,7 +35,7 @@ class Guard:
 
     @asynccontextmanager
     async def sending(self) -> AsyncIterator[None]:
-        """Around each send. Raises Outdated, before it or from within it."""
+        """Guard one send. Raises Outdated, before it or from within it."""
         self._valid_until = 0.0
         await self.check()
         token = _active.set(self)
@@ -45,7 +45,10 @@ class Guard:
             _active.reset(token)
 
     async def check(self) -> None:
-        """A check that itself had to wait may have missed a change, so it is made again."""
+        """Raise Outdated unless the read set still holds.
+
+        A check that itself had to wait may have missed a change, so it is made again.
+        """
         for _ in range(_MOST_CHECKS):
             if self._read_set is None or self._read_set.settings is None or time.monotonic() < self._valid_until:
                 return
@@ -65,8 +68,8 @@ class Guard:
         return upheld and now.may_name_channels_of(self._context)
 
 
-def checking_each_attempt() -> aiohttp.TraceConfig:
-    """For the client's `http_trace`."""
+def build_guard_trace() -> aiohttp.TraceConfig:
+    """Build the client's `http_trace`, which checks the active guard before each HTTP attempt."""
 
     async def check(*_: object) -> None:
         if guard := _active.get():

@@ -10,11 +10,11 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _LABEL_LETTERS = ("animitationof", "whoamiimitating", "whoreallysaidthis", "didsomeonereallysaythis")
 
 
-def with_plain_openings(text: str) -> str:
-    return "\n".join(map(_plain, text.split("\n")))
+def make_openings_plain(text: str) -> str:
+    return "\n".join(map(_make_plain, text.split("\n")))
 
 
-def _plain(line: str) -> str:
+def _make_plain(line: str) -> str:
     if _NOT_LETTERS.sub("", line).casefold().startswith(_LABEL_LETTERS):
         return f"“{line.replace(_MASK, '').strip()}”"
     opening = _BEFORE_WORDS.match(line)

@@ -10,8 +10,8 @@ import discord
 from cachetools import LRUCache
 
 from bot.client.output.again import encode_again
-from bot.client.output.openings import with_plain_openings
-from bot.client.output.removers import remove_button_id
+from bot.client.output.openings import make_openings_plain
+from bot.client.output.removers import encode_remove_button
 from bot.framework.arguments.parsing import Invocation
 from bot.framework.reply import Button, Reply, Visibility
 from bot.text.display import defused
@@ -77,7 +77,7 @@ class PostBuilder:
         is_public_remix = reply.remixed and reply.visibility is not Visibility.PRIVATE
         small_print = "\n".join(f"-# {line}" for line in (reply.note, origin.credit if is_public_remix else "") if line)
         room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
-        pieces = _pieces(reply, room)
+        pieces = _split_into_pieces(reply, room)
         rendered = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
         files = {name: data for name, data in rendered.items() if data}
         if len(pieces) > _MOST_MESSAGES and may_attach:
@@ -88,12 +88,12 @@ class PostBuilder:
         posts = [
             Post(
                 "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
-                buttons=[_remove_button(reply, origin.user_id)] if is_public_remix else [],
+                buttons=[_build_remove_button(reply, origin.user_id)] if is_public_remix else [],
                 tts=reply.tts,
             )
             for piece in pieces
         ]
-        own = [self._button(button, origin.user_id) for button in reply.buttons]
+        own = [self._build_button(button, origin.user_id) for button in reply.buttons]
         posts[-1].buttons[:0] = own or self._build_remix_buttons(reply, origin)
         # The size limit is for a whole request, so further files go on their own.
         first, *rest = [{name: data} for name, data in files.items()] or [{}]
@@ -105,25 +105,25 @@ class PostBuilder:
         if reply.again:
             custom_id = encode_again(reply.again, origin.message_id)
             lasting = discord.ui.Button[Any](label="Again", custom_id=custom_id, style=discord.ButtonStyle.primary)
-            buttons.append(lasting if custom_id else self._button(Button("Again", reply.again), origin.user_id))
+            buttons.append(lasting if custom_id else self._build_button(Button("Again", reply.again), origin.user_id))
         if reply.trace:
             buttons.append(discord.ui.Button(label="Sources", custom_id=SOURCES_BUTTON_ID))
         return buttons
 
-    def _button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
+    def _build_button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
         custom_id = secrets.token_urlsafe(12)
         self.pressable[custom_id] = Pressable(button.invocation, asker_id if button.asker_only else None)
         style = discord.ButtonStyle.danger if button.asker_only else discord.ButtonStyle.primary
         return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
 
 
-def _pieces(reply: Reply, room: int) -> list[str]:
+def _split_into_pieces(reply: Reply, room: int) -> list[str]:
     if not reply.remixed:
         return _split(reply.text, room)
     # A cut makes a new opening, and plain openings are a little longer, so the pieces are made to fit afterwards.
     margin = 0
     while True:
-        pieces = [with_plain_openings(piece) for piece in _split(reply.text, room - margin)]
+        pieces = [make_openings_plain(piece) for piece in _split(reply.text, room - margin)]
         if (excess := max(map(len, pieces)) - room) <= 0:
             return pieces
         margin += max(excess // 2, 1)
@@ -134,8 +134,8 @@ def _split(text: str, room: int) -> list[str]:
     return [text] if len(text) <= room else split_text(text, room, whole_lines=True) or [""]
 
 
-def _remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
+def _build_remove_button(reply: Reply, asker_id: int) -> discord.ui.Button[Any]:
     """Build the button for the asker, the subjects and everyone whose words are used."""
     authors = reply.read_set.author_ids if reply.read_set else []
     ids = dict.fromkeys([asker_id, *(person.id for person in reply.subjects if person.id), *authors])
-    return discord.ui.Button(label="Remove", custom_id=remove_button_id(ids))
+    return discord.ui.Button(label="Remove", custom_id=encode_remove_button(ids))

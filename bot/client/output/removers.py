@@ -12,37 +12,37 @@ _FILTER_BYTES = 72  # 90 characters in base 85
 _BITS_A_PERSON = 6
 
 
-def remove_button_id(user_ids: Collection[int]) -> str:
-    """A mark for each person or, where those do not fit, a Bloom filter.
+def encode_remove_button(user_ids: Collection[int]) -> str:
+    """Encode a mark for each person or, where those do not fit, a Bloom filter.
 
     The filter admits everyone in it, however many. It also admits one stranger in 10,000 when it holds 24 people,
     and one in 200 when it holds 50.
     """
     if len(user_ids) * _MARK_CHARS <= _ROOM:
-        return _REMOVE + "".join(map(_mark, user_ids))
+        return _REMOVE + "".join(map(_shorten, user_ids))
     bits = 0
     for user_id in user_ids:
-        bits |= _bits(user_id)
+        bits |= _pick_bits(user_id)
     return _REMOVE_MANY + base64.b85encode(bits.to_bytes(_FILTER_BYTES)).decode()
 
 
 def may_remove(custom_id: str, user_id: int) -> bool | None:
-    """None unless this is a Remove button."""
+    """Whether a Remove button admits this person. None if it is another kind of button."""
     if custom_id.startswith(_REMOVE_MANY):
         bits = int.from_bytes(base64.b85decode(custom_id.removeprefix(_REMOVE_MANY)))
-        return not _bits(user_id) & ~bits
+        return not _pick_bits(user_id) & ~bits
     if custom_id.startswith(_REMOVE):
         starts = range(len(_REMOVE), len(custom_id), _MARK_CHARS)
-        return _mark(user_id) in {custom_id[start : start + _MARK_CHARS] for start in starts}
+        return _shorten(user_id) in {custom_id[start : start + _MARK_CHARS] for start in starts}
     return None
 
 
-def _mark(user_id: int) -> str:
-    """Only five whole IDs would fit. Two people share a mark once in 16 million."""
+def _shorten(user_id: int) -> str:
+    """Shorten an ID. Only five whole IDs would fit. Two people share a mark once in 16 million."""
     return base64.urlsafe_b64encode(_digest(user_id)).decode()[:_MARK_CHARS]
 
 
-def _bits(user_id: int) -> int:
+def _pick_bits(user_id: int) -> int:
     digest = _digest(user_id)
     picks = (int.from_bytes(digest[4 * number : 4 * number + 4]) for number in range(_BITS_A_PERSON))
     return sum({1 << pick % (8 * _FILTER_BYTES) for pick in picks})

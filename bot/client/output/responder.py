@@ -20,6 +20,8 @@ _QUICK_UPLOAD_BYTES = 200_000  # more might not arrive within the three seconds
 
 
 class Responder:
+    """Sends an interaction's answers in order, and defers it if the first is slow."""
+
     def __init__(self, interaction: discord.Interaction) -> None:
         self.user = interaction.user
         self.shows_who_asked = interaction.type is discord.InteractionType.application_command
@@ -36,7 +38,7 @@ class Responder:
             timer.cancel()
 
     async def send(self, post: Post, private: bool) -> int | None:
-        """The first answer or a further one, and its message's ID."""
+        """Send the first answer or a further one, and return its message's ID."""
         response, followup = self._interaction.response, self._interaction.followup
         if sum(map(len, post.files.values())) > _QUICK_UPLOAD_BYTES:
             await self._defer(private)
@@ -57,7 +59,7 @@ class Responder:
         await self._interaction.followup.edit_message(message_id, **changes)
 
     async def dismiss(self) -> None:
-        """The answer has been posted by other means."""
+        """End an interaction whose answer has been posted by other means."""
         async with self._turn:
             if self._thinking_in_public:
                 await self._interaction.delete_original_response()

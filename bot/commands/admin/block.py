@@ -22,6 +22,7 @@ _ENTRY = re.compile(r'"([^"]+)"|([^\s,"]+)')
 
 
 async def block(request: Request) -> Reply:
+    """Add words to the server's blocklist, or send the list."""
     blocked = request.settings.blocked
     slurs = "allowed" if request.settings.allow_slurs else "blocked"
     note = f"Slurs are {slurs}; {request.format_command('set slurs')} changes that. {AUTOMOD_NOTE}"

@@ -21,6 +21,7 @@ _USUAL_QUIET = "1h"
 
 
 async def chatter(request: Request) -> Reply:
+    """Set or show the share of messages that the bot answers unprompted."""
     context, named = request.context, request.get("channel")
     everywhere = named.lower() == "all"
     if named and not (everywhere or context.on_discord):
@@ -59,6 +60,7 @@ def _split(text: str) -> dict[str, str]:
 
 
 async def quiet(request: Request) -> Reply:
+    """Silence chatter and schedules for a while, or end that."""
     now = int(time.time())
     seconds = (
         0

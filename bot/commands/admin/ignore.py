@@ -20,6 +20,7 @@ MAX_START_CHARS = 50
 
 
 async def ignore(request: Request) -> Reply:
+    """Ignore the member who is named or, if there is none, messages that start with the text."""
     if not (text := request.get("what")):
         return Reply(_describe_ignored(request), visibility=Visibility.PRIVATE)
     archive = get_archive(request)

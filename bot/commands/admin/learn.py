@@ -30,6 +30,7 @@ _IMPORTS_STAY = "Imported text that belongs to no channel of this server stays: 
 
 
 async def learn(request: Request) -> Reply:
+    """Start logging channels, tell their members so, and then read their history."""
     context, typed = request.context, request.format_command
     if not request.get("channels"):
         raise Refusal(f"Which channels? Say {typed('learn here')}, name some, or say {typed('learn all')}.")
@@ -57,6 +58,7 @@ async def pause(request: Request) -> Reply:
 
 
 async def unlearn(request: Request) -> Reply:
+    """Stop logging channels and erase their text, after asking."""
     chosen = await choose_channels(request, request.get("channels"))
     # Said whether or not there is any, which this audience may not be meant to know.
     imports = f" {_IMPORTS_STAY}" if chosen.everything and request.context.on_discord else ""

@@ -38,7 +38,7 @@ class Setting(NamedTuple):
     needs_discord: bool = False
 
 
-def _prefix(request: Request, text: str) -> str:
+def _parse_prefix(request: Request, text: str) -> str:
     if text.lower() == "none":
         return ""
     if len(text) > MAX_PREFIX_CHARS or not text.isprintable() or re.search("[ `/<]", text):
@@ -48,7 +48,7 @@ def _prefix(request: Request, text: str) -> str:
     return text
 
 
-def _cooldown(request: Request, text: str) -> float:
+def _parse_cooldown(request: Request, text: str) -> float:
     seconds = (
         0
         if text.lower() == "off"
@@ -61,7 +61,7 @@ def _cooldown(request: Request, text: str) -> float:
     return seconds
 
 
-def _switch(field: str, off: str, on: str, meaning: str) -> Setting:
+def _declare_switch(field: str, off: str, on: str, meaning: str) -> Setting:
     def parse(request: Request, text: str) -> bool:
         word = text.lower().replace(" ", "-")
         word = {"yes": "on", "no": "off", "optin": "opt-in", "optout": "opt-out"}.get(word, word)
@@ -72,7 +72,7 @@ def _switch(field: str, off: str, on: str, meaning: str) -> Setting:
     return Setting(field, f"{off}|{on}", meaning, parse, lambda value: on if value else off)
 
 
-def _restriction(
+def _declare_restriction(
     field: str, values: str, meaning: str, find: Callable[[Request, str], Collection[Any]], form: str
 ) -> Setting:
     return Setting(
@@ -85,7 +85,7 @@ def _restriction(
     )
 
 
-def _command_names(request: Request, text: str) -> list[str]:
+def _find_command_names(request: Request, text: str) -> list[str]:
     names = [request.strip_prefix(name.lower()) for name in split_names(text)]
     known = [
         command.name for command in list_top_level(request.commands) if command.access in (Access.REMIX, Access.MEMBER)
@@ -96,14 +96,20 @@ def _command_names(request: Request, text: str) -> list[str]:
 
 
 SETTINGS = {
-    "prefix": Setting("prefix", "TEXT|none", "What commands start with", _prefix, lambda text: escaped(text) or "none"),
+    "prefix": Setting(
+        "prefix", "TEXT|none", "What commands start with", _parse_prefix, lambda text: escaped(text) or "none"
+    ),
     "timezone": Setting(
         "timezone", "Europe/Berlin", "For schedules and dates", lambda _, text: find_zone(text).key, escaped
     ),
-    "consent": _switch("opt_in", "opt-out", "opt-in", "With opt-in, only people who say `optin` are logged and used"),
-    "persona": _switch("persona", "off", "on", "Post imitations under the member's avatar; needs Manage Webhooks"),
-    "departed": _switch("mimic_departed", "off", "on", "Imitate people who have left the server"),
-    "slurs": _switch("allow_slurs", "block", "allow", "Whether slurs are left out; swearing is not affected"),
+    "consent": _declare_switch(
+        "opt_in", "opt-out", "opt-in", "With opt-in, only people who say `optin` are logged and used"
+    ),
+    "persona": _declare_switch(
+        "persona", "off", "on", "Post imitations under the member's avatar; needs Manage Webhooks"
+    ),
+    "departed": _declare_switch("mimic_departed", "off", "on", "Imitate people who have left the server"),
+    "slurs": _declare_switch("allow_slurs", "block", "allow", "Whether slurs are left out; swearing is not affected"),
     "chaos": Setting(
         "chaos",
         "1-5",
@@ -112,17 +118,19 @@ SETTINGS = {
         lambda level: str(level or DEFAULT_CHAOS),
     ),
     "cooldown": Setting(
-        "cooldown_seconds", "SECONDS", "The time between one person's remixes", _cooldown, "{:g} s".format
+        "cooldown_seconds", "SECONDS", "The time between one person's remixes", _parse_cooldown, "{:g} s".format
     ),
-    "channels": _restriction(
+    "channels": _declare_restriction(
         "channels",
         "#channel…",
         "Where the bot remixes",
         lambda request, text: [p.id for p in find_channels_or_categories(request, text)],
         "<#{}>",
     ),
-    "roles": _restriction("roles", "@role…", "Who, besides managers, may ask for remixes", find_roles, "<@&{}>"),
-    "commands": _restriction("commands", "NAME…", "Which remix commands are served", _command_names, "{}"),
+    "roles": _declare_restriction(
+        "roles", "@role…", "Who, besides managers, may ask for remixes", find_roles, "<@&{}>"
+    ),
+    "commands": _declare_restriction("commands", "NAME…", "Which remix commands are served", _find_command_names, "{}"),
 }
 
 
@@ -132,6 +140,7 @@ def _split(text: str) -> dict[str, str]:
 
 
 async def set_(request: Request) -> Reply:
+    """Change a setting if a value is given, and show it, or all of them."""
     name, text = re.sub("[ _-]", "", strip_question_mark(request.get("name")).lower()), request.get("value")
     if name and name not in SETTINGS:
         raise Refusal(f"The settings are {format_list(f'`{known}`' for known in SETTINGS)}.")

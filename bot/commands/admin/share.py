@@ -14,6 +14,7 @@ from bot.framework.resolve.channels import find_channels, find_channels_or_categ
 
 
 async def share(request: Request) -> Reply:
+    """Let restricted channels be quoted elsewhere, after asking."""
     pairs, what, where = _find_shares(request)
     if not request.invocation.confirmed:
         question = f"Text from {what} would be quoted {where}, also to people who cannot read it there."
@@ -26,6 +27,7 @@ async def share(request: Request) -> Reply:
 
 
 async def unshare(request: Request) -> Reply:
+    """End the shares that are named or, without `with`, all of those channels' shares."""
     pairs, what, _ = _find_shares(request)
     before = request.settings.shares
     ended = {pair for pair in before if pair in pairs or (pair[0], ANYWHERE) in pairs}

@@ -27,8 +27,9 @@ _HAIKU_FIRST = re.compile(r"haiku(?: |$)", re.IGNORECASE)
 
 
 async def poem(request: Request) -> Reply:
+    """Write free verse or a haiku."""
     people = await resolve_subjects(request)
-    form = _haiku if request.options.form == "haiku" else _free_verse
+    form = _write_haiku if request.options.form == "haiku" else _write_free_verse
 
     def write(view: View, spec: RemixSpec) -> Reply:
         spec = replace(spec, budget=_POEM_TOKENS)
@@ -45,7 +46,7 @@ def _split(text: str) -> dict[str, str]:
     return split_at_keywords(text, [ABOUT])
 
 
-def _free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
+def _write_free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     count = spec.paragraphs or 1
     spec = replace(spec, paragraphs=count, words=spec.words or _STANZA_WORDS * count)
     writer, topic = prepare(view, spec, rng)
@@ -54,7 +55,7 @@ def _free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     return Remix("\n\n".join(set_free_verse(sentences[index] for index in stanza) for stanza in stanzas), sentences)
 
 
-def _haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
+def _write_haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     if (spec.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
     writer, topic = prepare(view, spec, rng)

@@ -23,6 +23,7 @@ _WRITEUPS = re.compile(r"(?:^|'s | )write-?ups?$", re.IGNORECASE)
 
 
 async def process(request: Request) -> Reply:
+    """Write paragraphs from someone's writeups, or else from their longest messages."""
     names = request.get("user")
     people = await resolve_subjects(request, _WRITEUPS.sub("", names)) or await resolve_subjects(request, "me")
 

@@ -17,6 +17,7 @@ from bot.text.tokens import join
 
 
 async def sources(request: Request) -> Reply:
+    """Quote each stretch of a remix with its author and place, as far as they may still be shown here."""
     if post_id := int(request.get("post") or request.replied_to or 0):  # a button or the message menu gives `post`
         stored = await request.look_up(lambda view: view.post_sources(post_id))
         trace = tuple(Stretch(*stretch) for stretch in stored.stretches)

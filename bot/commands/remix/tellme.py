@@ -33,6 +33,7 @@ _MOST_NAMES = 8
 
 
 async def tellme(request: Request) -> Reply:
+    """Remix a topic, a person as others speak of them, or a `[title]`."""
     if not (about := request.get("about")):
         raise Refusal(f"About what? Try {request.format_command('tellme about coffee')}.")
     people = await resolve_subjects(request)

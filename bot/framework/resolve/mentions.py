@@ -15,7 +15,7 @@ def make_mention_namer(request: Request, view: View) -> Callable[[str], str]:
 
     def name_of(mention: str) -> str:
         if channel_id := parse_id(mention, MentionKind.CHANNEL):
-            return "#" + shown_name(_channel_name(context, view, channel_id), view.blocklist)
+            return "#" + shown_name(_name_channel(context, view, channel_id), view.blocklist)
         if role_id := parse_id(mention, MentionKind.ROLE):
             role = context.permissions.roles.get(role_id)
             return "@" + shown_name(role.name.removeprefix("@") if role else "role", view.blocklist)
@@ -27,7 +27,7 @@ def make_mention_namer(request: Request, view: View) -> Callable[[str], str]:
     return name_of
 
 
-def _channel_name(context: Context, view: View, channel_id: int) -> str:
+def _name_channel(context: Context, view: View, channel_id: int) -> str:
     """Name a channel, but only to those who can see it."""
     if info := context.find_open_channel(channel_id):
         return info.name

@@ -121,7 +121,7 @@ def _cut_spelt_address(match: re.Match[str]) -> str:
 
 
 def contains_secret(text: str) -> bool:
-    """For finished text, where a join may have put two harmless halves together."""
+    """Whether finished text holds a secret, as a join may have put two harmless halves together."""
     return cut_phone_numbers(cut_phrased_secrets(text)) != text or any(map(is_secret, text.split()))
 
 

@@ -3,14 +3,14 @@ import random
 import pytest
 
 from bot.client.output.posts import Origin, PostBuilder
-from bot.client.output.removers import may_remove, remove_button_id
+from bot.client.output.removers import encode_remove_button, may_remove
 from bot.framework.reply import Reply
 
 
 @pytest.mark.parametrize(("people", "most_strangers"), [(1, 0), (23, 0), (24, 3), (50, 40), (500, 4000)])
 def test_the_remove_button_admits_everyone_in_it_and_few_strangers(people, most_strangers):
     ids = random.Random(1).sample(range(1 << 62), people + 4000)
-    custom_id = remove_button_id(ids[:people])
+    custom_id = encode_remove_button(ids[:people])
     assert len(custom_id) <= 100
     assert all(may_remove(custom_id, one) for one in ids[:people])
     assert sum(may_remove(custom_id, one) for one in ids[people:]) <= most_strangers
