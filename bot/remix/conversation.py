@@ -28,7 +28,7 @@ from bot.text.kinds import TERMS, Kind
 
 _VOICE_TOKENS = 120_000
 _LINE_WORDS = 22
-_WORDS_TRIED, _REMARKS_COMPARED = 3, 4
+_WORDS_TRIED = 3
 _ENOUGH_USES = 3  # of a word, to remix it
 _REACTION_CHANCE = 0.5  # a "same" or a "nice" at the start of every line would be a tic
 
@@ -100,7 +100,7 @@ class _Speaker:
     def _remark(self, prompt: Prompt, said: list[Remix], spec: RemixSpec) -> list[Sentence]:
         spec = replace(spec, critic=None)  # it has time only to judge their soundness
         for topic in self._list_topics(said):
-            remark = choose_remark(self.generator, spec, prompt, topic, self._judge, compared=_REMARKS_COMPARED)
+            remark = choose_remark(self.generator, spec, prompt, topic, self._judge, quick=True)
             if remark and remark.words >= (spec.min_words or 0):
                 return [remark]
             with suppress(TooLittleText):

@@ -26,7 +26,7 @@ from bot.remix.select.sourced_chain import pack_messages
 from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import RemixSpec
 from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
-from bot.text.tokens import fold, join, word_parts
+from bot.text.tokens import join
 
 _LEAST_FIT = 0.7
 _TEMPERATURE = 0.25  # of the noise that lets any good line win
@@ -92,11 +92,8 @@ class Answerer:
 
     def _names_someone(self, line: Line, ranker: Ranker) -> bool:
         """Whether a line was said to someone by name, as "thanks bob" was."""
-        return any(
-            word in word_parts(fold(person.name))[:1] or word == fold(person.name)
-            for word in ranker.list_possible_names(line)
-            for person in self._view.people_named(word)
-        )
+        words = ranker.list_possible_names(line)
+        return any(self._view.people_named(word) or self._view.people_starting(word + " ", 1) for word in words)
 
     def _quote(self, line: Line, spec: RemixSpec) -> Iterator[Sentence]:
         most = min(SHORT_WORDS, spec.words or SHORT_WORDS)

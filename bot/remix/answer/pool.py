@@ -19,7 +19,7 @@ from bot.remix.answer.similar import rate_similarity, search_similar
 from bot.text.lexer import search_terms
 from bot.text.tokens import Token
 
-_SAMPLE_TOKENS = 100_000
+_SAMPLE_TOKENS, _VOICE_TOKENS = 100_000, 50_000
 _MOST_SIMILAR, _LEAST_SIMILARITY = 100, 0.3
 _TRUST = {Evidence.REPLY: 1.0, Evidence.NAMED: 0.8, Evidence.NEXT: 0.6, Evidence.NEXT_IN_CROWD: 0.3}
 _PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
@@ -123,5 +123,6 @@ class PoolGatherer:
     def _take_sample(self, selection: Selection) -> Sample:
         selection = replace(selection, except_rows=frozenset())
         if selection not in self._samples:
-            self._samples[selection] = self._view.sample(selection, _SAMPLE_TOKENS, self._rng)
+            budget = _VOICE_TOKENS if selection.people else _SAMPLE_TOKENS
+            self._samples[selection] = self._view.sample(selection, budget, self._rng)
         return self._samples[selection]

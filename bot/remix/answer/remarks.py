@@ -18,7 +18,7 @@ from bot.remix.spec import RemixSpec
 from bot.text.kinds import Kind
 
 _USUAL_WORDS = 18
-_COMPARED, _READ = 12, 6  # remixes; the critic reads the best of them
+_COMPARED, _COMPARED_QUICKLY, _READ = 12, 4, 6  # remixes; the critic reads the best of them
 _SHARED_WORD, _STRAY_WORD, _SOUNDNESS, _RELEVANCE = 0.8, 0.3, 3.0, 0.3
 _LEAST_GAIN = 3.0  # nats
 _FALSE_START, _QUESTION = 2.5, 0.8
@@ -33,16 +33,18 @@ def choose_remark(
     judge: Judge,
     *,
     optional: bool = False,
-    compared: int = _COMPARED,
+    quick: bool = False,
 ) -> Sentence | None:
     """Of the best few remixes on a topic, choose the one that keeps closest to the prompt.
 
     An `optional` remark is left out if the critic finds that it has no more to do with the prompt than a word.
+    A `quick` choice compares fewer, for a reply that needs several.
     """
     most = min(spec.words or _USUAL_WORDS, _USUAL_WORDS)
-    remixes = generator.generate(topic.locate, Limits(min(Limits.min_words, most), most))
+    remixes = generator.generate(topic.locate, Limits(min(Limits.min_words, most), most), quick=quick)
     heard = frozenset(list_terms(prompt.tokens))
-    rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in islice(remixes, compared)]
+    compared = islice(remixes, _COMPARED_QUICKLY if quick else _COMPARED)
+    rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in compared]
     best = _sort([one for one in rated if topic.is_in(one.text)])[:_READ]
     lines = [one.tokens for one in best]
     if spec.critic and (gains := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:

@@ -1,6 +1,5 @@
 """Finds the messages that are like a prompt."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -15,11 +14,11 @@ from bot.remix.answer.sentences import list_terms
 from bot.remix.select.topics import narrow_to_words
 from bot.text.kinds import Kind
 from bot.text.lexer import search_terms
-from bot.text.tokens import Token
 
 _HITS = 300  # of one search
 _MOST_COPIES = 50  # with more, its words are everyone's
-_MOST_TERMS, _TERMS_APART = 4, 3
+_MOST_TERMS = 4
+_ALONE = 0.3  # the share of the prompt's weight from which a word is also searched for by itself
 _SPARE_TOKENS = 16  # a message that is much longer than the prompt is about something else too
 _EXTRA_WORDS = 0.2  # what a word that the prompt lacks costs, against one that the message lacks
 _WORD_ORDER, _SAME_MOOD = 0.2, 0.08
@@ -27,10 +26,16 @@ _WORD_ORDER, _SAME_MOOD = 0.2, 0.08
 
 def search_similar(view: View, selection: Selection, prompt: Prompt, frequencies: Frequencies) -> bytes:
     """Fetch messages of about the prompt's length that have its rarest words: several, two, or just one."""
-    words = list({token.code: token for token in prompt.tokens if search_terms(token)}.values())
-    rarest = [words[index] for index in frequencies.estimate([word.code for word in words]).argsort(kind="stable")]
+    words = {token.code: token for token in prompt.tokens if search_terms(token)}
+    weights = frequencies.weigh(list(words))
+    order = np.argsort(-weights, kind="stable")
+    rarest = [[*words.values()][index] for index in order]
+    searches = [rarest[:count] for count in (_MOST_TERMS, 2) if len(rarest) > count // 2]
+    searches += [
+        [word] for word, weight in zip(rarest, weights[order], strict=True) if weight >= _ALONE * weights.sum()
+    ]
     short = replace(selection, max_tokens=2 * len(prompt.tokens) + _SPARE_TOKENS)
-    return b"".join(view.first_tokens(narrow_to_words(short, terms), _HITS) for terms in _plan_searches(rarest))
+    return b"".join(view.first_tokens(narrow_to_words(short, terms), _HITS) for terms in searches)
 
 
 def find_copies(view: View, prompt: Prompt, channels: frozenset[int], sent_at: int) -> frozenset[int]:
@@ -54,11 +59,3 @@ def rate_similarity(messages: Bags, prompt: Prompt, frequencies: Frequencies) ->
     in_order = np.mean([messages.holds(*pair) for pair in pairwise(codes)], axis=0) if len(codes) > 1 else 1
     other_mood = messages.asks != any(token.kind is Kind.QUESTION for token in prompt.tokens)
     return np.asarray(overlap * (1 - _WORD_ORDER * (1 - in_order)) * (1 - _SAME_MOOD * other_mood))
-
-
-def _plan_searches(rarest: list[Token]) -> Iterator[list[Token]]:
-    if len(rarest) > 2:
-        yield rarest[:_MOST_TERMS]
-    if len(rarest) > 1:
-        yield rarest[:2]
-    yield from ([word] for word in rarest[:_TERMS_APART])
