@@ -25,6 +25,7 @@ MODULES = {
     "scale": "scale.commands",
     "gateway": "scale.gateway",
     "load": "scale.load",
+    "erasure": "scale.erasure",
 }
 
 
@@ -91,9 +92,11 @@ def build_parser() -> argparse.ArgumentParser:
     gateway.add_argument("--sizes", type=parse_sizes, default="100000,1000000", help="default: %(default)s")
 
     load = add("load", "a flood of messages, a large backfill and many servers", scratch=True)
-    load.add_argument(
-        "--messages", type=parse_positive, default=1_000_000, help="in the archive (default: %(default)s)"
-    )
+    erasure = add("erasure", "what erasing writes, and how long it keeps others waiting", scratch=True)
+    for command in (load, erasure):
+        command.add_argument(
+            "--messages", type=parse_positive, default=1_000_000, help="in the archive (default: %(default)s)"
+        )
     load.add_argument("--servers", type=parse_positive, default=1000, help="small ones (default: %(default)s)")
     load.add_argument("--seconds", type=parse_positive, default=12, help="per row (default: %(default)s)")
 
@@ -111,7 +114,7 @@ def build_parser() -> argparse.ArgumentParser:
         )
     for command in (*on_histories, languages):
         command.add_argument("--no-critic", action="store_true", help="leave out the bot that has the critic")
-    for command in (*on_histories, speed, grow, scale, gateway, load):
+    for command in (*on_histories, speed, grow, scale, gateway, load, erasure):
         command.add_argument(
             "corpora",
             type=Path,

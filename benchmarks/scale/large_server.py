@@ -22,6 +22,7 @@ from tests.support.loopback import BotProcess, Channel, Discord, Message, User, 
 
 ROLES = 250
 TIMEOUT_SECONDS = 120
+_ERASURE_TIMEOUT_SECONDS = 600
 _MEMBERS_CHANNELS = 300
 _ROLES_A_CHANNEL = 8
 
@@ -38,6 +39,13 @@ class TimedReply(NamedTuple):
 
     reply: Message
     seconds: float
+
+
+class Erasure(NamedTuple):
+    """How long the bot took to answer a command that erases, and to say that the text is erased."""
+
+    first_answer_seconds: float
+    erased_seconds: float
 
 
 class LargeServer:
@@ -80,6 +88,22 @@ class LargeServer:
     async def ask(self, template: str, channel: Channel | None = None) -> TimedReply:
         """Send a command, and time it from the gateway to the post that replies to it."""
         return await ask(self.discord, channel or self.members_channel, self.asker, self.fill_line(template))
+
+    async def erase(self, template: str) -> Erasure:
+        """Send a command that erases, and wait for both of its answers."""
+        started, seen = time.perf_counter(), len(self.discord.posts)
+        first = await self.ask(template)
+
+        def is_erased() -> bool:
+            answers = (post for post in self.discord.posts[seen:] if post.reply_to is first.reply.reply_to)
+            return any("erased" in post.content for post in answers)
+
+        await until(is_erased, _ERASURE_TIMEOUT_SECONDS)
+        return Erasure(first.seconds, time.perf_counter() - started)
+
+    def list_talk(self) -> list[corpus.Message]:
+        """List real lines that the bot must keep: no command, and nothing by the user who is erased."""
+        return [one for one in self.opening if one.content[:1].isalnum() and one.author != self.subjects.busiest]
 
     async def start_logging(self) -> None:
         """Have the bot learn every channel that members can read, and warm it up."""

@@ -28,11 +28,8 @@ class Scenarios:
     def __init__(self, server: LargeServer, folder: Path, options: Namespace) -> None:
         self._server, self._discord, self._folder = server, server.discord, folder
         self._seconds, self._servers, self._rng = options.seconds, options.servers, random.Random(options.seed)
-        # What the bot must keep: no command, and nothing by the user who is erased.
         self._talk = [
-            (server.channels[message.channel], server.users[message.author], message.content)
-            for message in server.opening
-            if message.content[:1].isalnum() and message.author != server.subjects.busiest
+            (server.channels[one.channel], server.users[one.author], one.content) for one in server.list_talk()
         ]
         counts = MessageCounts(server.opening)
         topics, users = (counts.draw(CountRange(kind, 20), _SUBJECTS, self._rng) for kind in ("topic", "user"))
@@ -76,7 +73,7 @@ class Scenarios:
                 await driver.measure("idle", asyncio.sleep(self._seconds / 2), commands),
                 await driver.measure("flooded", asyncio.sleep(self._seconds), commands, messages),
                 await driver.measure("flooded, the large one backfilling", self._backfill(older), commands, messages),
-                await driver.measure("flooded, the large one erasing", server.ask(ERASE_BUSIEST), commands, messages),
+                await driver.measure("flooded, the large one erasing", server.erase(ERASE_BUSIEST), commands, messages),
             ]
         rows = [phase.format_row(self._folder) for phase in phases]  # before a restart can fetch what was lost
         async with start_bot(discord, self._folder) as bot:

@@ -40,10 +40,14 @@ class Phase:
     threads: int = 0
     open_files: int = 0
 
-    def format_row(self, folder: Path) -> list[object]:
-        """Return the phase's table row. Call it once the bot has stopped, as until then a message may be queued."""
-        sent = sum(map(len, self.sent.values()))
+    def count_sent_and_lost(self, folder: Path) -> tuple[int, int]:
+        """Call it once the bot has stopped, as until then a message may be queued."""
         lost = sum(len(ids - read_logged_ids(folder, guild_id)) for guild_id, ids in self.sent.items())
+        return sum(map(len, self.sent.values())), lost
+
+    def format_row(self, folder: Path) -> list[object]:
+        """Return the phase's table row, once the bot has stopped."""
+        sent, lost = self.count_sent_and_lost(folder)
         return [
             *(self.name, f"{self.seconds:.1f}", f"{sent / self.seconds:,.0f}"),
             f"{lost:,} of {sent:,}" if sent else ABSENT,
@@ -65,6 +69,7 @@ class TrafficSender:
 
     discord: Discord
     bot: BotProcess
+    messages_a_second: int = MESSAGES_A_SECOND
 
     async def measure(
         self, name: str, lasting: Awaitable[object], commands: Traffic | None = None, messages: Traffic | None = None
@@ -86,7 +91,7 @@ class TrafficSender:
 
         rates = {
             watch: 1 / _WATCH_EVERY_SECONDS,
-            say: messages and MESSAGES_A_SECOND,
+            say: messages and self.messages_a_second,
             command: commands and COMMANDS_A_SECOND,
         }
         async with asyncio.TaskGroup() as group:

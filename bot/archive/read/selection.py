@@ -171,6 +171,9 @@ class Query:
         if not self._most_tokens:
             return []
         until = "" if latest_time is None else f" AND m.sent_at <= {latest_time:d}"
+        if self._by_author and self._by_author.rows**2 < limit * self._rows:  # they are rare in any channel
+            query = f"SELECT m.sent_at, m.id, {columns} FROM {self._select(self._by_author)} {until}"
+            return self._db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT ?", (limit,)).fetchall()[::-1]
         # Ranking the channels by their last message spares reading the quiet ones.
         channels = self._db.execute(
             f"""SELECT id, (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until})

@@ -13,7 +13,7 @@ from operator import itemgetter
 from bot.archive.db.connection import Db, column, insert_many
 from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
 
-PROLIFIC_MESSAGES = 4000
+PROLIFIC_MESSAGES = 12_000
 _PACKED_AT_ONCE = 2000
 _BLOCK_BYTES = 2000  # fits within a page: a longer value can take more of its page as it shrinks, and so move rows
 _HEADER = int(Kind.HEADER)

@@ -113,3 +113,14 @@ async def test_a_sample_of_blocks_is_near_its_budget_spread_and_usable(archive, 
     assert 700 < len(rows) < 1400
     assert np.histogram(rows, bins=3, range=(0, 6000))[0].min() > len(rows) / 6
     assert {(history[row - 1].author, history[row - 1].channel) for row in rows} <= {("busy", "big"), ("busy", "small")}
+
+
+@pytest.mark.parametrize("author", ["busy", "quiet"])
+async def test_an_authors_newest_messages_are_the_same_by_either_index(archive, history, author):
+    packed = await archive.read(
+        viewing(lambda view: view.recent_tokens(Selection(people=(key_of(Person(author)),)), 20))
+    )
+    assert (
+        list_rows(packed, EVERYTHING)
+        == [int(m.id) for m in history if m.channel != "hidden" and m.author == author][-20:]
+    )
