@@ -29,6 +29,7 @@ DELETES = 100
 ERASURES, ERASURES_WITHIN_SECONDS = 5, 15
 IMPORTED = 100_000
 _SHORT_SECONDS = 4
+_LIGHT_RANK = 2000
 _LINES = ("!help", "!mimic {quiet}", "!tellme about {topic}")
 _HEADER = (
     *("While", "First answer s", "Erased after s", "Written, in archives", "Reply ms: median / p95", "Slowest"),
@@ -53,10 +54,10 @@ class Scenarios:
             await self._measure(f"{DELETES} recent deletes are wiped", self._wipe_deletes()),
             await self._measure("the busiest member asks for `!mydata`", self._ask_for_data()),
             await self._measure(f"another process imports {IMPORTED:,}", self._import()),
-            await self._measure("a light member is erased", self._erase(["!forget user2000 confirm"])),
+            await self._measure("a light member is erased", self._erase([self._forget(_LIGHT_RANK)])),
             await self._measure(
                 f"the {ERASURES} busiest are erased in {ERASURES_WITHIN_SECONDS} s",
-                self._erase([f"!forget user{rank} confirm" for rank in range(1, ERASURES + 1)]),
+                self._erase([self._forget(rank) for rank in range(1, ERASURES + 1)]),
             ),
             await self._measure(
                 "the second busiest channel is unlearned",
@@ -83,6 +84,9 @@ class Scenarios:
             *(format_median_and_p95(phase.replies), format_ms(max(phase.replies)), format_ms(slowest_autocomplete)),
             *(format_ms(phase.longest_stall), format_megabytes(phase.peak_bytes)),
         ]
+
+    def _forget(self, rank: int) -> str:
+        return f"!forget {self._server.users[f'user{rank}'].mention} confirm"
 
     def _count_written(self) -> int:
         """Count all the bytes that the bot has written, to the WAL, the archive, temporary files and sockets."""

@@ -93,6 +93,8 @@ class LargeServer:
         """Send a command that erases, and wait for both of its answers."""
         started, seen = time.perf_counter(), len(self.discord.posts)
         first = await self.ask(template)
+        if not re.search("out of use|erased", first.reply.content):
+            raise BenchmarkError(f"{template!r} got {first.reply.content!r}")
 
         def is_erased() -> bool:
             answers = (post for post in self.discord.posts[seen:] if post.reply_to is first.reply.reply_to)

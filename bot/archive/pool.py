@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 MAX_OPEN = 24
 READ_THREADS = 8  # for jobs of a few milliseconds, which therefore never queue behind a remix
 SLOW_THREADS = 4  # more would only compete with the event loop for the interpreter's lock
-_IDLE_READERS = 3  # of one file
+_IDLE_READERS = 6  # of one file; opening another takes 0.1 s if it is encrypted
 _TURN_SECONDS = 0.02  # between two files that background work opens
 
 
