@@ -1,7 +1,7 @@
 """Fit the weights of the chain's soundness terms to the critic's verdicts, and print them.
 
 Random walks with one join are spelt and read by the critic. Logistic regression then predicts, from the terms alone,
-which walks are in the better half. A term whose weight is within three standard errors of zero should be removed.
+which walks are in the better half. A term whose weight is within two standard errors of zero should be removed.
 The critic also dislikes rare words, sound or not, so `obscurity` is fitted alongside and its weight thrown away.
 
     python -m benchmarks.quality.fit_score HISTORY.jsonl...

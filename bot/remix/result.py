@@ -36,7 +36,7 @@ class Sentence(NamedTuple):
     messages: list[Message]  # likewise
     soundness: float = 0  # the log of its chance of being sound, as the chain sees it
     appeal: float = 0  # all else that speaks for it
-    promising: bool = False  # likely to be sound, and not used lately
+    fresh: bool = True  # little of it was used lately
 
 
 class Remix(NamedTuple):

@@ -190,15 +190,15 @@ def broken_word(splices: Splices) -> Any:
 
 # Printed by `python -m benchmarks.quality.fit_score`.
 FITTED: dict[Term, float] = {
-    one_token_shared: -0.83,
-    three_tokens_shared: 0.57,
-    verb_shared: 0.58,
-    whole_ending: 0.75,
-    same_clause_state: 0.42,
+    one_token_shared: -0.84,
+    three_tokens_shared: 0.69,
+    verb_shared: 0.54,
+    whole_ending: 0.81,
+    same_clause_state: 0.23,
     clause_depth_gap: -0.09,
-    mixed_moods: -0.42,
-    stray_verbs: -0.53,
-    opens_with_pronoun: 0.33,
+    mixed_moods: -0.48,
+    stray_verbs: -0.77,
+    opens_with_pronoun: 0.19,
 }
 # What the critic cannot teach, or not from a sample of that size. It takes a rare word for a fault, misses the faults
 # that a source had already, and reads only English.

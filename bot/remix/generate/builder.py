@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from math import ceil
-from operator import attrgetter
 
 import numpy as np
 
@@ -29,7 +28,8 @@ _FILLING_ROUNDS = 3
 _USUAL_MOST_WORDS = 50
 _EASY_WORDS = 16  # a longer minimum is met with several sentences
 _SHORT_QUOTE_WORDS = 7
-_SHORT_SHARE = 0.8  # of the share of short messages that the person has
+_LEAST_SHORT_SOUNDNESS = np.log(0.5)
+_SHORT_SHARE = 0.9  # of the share of short messages that the person has
 _TWO_CATCHPHRASES = 0.4
 _PARTNERS_TRIED = 4
 _THREAD_SENTENCES, _LONG_THREAD_SENTENCES = 2, 5  # on one word; each change of word costs a search
@@ -183,7 +183,7 @@ class RemixBuilder:
 
     def _add_short(self) -> bool:
         limits = Limits(min_words=SHORT_WORDS, max_words=SHORT_WORDS)
-        spliced = self._generator.choose(locate_anywhere(self._rng), limits, attrgetter("promising"), quick=True)
+        spliced = self._generator.choose(locate_anywhere(self._rng), limits, _is_worth_saying, quick=True)
         return (
             self._add_catchphrases(fresh=True) or self._take(spliced, _anything) or self._add_catchphrases(fresh=False)
         )
@@ -261,6 +261,11 @@ def run_together(sentences: list[Sentence], closed: bool = False) -> str:
         ended = last is None or last.kind in (*PUNCTUATION, Kind.EMOJI)
         texts.append(sentence.text if ended or (number == len(sentences) and not closed) else sentence.text + ".")
     return " ".join(texts)
+
+
+def _is_worth_saying(sentence: Sentence) -> bool:
+    """Whether a very short remix is better than going on to a longer one."""
+    return sentence.fresh and sentence.soundness > _LEAST_SHORT_SOUNDNESS
 
 
 def _goes_with(first: Sentence, second: Sentence) -> bool:

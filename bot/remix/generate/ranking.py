@@ -31,7 +31,8 @@ _VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on t
 _CONVERSATION_ROWS = 12  # messages stored this close together are taken to belong together
 _LEVELLED, _MOST_LEVELLED = 5, 1.5  # walks, and the most that the best of them gives up
 _EARLY_TOKENS = 3
-_PROMISING_SOUNDNESS, _PROMISING_REUSE = np.log(0.65), 2.5
+_PROMISING_SOUNDNESS = np.log(0.65)
+_MOST_FRESH_REUSE = 2.5  # tokens
 _USUAL_WORDS = (8, 10, 12, 14)  # stand in for a history too small to have a length of its own
 _SHORTEST_FOLLOWED, _LONGEST_AIM = 6, 22
 _SAMPLED_SENTENCES = 300
@@ -50,7 +51,8 @@ class Ratings(NamedTuple):
     total: Scores  # minus infinity if it breaks a limit
     soundness: Scores  # the log of its chance of being sound
     appeal: Scores  # the rest of the total
-    promising: Flags  # likely to be sound, and not used lately
+    fresh: Flags  # little of it was used lately
+    promising: Flags  # fresh, and likely to be sound
 
 
 class Ranker:
@@ -113,9 +115,8 @@ class Ranker:
             + _REUSED_STRETCH * np.minimum(uses / sizes, 1).sum(axis=1)  # a punch line is short, and works once
             + _REPEATED_JOIN * self._recent.repeats_join(rows)
         )
-        return Ratings(
-            _level_the_top(total) - staleness, soundness, appeal - staleness, likely & (reuse < _PROMISING_REUSE)
-        )
+        fresh = reuse < _MOST_FRESH_REUSE
+        return Ratings(_level_the_top(total) - staleness, soundness, appeal - staleness, fresh, fresh & likely)
 
     def _rate_likeness(self, sourced: SourcedChain, walks: Walks) -> Scores | float:
         if not self._chains.voice or sourced.is_split:
@@ -146,7 +147,7 @@ def _level_the_top(scores: Scores) -> Scores:
 
 
 def _miss_length(words: Scores, aim: Aim) -> Scores:
-    return np.asarray(np.abs(np.log(np.maximum(words, 1) / words.clip(*aim.words))))
+    return np.asarray(np.abs(np.log(np.maximum(words, 1) / np.maximum(words.clip(*aim.words), 1))))
 
 
 def _count_shared_pairs(sourced: SourcedChain, walks: Walks) -> Scores:

@@ -25,6 +25,7 @@ _QUICK_EFFORT = 0.4
 _FREE_WALKS = 150
 _JUDGED_EFFORT = 6  # times as much: the critic is far slower than a search, so it may as well read the best
 _MOST_EFFORT = 12
+_FEW_WORDS, _FEW_WORDS_EFFORT = 7, 3  # few walks are so short, so more are made
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _CAPITALS = 1.6
@@ -33,7 +34,7 @@ _FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 64  # candidates w
 
 
 class Candidate(NamedTuple):
-    """A walk that keeps the limits, and has yet to be spelt. The last four fields are as in `Ratings`."""
+    """A walk that keeps the limits, and has yet to be spelt. Its ratings are as in `Ratings`."""
 
     sourced: SourcedChain
     starts: Positions
@@ -41,6 +42,7 @@ class Candidate(NamedTuple):
     score: float = 0
     soundness: float = 0
     appeal: float = 0
+    fresh: bool = True
     promising: bool = False
 
     def list_phrases(self) -> frozenset[Phrase]:
@@ -137,7 +139,7 @@ class Search:
         effort = min(max(stage.effort, wanted // 4) * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)
         lengths = range(1, int(min(limits.run_words, limits.max_words) * sourced.tokens_per_word) + 4)
         shapes = [shape for shape in _SHAPES[stage.joins] if not (anchors.opening and shape.before)]
-        count = int(_WALKS * effort / len(shapes))
+        count = int(_WALKS * effort / len(shapes)) * (_FEW_WORDS_EFFORT if limits.max_words <= _FEW_WORDS else 1)
         by_shape = [walk(sourced.chain, anchors, shape, stage.order, lengths, count, self._rng) for shape in shapes]
         walks = Walks(*map(np.concatenate, zip(*by_shape, strict=True)))
         walks = self._ranker.shortlist(sourced, walks, limits, aim, int(_SCORED * effort))

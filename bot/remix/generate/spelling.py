@@ -39,9 +39,9 @@ class Speller:
         sourced = candidate.sourced
         passages = sourced.read_passages(candidate.starts)
         lengths = (candidate.stops - candidate.starts).tolist()
-        if not passages or not (pieces := self._copy_stretches(passages, lengths)):
+        if not passages or (_cuts_out_a_middle(passages) and sourced.has_several_messages()):
             return None
-        if _cuts_out_a_middle(passages) and sourced.has_several_messages():
+        if not (pieces := self._copy_stretches(passages, lengths)):
             return None
         words = sum(map(count_words, pieces))
         if not (limits.min_words <= words <= limits.max_words and is_balanced(pieces)):
@@ -67,7 +67,7 @@ class Speller:
             messages=[passage.message for passage in passages],
             soundness=candidate.soundness,
             appeal=candidate.appeal,
-            promising=candidate.promising,
+            fresh=candidate.fresh,
         )
 
     def blocks(self, text: str) -> bool:
