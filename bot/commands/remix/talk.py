@@ -14,6 +14,7 @@ from bot.remix.answer.compose import NoAnswer, make_answer
 from bot.remix.answer.prompt import parse_prompt
 from bot.remix.answer.similar import find_copies
 from bot.remix.spec import RemixSpec
+from bot.text.tokens import fold
 
 _TALK_TOKENS = 120_000
 
@@ -21,6 +22,8 @@ _TALK_TOKENS = 120_000
 async def talk(request: Request) -> Reply:
     people = await resolve_subjects(request)
     unprompted = request.invocation.unprompted
+    if unprompted and fold(request.get("message")).startswith(tuple(request.settings.ignored_starts)):
+        raise NoAnswer  # another bot's command
 
     def write(view: View, spec: RemixSpec) -> Reply:
         prompt = parse_prompt(request.get("message"))

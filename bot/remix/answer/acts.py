@@ -20,6 +20,7 @@ _UNSURE = """no idea, no clue, not sure, i'm not sure, im not sure, dunno, i dun
     don't know, dont know, who knows, good question, depends, it depends, hard to say, i have no idea"""
 _YES = "yes, yeah, yep, yup, yea, ya, sure, of course, definitely, absolutely"
 _AGREED = "true, very true, so true, agreed, i agree, exactly, indeed, fair enough, good point, i know, right"
+_NEUTRAL, _CHEERFUL = "ok, okay, hmm, hm, oh, ah, wow, really, 🤔", "cool, 👍, 😂, 🙂, 😄, :), :D"
 _LAUGHTER = "lol, haha, hahaha, hehe, lmao, rofl"
 
 
@@ -37,11 +38,16 @@ class Act(NamedTuple):
     cue: re.Pattern[str]  # searched for in the message's folded words
     openings: dict[Words, list[Token]]
     demand: Demand
+    last_resorts: dict[Words, list[Token]]  # whole lines that answer it after a fashion
 
 
-def _define(cue: str, *openings: str, demand: Demand = Demand.REACTION) -> Act:
-    phrases = {list_terms(tokens): tokens for tokens in map(WORDS.phrase, ",".join(openings).split(","))}
-    return Act(re.compile(rf"\b(?:{cue})(?!\w)"), phrases, demand)
+def _parse_openings(*lists: str) -> dict[Words, list[Token]]:
+    return {list_terms(tokens): tokens for tokens in map(WORDS.phrase, ",".join(lists).split(","))}
+
+
+def _define(cue: str, *openings: str, demand: Demand = Demand.REACTION, is_sad: bool = False) -> Act:
+    last_resorts = _parse_openings(_NEUTRAL) if is_sad else _parse_openings(_NEUTRAL, _LAUGHTER, _CHEERFUL)
+    return Act(re.compile(rf"\b(?:{cue})(?!\w)"), _parse_openings(*openings), demand, last_resorts)
 
 
 # The first that matches counts.
@@ -114,6 +120,7 @@ _ACTS = (
         r"sick|sad|awful|terrible|horrible|worst|sucks|broken?|crash\w*|lost|died|dead|fail\w*|stuck|hurts?|ugh|again"
         r"|(?:not|\w+n't|stopped) work\w*|keeps \w+ing|problem",
         "ouch, oh no, oof, rip, damn, that sucks, sorry to hear, yikes, ugh, not good, oh dear, uh oh, bummer",
+        is_sad=True,
     ),
     _define(
         "finally|won|passed|fixed|finished|yay|woohoo|it works|got (?:a|the|my)|did it",

@@ -7,6 +7,7 @@ import numpy as np
 
 from bot.archive.read.view import View
 from bot.errors import Refusal
+from bot.remix.answer.acts import Demand
 from bot.remix.answer.answerer import Answerer
 from bot.remix.answer.prompt import Prompt
 from bot.remix.answer.remarks import choose_remark
@@ -36,12 +37,15 @@ def make_answer(
     """Answer a prompt, or raise `NoAnswer`. With `only_apt`, a mere reaction or a loose remark is not enough."""
     judge = Judge(spec, _JUDGED_AS_TURNS)
     answer = Answerer(view, spec, rng, judge).answer(prompt, spec)
-    if answer and only_apt and answer.fit < _APT_FIT:
+    if answer and only_apt and (answer.fit < _APT_FIT or answer.is_stale):
         answer = None
     if answer and answer.is_complete:
         return join_sentences([answer.sentence])
+    # An answer that was given lately needs a remark to make it new.
     optional = bool(answer and not answer.is_stale) or only_apt
-    words = _list_topics(view, spec, prompt, only_subjects=bool(answer) or only_apt)
+    words = _list_topics(
+        view, spec, prompt, only_subjects=optional or (bool(answer) and prompt.demand is Demand.FORMULA)
+    )
     if answer:
         spec = replace(spec, words=_WORDS_AFTER_REACTION)
     remark = None
@@ -51,7 +55,7 @@ def make_answer(
             if topic and (remark := choose_remark(generator, spec, prompt, topic, judge, optional=optional)):
                 break
     if remark and (not only_apt or _has_every_subject(remark, prompt)):
-        return join_sentences([answer.sentence, remark] if answer and not answer.is_stale else [remark])
+        return join_sentences([answer.sentence, remark] if answer else [remark])
     if answer and not only_apt:
         return join_sentences([answer.sentence])
     raise NoAnswer

@@ -12,7 +12,7 @@ from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import Token, fold, word_parts
 
-_MOST_KEPT, _MOST_CLAUSE_TOKENS = 8, 3
+_MOST_KEPT = 8
 _UNFINISHED = (Kind.COLON, Kind.PAUSE, Kind.OPEN, Kind.TO, Kind.CONJUNCTION)
 
 
@@ -49,11 +49,9 @@ def read_line(row: int, message: Message, answered: Collection[Message] = ()) ->
     return Line(row, message, tokens, codes, sum(map(count_words, tokens)) <= SHORT_WORDS) if codes else None
 
 
-def cut_first_clause(line: Line) -> Line | None:
-    """Cut a line off at its first comma, if that comes within a few tokens."""
-    kinds = [token.kind for token in line.tokens[: _MOST_CLAUSE_TOKENS + 1]]
-    tokens = line.tokens[: kinds.index(Kind.PAUSE)] if Kind.PAUSE in kinds else []
-    return Line(line.row, line.message, tokens, codes, is_short=True) if (codes := list_terms(tokens)) else None
+def cut_line(line: Line, length: int) -> Line:
+    """Cut a line down to its first few tokens."""
+    return Line(line.row, line.message, line.tokens[:length], list_terms(line.tokens[:length]), is_short=True)
 
 
 def _is_name(token: Token, names: frozenset[str]) -> bool:

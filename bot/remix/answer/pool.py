@@ -26,7 +26,7 @@ _PRIOR_ANSWERS = 2.0  # so many answers are imagined to be like any message
 _SMOOTHING = 0.25
 _MOST_REACTIONS = 60
 _BRIEF, _FEW, _MOST_SEARCHED = 3, 15, 400  # with so few reactions of so few words in the sample, more are searched for
-_LEAST_PROMISE, _OPENING_PROMISE = 0.3, 2.0
+_LEAST_PROMISE, _LAST_RESORT_PROMISE, _OPENING_PROMISE = 0.3, 0.5, 2.0
 _REACTION_LENGTH = 0.25  # the cost of each word, when choosing which reactions to read
 
 
@@ -109,6 +109,8 @@ class PoolGatherer:
             messages = Bags(sample.tokens + self._search_openings(openings, speakers))
         promise = messages.add_up(messages.look_up(lifts)) / np.maximum(messages.sizes, 1)
         promise += _OPENING_PROMISE * messages.opens_with(openings)
+        if prompt.act and sample.whole:
+            promise += _LAST_RESORT_PROMISE * (messages.opens_with(prompt.act.last_resorts) & (messages.sizes == 1))
         found = np.flatnonzero((promise > _LEAST_PROMISE) & ~np.isin(messages.rows, list(speakers.except_rows)))
         scores = promise[found] - _REACTION_LENGTH * messages.sizes[found] + self._rng.gumbel(size=len(found))
         rows: list[int] = messages.rows[found[np.argsort(-scores)[:_MOST_REACTIONS]]].tolist()

@@ -10,7 +10,7 @@ import numpy as np
 from bot.chain.score.lexicon import Role, any_of, find_roles, is_vivid
 from bot.remix.answer.acts import ANY_OPENINGS, Demand
 from bot.remix.answer.bags import Frequencies
-from bot.remix.answer.lines import Line, cut_first_clause
+from bot.remix.answer.lines import Line, cut_line
 from bot.remix.answer.pool import Pool
 from bot.remix.answer.prompt import Prompt
 from bot.remix.answer.sentences import Words, list_terms
@@ -20,6 +20,7 @@ from bot.text.tokens import fold
 _LINK, _LINK_POWER, _RECURRENCE, _SHARED_WORD = 3.6, 0.75, 1.0, 0.8
 _OPENING, _DODGE = 2.2, 1.4  # for opening as the act calls for; the second where the prompt wants more than that
 _RUN_ON = 0.6  # if no mark follows the opening: "no luck" is not "no"
+_CUT, _LAST_RESORT = 0.6, 0.9  # the loss for a mere opening, and the fit of a last resort
 _WRONG_OPENING = 1.2  # such as "yes" to "where?"
 _STRAY_WORD, _STRAY_QUESTION, _PARROTING = 0.8, 0.8, 2.0
 _REMIX_RISK, _REMIXED_LATELY = 0.5, 2.0
@@ -53,6 +54,7 @@ class Ranker:
     def __init__(self, prompt: Prompt, pool: Pool, frequencies: Frequencies) -> None:
         self._pool = pool
         self._openings = prompt.act.openings if prompt.act else {}
+        self._last_resorts = prompt.act.last_resorts if prompt.act else {}
         self._heard = frozenset(list_terms(prompt.tokens))
         self._subjects = {token.code for token in prompt.list_subjects()}
         self._opening_worth = _DODGE if self._subjects and prompt.demand is Demand.CONTENT else _OPENING
@@ -67,17 +69,18 @@ class Ranker:
     def rate_pool(self, staleness: Mapping[Words, float], used_rows: Container[int]) -> list[Rated]:
         """Rate each distinct line but the prompt's. Copies add up their evidence, and the surest stands for all."""
         copies: dict[Words, list[Line]] = defaultdict(list)
+        cuts: dict[Words, Line] = {}
         for line in self._pool.lines:
             copies[line.codes].append(line)
             # A small history may have "thank you" only at the start of something else.
-            if (clause := cut_first_clause(line)) and _measure_opening(clause, self._openings) == len(clause.tokens):
-                copies[clause.codes].append(clause)
+            if 0 < (length := _measure_opening(line, self._openings)) < len(line.codes):
+                cuts.setdefault(line.codes[:length], cut_line(line, length))
         links = self._pool.links
         rated = []
-        for codes, lines in copies.items():
+        for codes, lines in ({codes: [line] for codes, line in cuts.items()} | copies).items():
             if set(codes) != self._heard:
                 line = max(lines, key=lambda line: links.get(line.row, 0))
-                one = self._rate(line, sum(links.get(line.row, 0) for line in lines))
+                one = self._rate(line, sum(links.get(line.row, 0) for line in lines), is_cut=codes not in copies)
                 stale = staleness.get(codes, 0) if line.is_short else _REMIXED_LATELY * (line.row in used_rows)
                 rated.append(one._replace(appeal=one.appeal - stale))
         return rated
@@ -87,7 +90,7 @@ class Ranker:
         words = [token for token in line.tokens if token.kind in WORDLIKE]
         return [fold(token.text) for token in words[:1] + words[-1:] if self._strayness[token.code] >= _STRAY_COMMON]
 
-    def _rate(self, line: Line, link: float) -> Rated:
+    def _rate(self, line: Line, link: float, *, is_cut: bool) -> Rated:
         opening = _measure_opening(line, self._openings)
         opens_wrongly = bool(self._openings) and _measure_opening(line, ANY_OPENINGS) > opening
         opening *= not opens_wrongly  # "no idea" is not "no"
@@ -105,7 +108,10 @@ class Ranker:
             - _STRAY_QUESTION * (line.tokens[-1].kind is Kind.QUESTION)
             - _PARROTING * (not opening and self._parrots(line))
             - _REMIX_RISK * (not line.is_short)
+            - _CUT * is_cut
         )
+        if line.codes in self._last_resorts and fit < _LAST_RESORT:
+            return Rated(line, _LAST_RESORT, -_LAST_RESORT, is_specific=False)
         appeal = _WORD * min(len(line.codes), _MOST_WORDS_REWARDED) + _VIVID * bool(self._vivid & set(line.codes))
         is_specific = not opening or evidence >= _SPECIFIC_EVIDENCE
         return Rated(line, fit, appeal + _SPECIFIC * (is_specific and fit > 0 and bool(self._subjects)), is_specific)

@@ -123,3 +123,16 @@ async def test_chatter_speaks_only_when_it_has_something_apt(demo):
     assert await demo.ask("is the kiln hot yet?") == "glowing like a volcano"
     for line in ("zzyzx qwfp", "is it though?", "?play goose", "https://example.com/goose"):
         assert "stays quiet" in await demo.refused(line)
+
+
+async def test_a_tiny_history_makes_do_with_an_opening_or_a_laugh(operator):
+    for line in ("thanks for the lift to the station", "lol"):
+        await add_exchange(operator, f"bob> {line}")
+    assert [await operator.ask(f"@bot {line}") for line in ("well done", "I'm exhausted")] == ["thanks", "lol"]
+    assert (await operator.say("@bot my cat died")).text != "lol"
+
+
+async def test_chatter_passes_over_what_the_server_ignores(demo):
+    for line in ("!chatter 100%", '!ignore "pls "'):
+        await demo.ask(line)
+    assert await demo.ask("the goose") and "stays quiet" in await demo.refused("Pls goose")
