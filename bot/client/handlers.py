@@ -2,7 +2,6 @@
 
 import random
 import time
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from msgspec import structs
 from bot.archive.tables import post_sources
 from bot.archive.tables.post_sources import PostSources
 from bot.client.context import ChannelContext
-from bot.client.messages import build_request, identify_asker, parse_command, parse_talk
+from bot.client.messages import build_request, identify_asker, parse_command, parse_talk, read_again
 from bot.client.output.again import decode_again
 from bot.client.output.delivery import Delivery
 from bot.client.output.guard import Guard, Outdated
@@ -43,7 +42,7 @@ class Handlers:
 
     async def answer_command(self, context: ChannelContext, message: discord.Message) -> bool:
         """Answer a message if it is a command, and say whether it was."""
-        if invocation := parse_command(context, message):
+        if invocation := await parse_command(context, message):
             await self._answer_message(context, message, build_request(context, message, invocation))
         return invocation is not None
 
@@ -126,17 +125,10 @@ class Handlers:
         if isinstance(again, Invocation):
             await self._run(context, interaction, again)
             return
-        invocation = None
-        if isinstance(context.channel, discord.abc.Messageable):
-            with suppress(discord.NotFound, discord.Forbidden):
-                message = await context.channel.fetch_message(again)
-                invocation = parse_command(context, message) or await parse_talk(context, message)
-        # Its author may have edited it into a command that the presser would never give.
-        if invocation and COMMANDS[invocation.name].access is Access.REMIX:
-            afresh = structs.replace(invocation, options=structs.replace(invocation.options, seed=None, tts=False))
-            await self._run(context, interaction, afresh, message_id=again)
+        if invocation := await read_again(context, again):
+            await self._run(context, interaction, invocation, message_id=again)
         else:
-            await _retire_button(interaction, custom_id, "The message that asked for this has gone.")
+            await _retire_button(interaction, custom_id, "The message that asked for this is gone or out of my reach.")
 
     async def _run(
         self,

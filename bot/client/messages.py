@@ -6,11 +6,16 @@ from msgspec.structs import replace
 from bot.archive.read.view import View
 from bot.client.context import ChannelContext
 from bot.client.convert import convert_asker, is_from_a_person
+from bot.client.output.again import decode_again
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import Invocation, parse_fields
+from bot.framework.arguments.repeating import build_again
+from bot.framework.declaration import Access
 from bot.framework.request import Asker, Request
-from bot.framework.resolve.subjects import why_not_imitate
+from bot.framework.resolve.subjects import has_left, why_not_imitate
 from bot.records import Person, time_of
+
+_THAT_AUTHOR = ("", "him", "her", "them", "this", "that")
 
 
 def build_request(
@@ -31,31 +36,68 @@ def identify_asker(context: ChannelContext, source: discord.Message | discord.In
     return convert_asker(author, held)
 
 
-def parse_command(context: ChannelContext, message: discord.Message) -> Invocation | None:
-    """Parse a message as a command. As a reply, a `mimic` that names nobody means the other message's author."""
+async def parse_command(context: ChannelContext, message: discord.Message) -> Invocation | None:
+    """Parse a message as a command. In a reply, `mimic` and `again` are about the message that is replied to."""
     asker = identify_asker(context, message)
     invocation = context.session.parse_command(message.content, may_manage=asker.manager or asker.moderator)
     replied_to = message.reference.resolved if message.reference else None
-    is_bare_mimic = (
-        invocation and invocation.name == "mimic" and not (invocation.values.get("user") or invocation.options.people)
-    )
-    if invocation and is_bare_mimic and isinstance(replied_to, discord.Message) and is_from_a_person(replied_to):
-        return replace(invocation, values=invocation.values | {"user": replied_to.author.mention})
+    if not (invocation and isinstance(replied_to, discord.Message)):
+        return invocation
+    if (
+        invocation.name == "mimic"
+        and invocation.values.get("user", "").lower() in _THAT_AUTHOR
+        and not invocation.options.people
+    ):
+        names = (replied_to.author.mention,) if is_from_a_person(replied_to) else await _find_voices(context, message)
+        return replace(invocation, values=invocation.values | {"user": " ".join(names)}) if names else invocation
+    if invocation == Invocation("again") and (again := _find_again(context, replied_to)):
+        return (await read_again(context, again) if isinstance(again, int) else again) or invocation
     return invocation
 
 
 async def parse_talk(context: ChannelContext, message: discord.Message) -> Invocation:
     """Parse a message as talk. A reply to an imitation is answered in that voice."""
     invocation = parse_fields(COMMANDS["talk"], {"message": message.content}, COMMANDS)
-    request = build_request(context, message, invocation)
+    voices = await _find_voices(context, message) if message.reference else ()
+    return replace(invocation, options=replace(invocation.options, people=voices))
 
-    def find_voices(view: View) -> tuple[str, ...]:
+
+async def read_again(context: ChannelContext, message_id: int) -> Invocation | None:
+    """Read the remix that an earlier message asked for, if the message is still there and still asks for one."""
+    if not isinstance(context.channel, discord.abc.Messageable):
+        return None
+    try:
+        message = await context.channel.fetch_message(message_id)
+    except (discord.NotFound, discord.Forbidden):
+        return None
+    invocation = await parse_command(context, message) or await parse_talk(context, message)
+    # Its author may have edited it into a command that whoever repeats it would never give.
+    if (command := COMMANDS[invocation.name]).access is not Access.REMIX or invocation.mistake:
+        return None
+    return build_again(invocation, command, Person(message.author.display_name, message.author.id))
+
+
+def _find_again(context: ChannelContext, post: discord.Message) -> Invocation | int | None:
+    """Decode the Again button of one of the bot's own posts."""
+    own_id = context.session.guild.me.id
+    rows = (
+        post.components
+        if post.author.id == own_id or post.application_id == context.session.client.application_id
+        else ()
+    )
+    custom_ids = (getattr(button, "custom_id", None) or "" for row in rows for button in getattr(row, "children", ()))
+    return next(filter(None, map(decode_again, custom_ids)), None)
+
+
+async def _find_voices(context: ChannelContext, message: discord.Message) -> tuple[str, ...]:
+    """Name the subjects of the imitation that a message replies to, as far as they may still be imitated."""
+    request = build_request(context, message, Invocation("talk"))
+
+    def find(view: View) -> list[Person]:
         sources = view.post_sources(request.replied_to or 0)
         messages = view.messages(row for row, *_ in sources.stretches if sources.imitation)
         authors = {one.author_id or one.author: Person(one.author, one.author_id) for one in messages.values()}
-        allowed = (person for person in authors.values() if not why_not_imitate(request, view, person))
-        return tuple(f"<@{person.id}>" if person.id else person.name for person in allowed)
+        return [person for person in authors.values() if not why_not_imitate(request, view, person)]
 
-    if not request.replied_to:
-        return invocation
-    return replace(invocation, options=replace(invocation.options, people=await request.look_up(find_voices)))
+    present = [person for person in await request.look_up(find) if not await has_left(request, person)]
+    return tuple(f"<@{person.id}>" if person.id else f'"{person.name}"' for person in present)

@@ -26,7 +26,7 @@ async def help_(request: Request) -> Reply:
     """Explain a command or the options, or list the commands that the asker may give."""
     commands, typed = request.commands, request.format_command
     name = request.strip_prefix(request.get("command")).lower()
-    name = "" if name in ("me", "please") else name
+    name = "" if name == "me" else name
     options = [one for one in OPTIONS.values() if name.rstrip(":") in ("options", one.name)]
     if options and name not in commands:
         return Reply("\n".join(f"{one.format_example()} — {_describe(one)}" for one in options))

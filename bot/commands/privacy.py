@@ -10,6 +10,7 @@ from bot.archive.read.withheld import Withheld
 from bot.archive.tables import consents, people, quiz_guesses
 from bot.archive.write import erasure, wiping
 from bot.errors import Refusal
+from bot.framework.arguments.splitting import ONESELF
 from bot.framework.command import Command
 from bot.framework.confirmation import ask_to_confirm
 from bot.framework.declaration import Access, Parameter, Suggest
@@ -21,7 +22,6 @@ from bot.framework.reply import Attachment, Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.authors import find_author
 from bot.framework.resolve.names import NameIndex, fetch_nicknames, format_did_you_mean
-from bot.framework.resolve.subjects import ONESELF
 from bot.records import Person
 from bot.text.display import shown_name
 from bot.text.mentions import MentionKind, parse_id
@@ -144,13 +144,14 @@ async def mydata(request: Request) -> Reply:
     consent = await request.look_up(lambda view: view.consent(person))
     count, parts = await pack_personal_files(get_archive(request), person)
     logged = consent.allows_use(request.settings.opt_in)
+    is_ignored = people.key_of(person) in request.settings.ignored_people
     in_quiz = ""
     if guesses := await get_archive(request).read(quiz_guesses.list_own, people.key_of(person)):
         parts["quiz-guesses.jsonl"] = b"".join(map(quiz_guesses.to_line, guesses))
         in_quiz = f" Your quiz score: {format_score(quiz_guesses.add_up(guess.correct for guess in guesses))}."
     return Reply(
         f"I hold {count:,} of your messages on this server. You are {'' if logged else 'not '}being logged, "
-        f"and imitations of you are {'off' if consent.mimic_off or not logged else 'allowed'}.{in_quiz}",
+        f"and imitations of you are {'off' if consent.mimic_off or is_ignored or not logged else 'allowed'}.{in_quiz}",
         visibility=Visibility.PRIVATE,
         files=tuple(Attachment(name, partial(bytes, data)) for name, data in parts.items()),
     )

@@ -2,7 +2,8 @@
 
 from bot.archive.read.view import View
 from bot.archive.tables.channels import is_writeup
-from bot.framework.declaration import Parameter, Suggest, list_top_level
+from bot.archive.tables.people import key_of
+from bot.framework.declaration import Access, Parameter, Suggest, list_top_level
 from bot.framework.request import Request
 from bot.framework.resolve.names import Fit, NameIndex, fetch_nicknames, list_most_active
 from bot.framework.resolve.subjects import why_not_imitate
@@ -28,7 +29,7 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
 
     def from_history(view: View) -> dict[str, str]:
         found = (
-            _suggest_people(request, view, nicknames, typed)
+            _suggest_people(request, view, parameter, nicknames, typed)
             if parameter.suggest is Suggest.PEOPLE
             else _suggest_titles(view, typed)
         )
@@ -38,14 +39,34 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
     return await request.look_up(from_history)
 
 
-def _suggest_people(request: Request, view: View, nicknames: dict[int, str], typed: str) -> dict[str, str]:
-    """Suggest those whom the name fits best, the most active first."""
-    index, activity = NameIndex(view, nicknames), {key: rank for rank, key in enumerate(list_most_active(view))}
+def _suggest_people(
+    request: Request, view: View, parameter: Parameter, nicknames: dict[int, str], typed: str
+) -> dict[str, str]:
+    """Suggest the parameter's own words, and then people: those whom the last name fits best, the most active first."""
+    earlier, typed = _split_off_last_name(typed) if parameter.name == "users" else ("", typed)
+    activity = {key: rank for rank, key in enumerate(list_most_active(view))}
+    starting = map(key_of, view.people_starting(typed.removeprefix("@"), _MOST))
+    index = NameIndex(view, nicknames, among=[*activity, *starting, *nicknames])
     fits = index.rate(typed) if typed.strip("@ ") else dict.fromkeys(activity, Fit.WHOLE)
+    if not fits:
+        index = NameIndex(view, nicknames)
+        fits = index.rate(typed)
     ranked = sorted(fits, key=lambda key: (fits[key], activity.get(key, len(activity))))
-    people = index.get_people(ranked[:_MOST]) or index.find_similar(typed)
-    found = {p.name: f"<@{p.id}>" if p.id else p.name for p in people if not why_not_imitate(request, view, p)}
-    return {"me": "me"} | found if "me".startswith(typed.lower()) else found
+    words = [word for word in ("me", *parameter.words) if word.startswith(typed.lower()) and (typed or word == "me")]
+    found = {earlier + word: earlier + word for word in words}
+    imitates = request.commands[request.invocation.name].access is Access.REMIX
+    for person in index.get_people(ranked[:_MOST]) or index.find_similar(typed):
+        if not (imitates and why_not_imitate(request, view, person)):
+            labels = (earlier + person.name + suffix for suffix in ("", *(f" ({n})" for n in range(2, _MOST + 2))))
+            found[next(label for label in labels if label not in found)] = earlier + (
+                f"<@{person.id}>" if person.id else person.name
+            )
+    return found
+
+
+def _split_off_last_name(typed: str) -> tuple[str, str]:
+    earlier, space, last = typed.rpartition(" ")
+    return earlier + space, last
 
 
 def _suggest_titles(view: View, typed: str) -> dict[str, str]:

@@ -32,6 +32,7 @@ class Parameter(NamedTuple):
     required: bool = False
     keywords: tuple[str, ...] = ()  # any of them introduces it when typed
     suggest: Suggest | tuple[str, ...] = ()
+    words: tuple[str, ...] = ()  # what it takes besides the people who are suggested
 
 
 @dataclass(frozen=True)

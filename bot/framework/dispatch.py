@@ -5,22 +5,19 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from msgspec import structs
-
 from bot.archive.read.read_set import ReadSet
 from bot.archive.tables.people import key_of
 from bot.archive.write.changes import UseSpans
 from bot.errors import RamblebotError, Refusal, log_fault
-from bot.framework.arguments.parsing import Invocation
+from bot.framework.arguments.repeating import build_again
 from bot.framework.command import Command
 from bot.framework.confirmation import ask_if_meant
 from bot.framework.context import Context
-from bot.framework.declaration import Access, Suggest
+from bot.framework.declaration import Access
 from bot.framework.formatting import NEEDS_DISCORD, format_list
 from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply, Visibility, refuse
 from bot.framework.request import Request
-from bot.framework.resolve.subjects import ONESELF
 
 MAX_IN_FLIGHT = 16
 
@@ -104,24 +101,6 @@ async def _run(request: Request, command: Command) -> Reply:
         return ask_if_meant(request)
     reply = await command.run(request)
     is_repeatable = command.access is Access.REMIX and (reply.trace or reply.verbatim)
-    again = _build_again(request, command, reply) if is_repeatable else None
-    return replace(reply, tts=request.options.tts, again=again)
-
-
-def _build_again(request: Request, command: Command, reply: Reply) -> Invocation:
-    """Build the command that gives anyone another reply like this: without its seed, and about the same people."""
-    person = request.asker.person
-    asker = f"<@{person.id}>" if person.id else f'"{person.name}"'
-
-    def pin(names: str) -> str:
-        return " ".join(asker if word.lower() in ONESELF else word for word in names.split())
-
-    values, options = dict(request.invocation.values), request.options
-    for parameter in command.parameters:
-        text = request.get(parameter.name)
-        if parameter.suggest is Suggest.PEOPLE and not (text or options.people) and len(reply.subjects) == 1:
-            values[parameter.name] = asker
-        elif text and (parameter.suggest is Suggest.PEOPLE or (parameter.suggest and text.lower() in ONESELF)):
-            values[parameter.name] = pin(text)
-    options = structs.replace(options, people=tuple(map(pin, options.people)), seed=None, tts=False)
-    return Invocation(command.name, values, options)
+    again = build_again(request.invocation, command, request.asker.person) if is_repeatable else None
+    has_sources = "sources" in (request.settings.commands or request.commands)
+    return replace(reply, tts=request.options.tts, again=again, has_sources=has_sources and bool(reply.trace))

@@ -71,6 +71,7 @@ class Reply:
     turns: tuple["Reply", ...] = ()  # of an exchange, to be posted that way one by one
     tts: bool = False
     trace: tuple[Stretch, ...] = ()
+    has_sources: bool = False  # `!sources` is served here, and can show them
     spans: tuple[Span, ...] = ()  # what later remixes should avoid for a while
     sources: tuple[str, ...] = ()  # the messages' own IDs
 

@@ -72,3 +72,32 @@ async def test_a_managers_chat_blocks_nothing_until_they_say_so(server):
     assert not server.archive.settings.blocked and "party" not in question.text
     await server.press(server.manager, question, "Run")
     assert server.archive.settings.blocked == {"party"}
+
+
+async def test_a_hidden_members_refusal_shows_in_no_reply(server):
+    ann, staff = server.member("ann"), server.channel("staff", only=server.role("Staff"))
+    server.overwrite(staff, server.manager, view_channel=True)
+    server.fill(staff, ann, sentences("walrus"))
+    await server.manage(f"!learn {staff.mention}")
+    before = (await server.say(server.bob, "!mimic ann")).text
+    await server.say(ann, "!mimic off")
+    assert (await server.say(server.bob, "!mimic ann")).text == before
+    assert (await server.manage("!unignore ann")).text == (await server.manage("!unignore zed")).text
+
+
+async def test_a_whole_nickname_outranks_a_first_name_and_can_be_ignored(server):
+    server.fill(server.general, server.member("sam jones"), sentences("walrus"), live=True)
+    server.backend.guilds[server.guild.id].members[server.bob.id].nick = "Sam"
+    assert "imitation of **Sam**" in (await server.say(server.ada, "!mimic Sam")).text
+    await server.manage("!ignore Sam")
+    await server.manage(f"!ignore {server.ada.mention} {server.manager.mention}")
+    await server.manage("!ignore ada")
+    await server.manage("!unignore ada")
+    settings = server.archive.settings
+    assert (settings.ignored_people, settings.ignored_starts) == ({server.bob.id, server.manager.id}, set())
+    assert "moderator" in (await server.say(server.bob, "!mimic me")).text
+
+
+async def test_autocomplete_offers_the_switch_and_a_second_name(server):
+    assert (await server.suggestions(server.ada, "mimic", "user", "off"))[0] == "off"
+    assert await server.suggestions(server.ada, "convo", "users", "ada b") == ["ada bob"]

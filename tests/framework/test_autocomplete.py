@@ -7,7 +7,7 @@ from bot.records import Person
 
 async def offered(operator, command, typed):
     request = Request(
-        operator.terminal.guild, operator.terminal.context, Asker(Person("someone")), Invocation("help"), 0
+        operator.terminal.guild, operator.terminal.context, Asker(Person("someone")), Invocation("mimic"), 0
     )
     return list(await suggest(request, COMMANDS[command].parameters[0], typed))
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.archive.tables.consents import Consent
 from bot.archive.tables.people import PersonKey
+from bot.records import Person
 from bot.settings import Settings
 
 
@@ -20,7 +21,7 @@ class ReadSet:
     settings: Settings | None = None  # None until something has been read
     channels: set[int] = field(default_factory=set)  # the rows of those that were usable
     people: set[PersonKey] = field(default_factory=set)  # the keys of those whose names were looked up
-    consents: dict[PersonKey, Consent] = field(default_factory=dict)
+    consents: dict[Person, Consent] = field(default_factory=dict)
     messages: dict[int, Quoted] = field(default_factory=dict)  # by row
     exact: bool = False  # the reply's words come from `messages` alone
 

@@ -112,9 +112,8 @@ class View:
             lost.intersection_update(channel.row for channel in self._stored)
         if lost or _choices(read_set.settings or self.settings) != _choices(self.settings):
             return False
-        stored = consents.get_consents(self._db, read_set.consents)
         return (
-            all(stored.get(key, Consent()) == consent for key, consent in read_set.consents.items())
+            all(consents.get_consent(self._db, one) == consent for one, consent in read_set.consents.items())
             and len(self._people(f"person IN {listed(read_set.people)}", limit=_NO_LIMIT)) == len(read_set.people)
             and _quoted(self.messages(read_set.messages)) == read_set.messages
         )
@@ -208,10 +207,11 @@ class View:
         return post_sources.find(self._db, post_id)
 
     @_one_read
-    def list_names(self) -> list[tuple[int, str]]:
+    def list_names(self, among: Iterable[int] | None = None) -> list[tuple[int, str]]:
         """List each person's key beside each name, and account name, under which they wrote usable text."""
+        chosen = "messages" if among is None else f"person IN {listed(among)}"
         found = self._db.execute(
-            f"""SELECT person, name, handle FROM authors a WHERE messages AND EXISTS (
+            f"""SELECT person, name, handle FROM authors a WHERE {chosen} AND EXISTS (
                 SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable})"""
         )
         return [(key, name) for key, *names in found.fetchall() for name in names if name]
@@ -235,7 +235,7 @@ class View:
     @_one_read
     def consent(self, person: Person) -> Consent:
         consent = consents.get_consent(self._db, person)
-        self.read_set.consents.setdefault(people.key_of(person), consent)
+        self.read_set.consents.setdefault(person, consent)
         return consent
 
     @_one_read

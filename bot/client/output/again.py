@@ -17,10 +17,9 @@ def encode_again(invocation: Invocation, message_id: int | None) -> str | None:
     Return None where neither will do.
     """
     custom_id = _AGAIN + msgspec.json.encode((invocation.name, invocation.values, invocation.options)).decode()
-    fits = len(custom_id.encode("utf-16-le")) // 2 <= _LONGEST_ID
-    if message_id and (invocation.name == "talk" or not fits):
-        return f"{_AGAIN}{message_id}"
-    return custom_id if fits else None
+    if invocation.name != "talk" and len(custom_id.encode("utf-16-le")) // 2 <= _LONGEST_ID:
+        return custom_id
+    return f"{_AGAIN}{message_id}" if message_id else None
 
 
 def decode_again(custom_id: str) -> Invocation | int | None:

@@ -44,6 +44,8 @@ class Delivery:
         author = message.author
 
         async def deliver(context: ChannelContext, reply: Reply, guard: Guard) -> None:
+            # Again can read its command from the message, unless that only said `again`.
+            source_id = message.id if reply.again and reply.again.name == command else None
             if reply.aside:
                 sent = await self._send_dm(author, Reply(reply.aside), guard)
                 reply = replace(
@@ -57,7 +59,7 @@ class Delivery:
                 )
                 reply = Reply("I have sent it to you by DM." if sent else failed)
             await self._post(
-                context, reply, guard, Origin(author.id, _format_credit(context, author), message.id), message
+                context, reply, guard, Origin(author.id, _format_credit(context, author), source_id), message
             )
 
         try:
@@ -138,6 +140,8 @@ class Delivery:
         channel = context.channel
         if context.channel_info.bot_cannot_post or not isinstance(channel, discord.abc.Messageable):
             raise Refusal(f"I need {' and '.join(context.channel_info.bot_cannot_post) or 'a text channel'} there.")
+        if not context.bot_may.read_message_history:
+            origin = origin._replace(message_id=None)
         if await self._as_persona(context, reply, guard, origin):
             return
         # Replying needs Read Message History, and the command may have been deleted by now.

@@ -106,7 +106,7 @@ class PostBuilder:
             custom_id = encode_again(reply.again, origin.message_id)
             lasting = discord.ui.Button[Any](label="Again", custom_id=custom_id, style=discord.ButtonStyle.primary)
             buttons.append(lasting if custom_id else self._build_button(Button("Again", reply.again), origin.user_id))
-        if reply.trace:
+        if reply.has_sources:
             buttons.append(discord.ui.Button(label="Sources", custom_id=SOURCES_BUTTON_ID))
         return buttons
 

@@ -52,7 +52,7 @@ def _parse_share(request: Request) -> float:
 
 
 def _split(text: str) -> dict[str, str]:
-    """Take the share from either end. The rest names channels, unless it looks like a share gone wrong."""
+    """Take the share from either end. The rest names channels; alone, only with a `#`."""
     if not (share := _SHARE_AT_AN_END.search(text)):
         return {"channel" if re.match(r"(?i)<?#|all$|here$", text) else "share": text}
     rest = (text[: share.start()] + text[share.end() :]).strip()
@@ -65,7 +65,7 @@ async def quiet(request: Request) -> Reply:
     seconds = (
         0
         if request.get("duration").lower() in ("off", "0")
-        else parse_duration(request.get("duration") or _USUAL_QUIET)
+        else parse_duration(re.sub("(?i)^for ", "", request.get("duration")) or _USUAL_QUIET)
     )
     await get_archive(request).change_settings(
         lambda s: replace(s, quiet_since_seconds=now, quiet_until_seconds=now + int(seconds))

@@ -2,21 +2,26 @@
 
 from msgspec.structs import replace
 
-from bot.archive.tables.people import key_of
+from bot.archive.read.view import View
+from bot.archive.tables.people import find_everyone_named, key_of
 from bot.errors import Refusal
+from bot.framework.arguments.splitting import split_names
 from bot.framework.command import Command
 from bot.framework.declaration import Access, Parameter, Suggest
-from bot.framework.formatting import format_count
+from bot.framework.formatting import format_count, format_list
 from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
-from bot.framework.resolve.authors import find_author
+from bot.framework.resolve.names import Fit, NameIndex, fetch_nicknames
 from bot.framework.resolve.subjects import find_person
+from bot.records import Person
 from bot.text.display import escaped, shown_name
+from bot.text.mentions import MentionKind, parse_id
 from bot.text.tokens import fold
 
 MAX_IGNORED_STARTS = 50
 MAX_START_CHARS = 50
+_COMMAND_MARKS = "!$%&+-./;=>?~"  # `+rep` is no name, though a member is called Rep
 
 
 async def ignore(request: Request) -> Reply:
@@ -24,10 +29,10 @@ async def ignore(request: Request) -> Reply:
     if not (text := request.get("what")):
         return Reply(_describe_ignored(request), visibility=Visibility.PRIVATE)
     archive = get_archive(request)
-    person = None if text.startswith('"') else await request.look_up(lambda view: find_person(request, view, text))
-    if person:
-        await archive.change_settings(lambda s: replace(s, ignored_people=s.ignored_people | {key_of(person)}))
-        what = f"<@{person.id}>" if person.id else f"**{shown_name(person.name, request.settings.blocklist)}**"
+    if people := await _find_members(request, text):
+        await archive.change_settings(lambda s: replace(s, ignored_people=s.ignored_people.union(map(key_of, people))))
+        blocklist = request.settings.blocklist
+        what = format_list(f"<@{one.id}>" if one.id else f"**{shown_name(one.name, blocklist)}**" for one in people)
     else:
         start = _parse_start(text)
         if not 0 < len(start) <= MAX_START_CHARS:
@@ -35,7 +40,11 @@ async def ignore(request: Request) -> Reply:
         if len(request.settings.ignored_starts | {start}) > MAX_IGNORED_STARTS:
             raise Refusal(f"A server can ignore at most {MAX_IGNORED_STARTS} ways to start.")
         await archive.change_settings(lambda s: replace(s, ignored_starts=s.ignored_starts | {start}))
-        what = "messages that start that way"
+        what = (
+            "messages that start that way (I know no member by that name)"
+            if text[0].isalpha()
+            else "messages that start that way"
+        )
     undo = request.format_command("unignore")
     return Reply(
         f"I now leave {what} out of remixes. Nothing is erased; {undo} undoes it.", visibility=Visibility.DISCREET
@@ -46,11 +55,35 @@ async def unignore(request: Request) -> Reply:
     text, settings, archive = request.get("what"), request.settings, get_archive(request)
     if (start := _parse_start(text)) in settings.ignored_starts:
         await archive.change_settings(lambda s: replace(s, ignored_starts=s.ignored_starts - {start}))
-    elif text and (key := key_of(await find_author(request, text.strip('"')))) in settings.ignored_people:
-        await archive.change_settings(lambda s: replace(s, ignored_people=s.ignored_people - {key}))
+    elif keys := settings.ignored_people & set(map(key_of, await _find_members(request, text))):
+        await archive.change_settings(lambda s: replace(s, ignored_people=s.ignored_people - keys))
     else:
         raise Refusal(f"I am not ignoring that. {request.format_command('ignore')} sends you the list.")
     return Reply("Those messages are back in remixes.", visibility=Visibility.DISCREET)
+
+
+async def _find_members(request: Request, text: str) -> list[Person]:
+    """Find those who are mentioned, or the one who has this whole name or nickname. Quoted text names nobody."""
+    if not text or text.startswith('"'):
+        return []
+    if all(ids := [parse_id(word, MentionKind.USER) for word in split_names(text)]):
+        return [Person("", user_id) for user_id in ids]
+    # The view no longer knows those who are ignored. Other authors that it does not know stay unknown.
+    named = await get_archive(request).read(find_everyone_named, text)
+    if ignored := [person for person in named if key_of(person) in request.settings.ignored_people]:
+        return ignored
+    nicknames = await fetch_nicknames(request, text)
+
+    def find(view: View) -> list[Person]:
+        index = NameIndex(view, nicknames)
+        found = index.get_people(
+            [key for key, fit in index.rate(text).items() if fit is Fit.WHOLE and text[0] not in _COMMAND_MARKS]
+        )
+        if len(found) > 1 or (not found and "@" in text):
+            raise Refusal("Mention whom you mean. For how messages start, use quotes.")
+        return found or list(filter(None, [find_person(request, view, text)]))
+
+    return await request.look_up(find)
 
 
 def _parse_start(text: str) -> str:

@@ -205,6 +205,6 @@ COMMANDS = (
         {"unschedule 2": "By its number", "unschedule all": "Every one; the reply lists them"},
         unschedule,
         access=Access.MANAGER,
-        parameters=(Parameter("id", "The schedule's number, or `all`", required=True),),
+        parameters=(Parameter("id", "The schedule's number, or `all`", required=True, suggest=("1", "all")),),
     ),
 )

@@ -109,7 +109,7 @@ async def update_post(request: Request) -> Reply:
 
 def _choose_kinds(request: Request, rng: np.random.Generator) -> list[QuestionKind]:
     """List the kind of question asked for, or else every kind in the order to try them."""
-    asked = request.get("kind").lower().partition(" ")[0]
+    asked = request.get("kind").removeprefix("me").lower().partition(" ")[0]
     if not asked:
         return [*map(QuestionKind, rng.choice(list(_SHARES), len(_SHARES), replace=False, p=list(_SHARES.values())))]
     if asked not in _SHARES:

@@ -59,7 +59,7 @@ def _write_haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix
     if (spec.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
     writer, topic = prepare(view, spec, rng)
-    if made := make_haiku(writer, spec, topic, rng):
+    if (made := make_haiku(writer, spec, topic, rng)) and len(made.text.split()) >= (spec.min_words or 0):
         return made
     raise Refusal(
         "I found no sentence that falls into 5, 7 and 5 syllables. A haiku needs plenty of text, and a topic "

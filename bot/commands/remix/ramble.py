@@ -48,6 +48,7 @@ COMMANDS = (
                 "Whom to imitate, or `random`; or `off` or `on` for yourself",
                 required=True,
                 suggest=Suggest.PEOPLE,
+                words=("random", "off", "on"),
             ),
             ABOUT,
         ),

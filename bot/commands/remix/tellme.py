@@ -9,13 +9,14 @@ from bot.archive.tables.people import key_of
 from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
 from bot.framework.arguments.parsing import Invocation
+from bot.framework.arguments.splitting import ONESELF
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT
 from bot.framework.random_subjects import write_about
 from bot.framework.remixing import build_reply, make_rng, remix_chat, run_remix, write_from_chat
 from bot.framework.reply import Button, Reply, refuse
 from bot.framework.request import Request
-from bot.framework.resolve.subjects import ONESELF, find_person, resolve_subjects, why_not_imitate
+from bot.framework.resolve.subjects import find_person, resolve_subjects, why_not_imitate
 from bot.records import Message, Person
 from bot.remix.compose import compose, make_remix
 from bot.remix.generate.generator import SentenceGenerator
@@ -27,7 +28,6 @@ from bot.remix.select.topics import is_telling
 from bot.remix.spec import RemixSpec
 from bot.text.display import escaped
 from bot.text.lexer import WORDS
-from bot.text.mentions import MentionKind, parse_id
 
 _MOST_NAMES = 8
 
@@ -37,8 +37,9 @@ async def tellme(request: Request) -> Reply:
     if not (about := request.get("about")):
         raise Refusal(f"About what? Try {request.format_command('tellme about coffee')}.")
     people = await resolve_subjects(request)
-    if about.lower() in ("me", "myself") or parse_id(about, MentionKind.USER):
-        return await _remix_about_person(request, people, about)
+    is_a_person = about.lower() in ("me", "myself") or about.startswith(("@", "<@"))
+    if is_a_person and (person := await request.look_up(lambda view: find_person(request, view, about))):
+        return await _remix_about_person(request, people, about, person)
     title, topic = split_title(about)
     if not title:
         return await write_about(request, partial(remix_chat, request), people, topic)
@@ -56,25 +57,25 @@ async def tellme(request: Request) -> Reply:
     return await _remix_wiki_page(request, title)
 
 
-async def _remix_about_person(request: Request, voices: tuple[Person, ...], name: str) -> Reply:
+async def _remix_about_person(request: Request, voices: tuple[Person, ...], name: str, person: Person) -> Reply:
     """Remix what has been said about someone, by mention or by any of their names, or else offer an imitation."""
+    mention = [f"<@{person.id}>"] if person.id else []
 
-    def list_topics(view: View) -> tuple[list[str], str]:
-        person = find_person(request, view, name) or request.asker.person
-        mention = [f"<@{person.id}>"] if person.id else []
-        names = [known for key, known in view.list_names() if key == key_of(person)]
-        # A name that is no more than an everyday word would bring up remarks about anything.
-        topics = [*mention, *(one for one in {*names, *(one.split()[0] for one in names)} if _is_a_name(one))]
-        return sorted(topics), "" if why_not_imitate(request, view, person) else next(iter(mention), person.name)
+    def list_names(view: View) -> tuple[set[str], bool]:
+        stored = {known for _, known in view.list_names([key_of(person)])}
+        return stored, not why_not_imitate(request, view, person)
 
-    topics, to_imitate = await request.look_up(list_topics)
-
-    def write(view: View, spec: RemixSpec) -> Reply:
+    def write(topics: list[str], view: View, spec: RemixSpec) -> Reply:
         return write_from_chat(request, view, replace(spec, topic=topics[0], aliases=tuple(topics[:_MOST_NAMES])))
 
-    if topics:
-        with suppress(UnknownTopic, TooLittleText):
-            return await run_remix(request, write, voices)
+    names, may_imitate = await request.look_up(list_names)
+    names.update(filter(None, [request.context.get_member_name(person.id or 0)]))
+    # One word of a name comes second, since it may be an everyday word too.
+    for topics in ([*mention, *sorted(names)], sorted({word for known in names for word in known.split()} - names)):
+        if telling := [topic for topic in topics if topic in mention or _is_a_name(topic)]:
+            with suppress(UnknownTopic, TooLittleText):
+                return await run_remix(request, partial(write, telling), voices)
+    to_imitate = next(iter(mention), person.name) if may_imitate else ""
     oneself = name.lower() in ONESELF
     reply = refuse(f"Nobody has said much about {'you' if oneself else 'them'} here.")
     if not to_imitate:

@@ -1,17 +1,18 @@
 """Tells a command from chat, in what follows a mention of the bot.
 
-Many commands are everyday words: `@bot help me pick a laptop`, `@bot names are hard`. So the text after the name
-has to fit. It does if it opens as an argument would: with a keyword, a suggested value, a mention, a number or a
-quote. It does not if it reads as a sentence. A few bare words, as in `block party`, fit a command that only
-answers; one that changes something asks first.
+Many commands are everyday words: `@bot help me pick a laptop`, `@bot names are hard`. So the text after the name is
+rated. Mentions, quotes and the command's own keywords are clear, and a sentence is talk. A few bare words, as in
+`block party`, will do for a command that only answers; one that changes something asks first.
 """
 
 import re
+from enum import IntEnum, auto
 
 from msgspec.structs import replace
 
-from bot.framework.arguments.parsing import Invocation, find_command, parse_line
-from bot.framework.declaration import Access, Declaration, Declarations, Suggest
+from bot.framework.arguments.options import OPTIONS
+from bot.framework.arguments.parsing import Invocation, find_command, parse_line, strip_courtesy
+from bot.framework.declaration import Access, Declaration, Declarations, Parameter, Suggest
 from bot.text.kinds import FUNCTION_WORDS, word_kind
 
 _MOST_BARE_WORDS = 5
@@ -20,9 +21,15 @@ _ASKS_FOR_HELP = re.compile(
     r"(?:what (?:can|do) (?:you|u) do|how do (?:you work|i use you)|(?:what are your )?commands|help me)[?!.\s]*",
     re.IGNORECASE,
 )
-_LIKE_AN_ARGUMENT = re.compile(r"""[<@#\["\d]|\S*[*:]|(?:me|my|myself)\W*(?:$|please|pls|thanks|write|about)""", re.I)
-_JOINTS = ("and", "me")
-_NOT_NAMES = ("me", "them", "him", "us", "yourself", "everything", "all")
+_MARKED = re.compile(r"""<[@#][!&]?\d+>|[@#]\S+|"[^"]*"|\[.*\]|\S*\*\S*|nick:.+|\band\b|[,&]""", re.IGNORECASE)
+_ONESELF = re.compile(r"(?:me|myself|my)(?: write-?ups?)?", re.IGNORECASE)
+_POINTING = {"me", "them", "him", "us", "yourself", "everything", "all", "more", "now"}  # at nothing that is stored
+
+
+class _Fit(IntEnum):
+    SENTENCE = auto()
+    BARE_WORDS = auto()
+    CLEAR = auto()
 
 
 def parse_addressed(line: str, commands: Declarations, may_manage: bool) -> Invocation | None:
@@ -34,37 +41,45 @@ def parse_addressed(line: str, commands: Declarations, may_manage: bool) -> Invo
     if not (invocation and found):
         return None
     command, text = found
-    text = text.strip("?!. ")
-    if invocation.confirmed or invocation.name != command.name or not text or _opens_as_an_argument(text, command):
+    if invocation.confirmed or invocation.mistake or invocation.name != command.name:
         return invocation
-    opening = [one for number, one in enumerate(command.parameters) if not (number and one.keywords)]
-    if not opening or _reads_as_a_sentence(" ".join(invocation.values.get(one.name, "") for one in opening)):
+    fit = _rate(command, invocation, strip_courtesy(text.rstrip("?!. ")), commands)
+    changes_something, is_question = command.access is Access.MANAGER or command.private, line.rstrip().endswith("?")
+    if fit is _Fit.SENTENCE or not changes_something:
+        return None if fit is _Fit.SENTENCE else invocation
+    if fit is _Fit.BARE_WORDS and (is_question or not may_manage):
         return None
-    if command.access is not Access.MANAGER and not command.takes_confirm:
-        return (
-            None if isinstance(command.parameters[0].suggest, tuple) and command.parameters[0].suggest else invocation
-        )
-    if not may_manage or line.rstrip().endswith("?"):
-        return None
-    return replace(invocation, doubtful=not command.takes_confirm)  # or else it has a question of its own
+    is_doubtful = fit is _Fit.BARE_WORDS or is_question
+    return replace(invocation, doubtful=is_doubtful and not command.takes_confirm)  # which asks anyway
 
 
-def _opens_as_an_argument(text: str, command: Declaration) -> bool:
-    if command.any_words or command.free_text:
-        return True
-    keywords = [keyword for parameter in command.parameters for keyword in parameter.keywords]
-    suggested = command.parameters[0].suggest if command.parameters else ()
-    values = [] if isinstance(suggested, Suggest) else [value.split()[0] for value in suggested]
-    is_listed = any(f"{text.lower()} ".startswith(f"{opening} ") for opening in (*keywords, *values))
-    return is_listed or bool(_LIKE_AN_ARGUMENT.match(text))
+def _rate(command: Declaration, invocation: Invocation, text: str, commands: Declarations) -> _Fit:
+    """Rate a command by its worst value. After a suggested word, as in `set prefix`, anything may follow."""
+    if command.any_words or command.free_text or not text:
+        return _Fit.CLEAR
+    if not command.parameters:
+        return _Fit.SENTENCE
+    suggested = command.parameters[0].suggest
+    if isinstance(suggested, tuple) and text.lower().split()[0] in [value.split()[0] for value in suggested]:
+        return _Fit.CLEAR
+    given = [(one, invocation.values[one.name]) for one in command.parameters if one.name in invocation.values]
+    return min((_rate_value(command, one, value, text, commands) for one, value in given), default=_Fit.CLEAR)
 
 
-def _reads_as_a_sentence(text: str) -> bool:
-    """Whether what precedes any keyword is too long, or has too much grammar in it, to be names or a topic."""
-    words = text.lower().split()
-    has_grammar = any(word not in _JOINTS and word_kind(word) in FUNCTION_WORDS for word in words)
-    return (
-        len(words) > _MOST_BARE_WORDS
-        or has_grammar
-        or (len(words) > 1 and words[0] in _NOT_NAMES and words[1] != "and")
-    )
+def _rate_value(command: Declaration, parameter: Parameter, value: str, text: str, commands: Declarations) -> _Fit:
+    value = strip_courtesy(value.rstrip("?!. ")).lower()
+    words, is_managing = _MARKED.sub(" ", value).split(), command.access is Access.MANAGER
+    has_choices = isinstance(parameter.suggest, tuple) and bool(parameter.suggest)
+    is_introduced = any(f" {keyword} " in f" {text.lower()} " for keyword in parameter.keywords)
+    if not words or (has_choices and value[0].isdigit()):
+        return _Fit.CLEAR
+    if _ONESELF.fullmatch(value) and not is_managing:
+        return _Fit.CLEAR if is_introduced or parameter.suggest is not Suggest.TOPICS else _Fit.SENTENCE
+    if parameter.suggest is Suggest.COMMANDS:
+        is_known = find_command(value.lstrip("!/"), commands) or value.rstrip(":") in ("options", *OPTIONS)
+        return _Fit.CLEAR if is_known else _Fit.SENTENCE
+    grammar = [word in _POINTING or word_kind(word) in FUNCTION_WORDS for word in words]
+    if is_introduced and not is_managing:
+        return _Fit.SENTENCE if all(grammar) else _Fit.CLEAR
+    is_sentence = any(grammar) or len(words) > _MOST_BARE_WORDS or (has_choices and not is_managing)
+    return _Fit.SENTENCE if is_sentence else _Fit.BARE_WORDS

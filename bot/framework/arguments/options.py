@@ -154,7 +154,8 @@ def _parse_value(option: Option, value: str) -> str | int | bool:
         raise Refusal(f"`{option.name}:` needs a value of at most {MAX_PHRASE_CHARS} characters, like {example}.")
     if option.numbers:
         if not (value.isascii() and value.isdigit() and int(value) in option.numbers):
-            raise Refusal(f"`{option.name}:` takes a whole number from {option.numbers[0]} to {option.numbers[-1]:,}.")
+            bounds = f"{option.numbers[0]} to {option.numbers[-1]:,}{', or a range like `10-20`' * option.takes_range}"
+            raise Refusal(f"`{option.name}:` takes a whole number from {bounds}.")
         return int(value)
     if option.choices:
         value = _SYNONYMS.get(value.lower(), value.lower())

@@ -14,7 +14,7 @@ from bot.records import well_formed
 MAX_COMMAND_CHARS = 4000
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-_FINAL_PLEASE = re.compile(r"(?<!about)(?<!abt),? (?:please|pls|plz)[.!]*$", re.IGNORECASE)
+_COURTESY = re.compile(r"(?:(?:^|(?<!about)(?<!abt),? )(?:please|pls|plz|thanks|thx|for me)[.!]*)+$", re.IGNORECASE)
 _NAME = re.compile(r"(tell me|opt[ -](?:in|out)|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
 
 
@@ -38,6 +38,11 @@ def strip_prefix(content: str, prefix: str) -> str | None:
 
 def strip_question_mark(text: str) -> str:
     return text.rstrip("?？ ")
+
+
+def strip_courtesy(text: str) -> str:
+    """Take a final `please` or the like off a name or a topic, unless it is the topic."""
+    return _COURTESY.sub("", text)
 
 
 def find_command(line: str, commands: Declarations) -> tuple[Declaration, str] | None:
@@ -64,7 +69,7 @@ def parse_line(line: str, commands: Declarations) -> Invocation | None:
         return Invocation(command.name, mistake=str(mistake))
     text, confirmed = split_confirm(_trim(command, text)) if command.takes_confirm else (_trim(command, text), False)
     if any(isinstance(parameter.suggest, Suggest) for parameter in command.parameters):
-        text = _FINAL_PLEASE.sub("", text)  # after a name or a topic, unless it is the topic
+        text = strip_courtesy(text)
     values = command.split(text) if command.split else split_at_keywords(text, command.parameters)
     return _build(command, [*values.items(), *options], confirmed, commands)
 

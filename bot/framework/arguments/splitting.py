@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from bot.framework.declaration import Parameter
 
+ONESELF = ("me", "my", "myself")
+
 _NAMES = re.compile(r'"([^"]+)"|(<[@#][!&]?\d+>|[^\s,<]+)')
 _JOINTS = ("and", "&", "+")
 

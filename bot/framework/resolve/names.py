@@ -1,7 +1,7 @@
 """Matches a typed name loosely against the names of those whose text an audience may read."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from enum import IntEnum
 
@@ -17,7 +17,7 @@ from bot.text.display import shown_name
 _RECENT_MESSAGES = 3000
 _MOST_ACTIVE = 100  # as many as Discord looks up at once
 _MOST_SUGGESTED = 3
-_SIMILARITY = 0.7
+_SIMILARITY = 0.66  # which two swapped letters of three just reach
 _NOT_A_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
@@ -33,8 +33,9 @@ class Fit(IntEnum):
 class NameIndex:
     """The stored names of those whom a view knows, and those nicknames on the server that belong to them."""
 
-    def __init__(self, view: View, nicknames: Mapping[int, str]) -> None:
-        stored = view.list_names()
+    def __init__(self, view: View, nicknames: Mapping[int, str], among: Collection[int] | None = None) -> None:
+        """Index everyone or, which is far quicker on a large server, the people with these keys."""
+        stored = view.list_names(among)
         known = {key for key, _ in stored}
         self._view, self._nicknames = view, nicknames
         names = [*stored, *(pair for pair in nicknames.items() if pair[0] in known)]
@@ -50,11 +51,11 @@ class NameIndex:
                 fits[key] = min(Fit(tests.index(True)), fits.get(key, Fit.START_OF_A_WORD))
         return fits
 
-    def match(self, typed: str) -> list[Person]:
+    def match(self, typed: str, whole_words: bool = False) -> list[Person]:
         """Find the people whom a name fits best. One letter is too little to be the start of a name."""
         fits = self.rate(typed)
         best = min(fits.values(), default=Fit.WHOLE)
-        if best >= Fit.START and len(_normalise(typed).strip()) < 2:
+        if best >= Fit.START and (whole_words or len(_normalise(typed).strip()) < 2):
             return []
         return self.get_people([key for key, fit in fits.items() if fit is best][: _MOST_SUGGESTED + 1])
 
@@ -86,7 +87,8 @@ async def fetch_nicknames(request: Request, typed: str) -> dict[int, str]:
 
 def format_did_you_mean(view: View, people: list[Person]) -> str:
     names = dict.fromkeys(f"**{shown_name(person.name, view.blocklist)}**" for person in people[:_MOST_SUGGESTED])
-    return f"Did you mean {' or '.join(names)}?"
+    are_alike = len(names) < len(people[:_MOST_SUGGESTED])
+    return "Mention the one you mean." if are_alike else f"Did you mean {' or '.join(names)}?"
 
 
 def _normalise(name: str) -> str:

@@ -3,14 +3,15 @@
 from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
 from bot.errors import Refusal
-from bot.framework.arguments.splitting import split_names
+from bot.framework.arguments.splitting import ONESELF, split_names
 from bot.framework.request import Request
-from bot.framework.resolve.names import NameIndex, fetch_nicknames, format_did_you_mean
+from bot.framework.resolve.names import Fit, NameIndex, fetch_nicknames, format_did_you_mean
 from bot.records import Person
+from bot.text.kinds import FUNCTION_WORDS, word_kind
 from bot.text.mentions import MentionKind, parse_id
+from bot.text.tokens import fold
 
 MAX_SUBJECTS = 4
-ONESELF = ("me", "my", "myself")
 
 _MOST_WORDS_IN_A_NAME = 4
 _TOO_MANY = f"Name at most {MAX_SUBJECTS} people."
@@ -79,6 +80,8 @@ def why_not_imitate(request: Request, view: View, person: Person) -> str | None:
         )
     if not consent.allows_use(view.settings.opt_in):
         return f"On this server I only imitate people who have said {request.format_command('optin')}."
+    if own and key_of(person) in view.settings.ignored_people:
+        return "A moderator has left your messages out of remixes on this server."
     if not view.has_text_by(person):
         advice = _SPEAK_UP if request.context.on_discord else "Name someone, or start with `--as NAME`."
         return f"I haven't heard from you here yet. {advice}" if own else "I haven't heard from them here yet."
@@ -97,14 +100,22 @@ def _find_people(request: Request, view: View, index: NameIndex | None, text: st
     """Read a text as one name or as several, taking the longest name that fits at each word."""
 
     def find(name: str) -> Person | None:
-        if (exact := find_person(request, view, name)) or not index:
-            return exact
-        # The name of someone who has asked to be left out must not lead to the nearest other name.
-        is_refused = view.consent(Person(name.removeprefix("@"))).refuses_imitation
-        found = [] if is_refused or "<@" in name else index.match(name)
-        if len(found) > 1:
+        stored = find_person(request, view, name)
+        if stored and not fold(stored.name).startswith(fold(name.removeprefix("@")) + " "):
+            return stored
+        if not index:  # a first name has to wait, since it may be someone else's whole nickname
+            if stored:
+                raise _NoExactName(name)
+            return None
+        # Among several words, a stray `for` or `a` is not the start of a name.
+        found = (
+            []
+            if "<@" in name
+            else index.match(name, whole_words=name != text and word_kind(fold(name)) in FUNCTION_WORDS)
+        )
+        if len(found) > 1 and not (stored and index.rate(name).get(key_of(found[0])) is not Fit.WHOLE):
             raise Refusal(f"More than one person has a name like that. {format_did_you_mean(view, found)}")
-        return next(iter(found), None)
+        return found[0] if len(found) == 1 else stored
 
     if whole := find(text):
         return [whole]

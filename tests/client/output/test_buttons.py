@@ -49,7 +49,7 @@ async def test_again_on_talk_reads_the_message_again_and_runs_nothing_but_a_remi
     await restart(server, new_bot)
     assert (await server.press(server.bob, answer, "Again")).is_remix
     await server.ada.edit(sent[0], "!forget me confirm")
-    assert "has gone" in (await server.press(server.bob, answer, "Again")).text
+    assert "is gone" in (await server.press(server.bob, answer, "Again")).text
     assert answer.buttons == ["Sources", "Remove"]
     assert len(await server.stored()) == 48
 
@@ -81,3 +81,19 @@ async def test_an_expired_button_is_taken_away(server, new_bot):
     await restart(server, new_bot)
     assert "expired" in (await server.press(server.bob, question, "Erase")).text
     assert not question.buttons
+
+
+async def test_again_on_a_long_command_still_means_its_first_asker(server):
+    first = await server.say(server.ada, "!mimic me after:2020-01-01 before:2999-01-01 words:10-20 in:general")
+    assert "imitation of **ada**" in (await server.press(server.bob, first, "Again")).text
+
+
+async def test_the_again_command_takes_changes_and_the_post_that_it_replies_to(server):
+    first = await server.say(server.ada, "!mimic me")
+    await server.say(server.ada, f"{server.mention} how is the kettle")
+    repeated_talk = await server.say(server.ada, "!again")
+    await server.say(server.ada, "!mimic bob")
+    assert "imitation" not in (await server.press(server.bob, repeated_talk, "Again")).text
+    assert "imitation of **ada**" in (await server.say(server.bob, "!again", reply_to=server.shown(first))).text
+    label, words = (await server.say(server.bob, "!again start:Honestly")).text.splitlines()
+    assert "**ada**" in label and words.startswith("Honestly")

@@ -25,6 +25,15 @@ from bot.framework.arguments.parsing import parse_line
         "again with the geese",
         "quiet down",
         "can you swim?",
+        "block 3 people are coming",
+        "block <@5> he is annoying",
+        "Block 56 now",
+        "block me",
+        "ignore me",
+        "forget it.",
+        "help them",
+        "tell me more",
+        "tell me about it",
     ],
 )
 def test_chat_is_not_a_command(line):
@@ -42,6 +51,11 @@ def test_chat_is_not_a_command(line):
         ("tellme abt tea", "tellme about tea"),
         ("tellme tea", "tellme about tea"),
         ("haiku about tea", "poem form:haiku about tea"),
+        ("haiku about the kettle", "poem form:haiku about the kettle"),
+        ("status please", "status"),
+        ("ramble please", "ramble"),
+        ("help plz", "help"),
+        ("can you imitate ada for me?", "mimic ada"),
         ("forget me please", "forget me please"),
     ],
 )
@@ -55,7 +69,12 @@ def test_every_documented_example_works_after_a_mention_or_asks_first():
         invocation = parse_addressed(line, COMMANDS, may_manage=True)
         assert invocation and invocation.name == parse_line(line, COMMANDS).name, line
         asked |= {invocation.name} if invocation.doubtful else set()
-    assert asked == {"block", "unblock", "unschedule"}
+    assert asked == {"block", "unblock"}
+
+
+@pytest.mark.parametrize("line", ["pause?", "quiet?", "opt in?", "can you learn here?", "block 56", "learn english"])
+def test_a_change_that_may_be_chat_asks_first(line):
+    assert parse_addressed(line, COMMANDS, may_manage=True).doubtful
 
 
 def test_please_can_be_a_topic():
