@@ -15,15 +15,15 @@ from bot.framework.command import Command
 from bot.framework.confirmation import ask_to_confirm
 from bot.framework.declaration import Access, Parameter, Suggest
 from bot.framework.formatting import format_count
-from bot.framework.personal_files import pack_personal_files
-from bot.framework.quiz_scores import format_score
 from bot.framework.raw_archive import erase, get_archive
 from bot.framework.reply import Attachment, Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.authors import find_author
 from bot.framework.resolve.names import NameIndex, fetch_nicknames, format_did_you_mean
+from bot.framework.services.personal_files import pack_personal_files
+from bot.framework.services.quiz_scores import format_score
 from bot.records import Person
-from bot.text.display import shown_name
+from bot.text.display import format_name
 from bot.text.mentions import MentionKind, parse_id
 
 
@@ -48,7 +48,7 @@ async def forget(request: Request) -> Reply:
     # Only a whole name or a first name erases. One that `mimic` would take loosely gets a hint.
     hint = "" if visible_name else await _suggest_full_name(request, name)
     if not confirmed:
-        typed = await request.look_up(lambda view: shown_name(name.strip('"').removeprefix("@"), view.blocklist))
+        typed = await request.look_up(lambda view: format_name(name.strip('"').removeprefix("@"), view.blocklist))
         whom = visible_name or f"anyone who goes by **{typed}**"
         question = (
             f"This erases every message that I hold on this server by {whom}, for good. New ones are still logged."
@@ -117,7 +117,7 @@ def _name_if_visible(view: View, person: Person, typed: str) -> str | None:
     if not view.has_text_by(person):
         return mention if parse_id(typed, MentionKind.USER) else None
     known = view.person(people.key_of(person)) or person
-    return f"**{shown_name(known.name, view.blocklist)}**" + (f" ({mention})" if mention else "")
+    return f"**{format_name(known.name, view.blocklist)}**" + (f" ({mention})" if mention else "")
 
 
 async def switch_mimic(request: Request) -> Reply:

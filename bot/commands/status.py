@@ -15,7 +15,7 @@ from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.channels import may_read
-from bot.text.display import escaped, shown_name
+from bot.text.display import escape_markdown, format_name
 
 _MOST_LISTED = 25
 _REASONS = {
@@ -60,7 +60,7 @@ def _describe_usable(view: View) -> str:
         return "I have no messages to remix here."
     names = {identify(channel): channel.name.removeprefix("#") for channel in view.channels if not is_writeup(channel)}
     chat = [(names[key], count) for key, count in (+counts).most_common() if key in names]
-    named = [f"#{shown_name(name, view.blocklist)} ({count:,})" for name, count in chat[:_MOST_LISTED]]
+    named = [f"#{format_name(name, view.blocklist)} ({count:,})" for name, count in chat[:_MOST_LISTED]]
     if len(chat) > _MOST_LISTED:
         named.append(format_count(len(chat) - _MOST_LISTED, "more channel"))
     if writeups := len(+counts) - len(chat):
@@ -83,7 +83,7 @@ def _describe_withheld(request: Request, context: Context, stored: list[Channel]
             as_its_channel = info.is_thread and obstacle.reason is not Reason.PRIVATE_THREAD
             shown = (info.parent_id or 0) if as_its_channel else info.id
             name = context.permissions.channels.get(shown, info).name
-            lines[shown] = f"- #{escaped(name)}: {_explain(context, obstacle)}."
+            lines[shown] = f"- #{escape_markdown(name)}: {_explain(context, obstacle)}."
     shown_lines = list(lines.values())[: 4 * _MOST_LISTED]
     if unplaced:
         shown_lines.append(
@@ -100,7 +100,7 @@ def _describe_withheld(request: Request, context: Context, stored: list[Channel]
 def _explain(context: Context, obstacle: Obstacle) -> str:
     if obstacle.reason in _REASONS:
         return _REASONS[obstacle.reason]
-    roles = " and ".join(f"**{escaped(context.permissions.roles[role].name)}**" for role in obstacle.roles)
+    roles = " and ".join(f"**{escape_markdown(context.permissions.roles[role].name)}**" for role in obstacle.roles)
     who = f"<@{obstacle.member}>" if obstacle.member else "a member"
     return f"{who}{f' with the role {roles}' if roles else ''} can see this channel but cannot read that one"
 

@@ -18,9 +18,9 @@ from bot.errors import ArchiveError, Refusal
 from bot.framework.arguments.parsing import parse_line
 from bot.framework.context import Context
 from bot.framework.dispatch import dispatch
-from bot.framework.remixing import build_selection
 from bot.framework.reply import Reply
 from bot.framework.request import Asker, GuildState, Request
+from bot.framework.services.remixing import build_selection
 from bot.timing import Timing
 
 _LATE_BY_AT_MOST_SECONDS = 300

@@ -16,17 +16,17 @@ def printable(text: str) -> str:
     return _CONTROL.sub("", text)
 
 
-def escaped(text: str) -> str:
+def escape_markdown(text: str) -> str:
     """Put text on one line, with its markdown switched off."""
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
-def shown_name(name: str, blocklist: Blocklist) -> str:
+def format_name(name: str, blocklist: Blocklist) -> str:
     """Escape a name, or say `someone` if it is a link, a phone number or a blocked word."""
     unsafe = not name.strip() or is_secret_name(name) or blocklist.blocks(name)
-    return "someone" if unsafe else escaped(name[:_LONGEST_NAME])
+    return "someone" if unsafe else escape_markdown(name[:_LONGEST_NAME])
 
 
-def defused(text: str) -> str:
+def defuse_mentions(text: str) -> str:
     """Break `@everyone` and `@here`. Our posts ping nobody anyway, but another bot may quote them."""
     return _MASS_MENTION.sub("@\u200b", text)

@@ -96,7 +96,7 @@ async def test_a_deferred_remix_is_still_read_aloud(stage, slow):
 
 async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monkeypatch):
     world, rng = stage.world, random.Random(1)
-    monkeypatch.setattr("bot.framework.personal_files._PART_BYTES", 300_000)
+    monkeypatch.setattr("bot.framework.services.personal_files._PART_BYTES", 300_000)
     world.upload_limit = 300_000
     for number in range(300):  # the second half packs to nearly nothing
         await world.say(stage.general, stage.subject, rng.randbytes(1900).hex() if number < 150 else "ha " * 1300)
@@ -107,7 +107,7 @@ async def test_mydata_arrives_whole_in_parts_under_the_upload_limit(stage, monke
 
 
 async def test_mydata_that_packs_well_is_not_sent_unpacked(stage, monkeypatch):
-    monkeypatch.setattr("bot.framework.personal_files._PART_BYTES", 100_000)
+    monkeypatch.setattr("bot.framework.services.personal_files._PART_BYTES", 100_000)
     stage.world.upload_limit = 100_000
     for _ in range(30):
         await stage.world.say(stage.general, stage.subject, "ha " * 1300)

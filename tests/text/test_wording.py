@@ -3,7 +3,7 @@
 import pytest
 
 from bot.text.blocking.blocklist import Blocklist
-from bot.text.display import defused, shown_name
+from bot.text.display import defuse_mentions, format_name
 from bot.text.spelling import Inflections, near_spellings
 
 
@@ -75,7 +75,7 @@ def test_one_slip_away(typed):
     ],
 )
 def test_an_unsafe_name_is_not_shown(name):
-    assert shown_name(name, Blocklist(["heck"])) == "someone"
+    assert format_name(name, Blocklist(["heck"])) == "someone"
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,9 @@ def test_an_unsafe_name_is_not_shown(name):
     ],
 )
 def test_an_ordinary_name_is_shown(name):
-    assert shown_name(name, Blocklist(["heck"])) == name.replace("_", r"\_")
+    assert format_name(name, Blocklist(["heck"])) == name.replace("_", r"\_")
 
 
 def test_names_and_mass_mentions_stay_text():
-    assert shown_name("*a*_\x1b<@1>", Blocklist([])) == r"\*a\*\_\<@1\>"
-    assert "@everyone" not in defused("hi @everyone")
+    assert format_name("*a*_\x1b<@1>", Blocklist([])) == r"\*a\*\_\<@1\>"
+    assert "@everyone" not in defuse_mentions("hi @everyone")

@@ -18,7 +18,7 @@ from bot.client.output.posts import Origin, Post, PostBuilder
 from bot.client.output.responder import Responder
 from bot.errors import Refusal
 from bot.framework.reply import Reply, Visibility, refuse
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 _AUTOMOD_BLOCKED = (200000, 200001)
 _MOST_TRIES = 3
@@ -233,7 +233,7 @@ def _drop_inaudible_tts(context: ChannelContext, reply: Reply) -> Reply:
 
 
 def _format_credit(context: ChannelContext, user: discord.abc.User) -> str:
-    return f"asked by {shown_name(user.name, context.session.archive.settings.blocklist)}"
+    return f"asked by {format_name(user.name, context.session.archive.settings.blocklist)}"
 
 
 def _remember(context: ChannelContext, reply: Reply, message_id: int | None) -> None:

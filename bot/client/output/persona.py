@@ -11,7 +11,7 @@ from bot.client.output.posts import Post
 from bot.client.session import GuildSession
 from bot.errors import Refusal
 from bot.records import Person
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 _HoldsWebhooks = discord.TextChannel | discord.ForumChannel | discord.VoiceChannel
 
@@ -33,7 +33,7 @@ class Personas:
             return None
         if not channel.permissions_for(channel.guild.me).manage_webhooks:
             return None
-        name = shown_name(subject.name, context.session.archive.settings.blocklist).replace("\\", "")
+        name = format_name(subject.name, context.session.archive.settings.blocklist).replace("\\", "")
         try:
             sent = await (await self._fetch_webhook(channel)).send(
                 username=f"{_FORBIDDEN_IN_NAMES.sub('·', name)} (imitation)",

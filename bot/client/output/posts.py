@@ -14,7 +14,7 @@ from bot.client.output.openings import make_openings_plain
 from bot.client.output.removers import encode_remove_button
 from bot.framework.arguments.parsing import Invocation
 from bot.framework.reply import Button, Reply, Visibility
-from bot.text.display import defused
+from bot.text.display import defuse_mentions
 from bot.text.splitting import split_text
 
 MESSAGE_CHARS = 2000
@@ -76,7 +76,7 @@ class PostBuilder:
         """Lay a reply out."""
         is_public_remix = reply.remixed and reply.visibility is not Visibility.PRIVATE
         small_print = "\n".join(f"-# {line}" for line in (reply.note, origin.credit if is_public_remix else "") if line)
-        room = MESSAGE_CHARS - len(defused(reply.label + small_print)) - 2
+        room = MESSAGE_CHARS - len(defuse_mentions(reply.label + small_print)) - 2
         pieces = _split_into_pieces(reply, room)
         rendered = {file.name: await asyncio.to_thread(file.render) for file in reply.files if may_attach}
         files = {name: data for name, data in rendered.items() if data}
@@ -87,7 +87,7 @@ class PostBuilder:
         # Each message has the label and the button, since each can be seen or linked to alone.
         posts = [
             Post(
-                "\n".join(filter(None, (defused(reply.label), piece, defused(small_print)))),
+                "\n".join(filter(None, (defuse_mentions(reply.label), piece, defuse_mentions(small_print)))),
                 buttons=[_build_remove_button(reply, origin.user_id)] if is_public_remix else [],
                 tts=reply.tts,
             )
@@ -130,7 +130,7 @@ def _split_into_pieces(reply: Reply, room: int) -> list[str]:
 
 
 def _split(text: str, room: int) -> list[str]:
-    text = defused(text)
+    text = defuse_mentions(text)
     return [text] if len(text) <= room else split_text(text, room, whole_lines=True) or [""]
 
 

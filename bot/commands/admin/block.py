@@ -12,7 +12,7 @@ from bot.framework.raw_archive import get_archive
 from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
 from bot.text.blocking.disguises import plain
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.text.tokens import fold
 
 MAX_BLOCKED = 1000
@@ -27,7 +27,7 @@ async def block(request: Request) -> Reply:
     slurs = "allowed" if request.settings.allow_slurs else "blocked"
     note = f"Slurs are {slurs}; {request.format_command('set slurs')} changes that. {AUTOMOD_NOTE}"
     if not request.get("words"):
-        listed = f"Blocked: {', '.join(map(escaped, sorted(blocked)))}" if blocked else "The list is empty."
+        listed = f"Blocked: {', '.join(map(escape_markdown, sorted(blocked)))}" if blocked else "The list is empty."
         return Reply(listed, note=note, visibility=Visibility.PRIVATE)
     entries = _parse_entries(request)
     if not entries or any(len(entry) > MAX_BLOCKED_CHARS or not plain(entry).strip("* ") for entry in entries):

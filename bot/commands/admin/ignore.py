@@ -15,7 +15,7 @@ from bot.framework.request import Request
 from bot.framework.resolve.names import Fit, NameIndex, fetch_nicknames
 from bot.framework.resolve.subjects import find_person
 from bot.records import Person
-from bot.text.display import escaped, shown_name
+from bot.text.display import escape_markdown, format_name
 from bot.text.mentions import MentionKind, parse_id
 from bot.text.tokens import fold
 
@@ -32,7 +32,7 @@ async def ignore(request: Request) -> Reply:
     if people := await _find_members(request, text):
         await archive.change_settings(lambda s: replace(s, ignored_people=s.ignored_people.union(map(key_of, people))))
         blocklist = request.settings.blocklist
-        what = format_list(f"<@{one.id}>" if one.id else f"**{shown_name(one.name, blocklist)}**" for one in people)
+        what = format_list(f"<@{one.id}>" if one.id else f"**{format_name(one.name, blocklist)}**" for one in people)
     else:
         start = _parse_start(text)
         if not 0 < len(start) <= MAX_START_CHARS:
@@ -95,7 +95,7 @@ def _describe_ignored(request: Request) -> str:
     ignored = [f"<@{key}>" for key in sorted(settings.ignored_people) if key > 0]
     if nicks := len(settings.ignored_people) - len(ignored):
         ignored.append(format_count(nicks, "imported nick"))
-    ignored += [f"“{escaped(start)}…”" for start in sorted(settings.ignored_starts)]
+    ignored += [f"“{escape_markdown(start)}…”" for start in sorted(settings.ignored_starts)]
     return f"Left out of remixes: {', '.join(ignored)}" if ignored else "I ignore nothing."
 
 

@@ -18,9 +18,9 @@ from bot.framework.raw_archive import get_archive, get_scheduler
 from bot.framework.reply import Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.channels import find_channels_or_categories
-from bot.framework.trial import try_out
+from bot.framework.services.trial import try_out
 from bot.remix.select.titles import find_channel_rows
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.timing import parse_timing
 
 MAX_SCHEDULES = 25
@@ -153,7 +153,7 @@ def _summarise(request: Request, number: int, one: Schedule) -> str:
     context = request.context
     is_closed = context.on_discord and not context.find_open_channel(one.channel_id or 0)
     is_hidden = is_closed or request.settings.blocklist.blocks(one.command)
-    command = one.command.partition(" ")[0] if is_hidden else escaped(one.command)
+    command = one.command.partition(" ")[0] if is_hidden else escape_markdown(one.command)
     where = f" in <#{one.channel_id}>" if one.channel_id else ""
     return f"Schedule {number}: **{command}**{where}, `{one.timing.describe()}`."
 

@@ -19,7 +19,7 @@ from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.channels import find_channels_or_categories, find_roles
 from bot.remix.spec import DEFAULT_CHAOS
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.timing import find_zone, parse_duration
 
 _NO_RESTRICTION = ("all", "any", "everyone")
@@ -97,10 +97,10 @@ def _find_command_names(request: Request, text: str) -> list[str]:
 
 SETTINGS = {
     "prefix": Setting(
-        "prefix", "TEXT|none", "What commands start with", _parse_prefix, lambda text: escaped(text) or "none"
+        "prefix", "TEXT|none", "What commands start with", _parse_prefix, lambda text: escape_markdown(text) or "none"
     ),
     "timezone": Setting(
-        "timezone", "Europe/Berlin", "For schedules and dates", lambda _, text: find_zone(text).key, escaped
+        "timezone", "Europe/Berlin", "For schedules and dates", lambda _, text: find_zone(text).key, escape_markdown
     ),
     "consent": _declare_switch(
         "opt_in", "opt-out", "opt-in", "With opt-in, only people who say `optin` are logged and used"

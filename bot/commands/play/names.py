@@ -14,10 +14,10 @@ from bot.framework.arguments.options import SELECTING
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter, Suggest
 from bot.framework.formatting import format_count
-from bot.framework.remixing import build_selection, make_rng
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import build_selection, make_rng
 from bot.remix.select.sourced_chain import list_rows
 from bot.remix.select.titles import find_titled
 from bot.text.kinds import CONTENT_WORDS

@@ -14,16 +14,16 @@ from bot.framework.arguments.options import SELECTING
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter
 from bot.framework.formatting import format_percent
-from bot.framework.remixing import build_selection, make_rng, require_text
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.mentions import make_mention_namer
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import build_selection, make_rng, require_text
 from bot.remix.refusals import UnknownTopic
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.select.topics import narrow_to_words
 from bot.remix.spec import FULL_BUDGET
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
@@ -93,7 +93,7 @@ def _spell(request: Request, view: View, sourced: SourcedChain, position: int, s
         return None
     if token.kind in (Kind.MENTION, Kind.EMOJI):
         return word
-    return _LINE_MARKDOWN.sub(r"\\\g<0>", escaped("I" if fold(word) == "i" else word.lower()))
+    return _LINE_MARKDOWN.sub(r"\\\g<0>", escape_markdown("I" if fold(word) == "i" else word.lower()))
 
 
 COMMANDS = (

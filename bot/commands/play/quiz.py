@@ -15,16 +15,16 @@ from bot.framework.command import Command
 from bot.framework.declaration import Access, Parameter
 from bot.framework.formatting import format_list, strip_markdown
 from bot.framework.quiz_round import Pick, Round
-from bot.framework.quiz_scores import read_scores, record_round
-from bot.framework.random_subjects import draw_regulars
-from bot.framework.remixing import build_reply, make_rng, run_remix
 from bot.framework.reply import Button, Live, Reply, Visibility
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import why_not_imitate
+from bot.framework.services.quiz_scores import read_scores, record_round
+from bot.framework.services.random_subjects import draw_regulars
+from bot.framework.services.remixing import build_reply, make_rng, run_remix
 from bot.games.questions import Question, QuestionKind, set_question
 from bot.records import Person
 from bot.remix.spec import RemixSpec
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 ROUND_SECONDS = 60
 SCHEDULED_ROUND_SECONDS = 3600  # nobody is waiting for it
@@ -139,7 +139,7 @@ async def _set_first_possible(
 
 
 def _name_choices(request: Request, question: Question) -> list[str]:
-    return [shown_name(person.name, request.settings.blocklist) for person in question.people] or ["Real", "Remix"]
+    return [format_name(person.name, request.settings.blocklist) for person in question.people] or ["Real", "Remix"]
 
 
 def _show_open(request: Request, round_: Round, line: str) -> Reply:
@@ -217,7 +217,7 @@ async def _describe_result(request: Request, round_: Round) -> str:
     winners = {key: pick.player for key, pick in round_.picks.items() if pick.choice == answer}
     scores = await read_scores(request, winners) if winners and _is_scored(round_) else {}
     names = [
-        shown_name(player.name, request.settings.blocklist)
+        format_name(player.name, request.settings.blocklist)
         + (f" (🔥 {scores[key].streak} in a row)" if key in scores and scores[key].streak > 1 else "")
         for key, player in winners.items()
     ]

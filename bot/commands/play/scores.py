@@ -6,10 +6,10 @@ from bot.archive.read.view import View
 from bot.archive.tables.people import PersonKey, key_of, person_of
 from bot.framework.command import Command
 from bot.framework.declaration import Access
-from bot.framework.quiz_scores import format_score, read_scores
 from bot.framework.reply import Reply
 from bot.framework.request import Request
-from bot.text.display import shown_name
+from bot.framework.services.quiz_scores import format_score, read_scores
+from bot.text.display import format_name
 
 _SHOWN = 10
 
@@ -44,7 +44,7 @@ def _name_player(request: Request, view: View, key: PersonKey) -> str:
     """Name a player. Scores hold no names, so one who has written nothing here may have to be shown as a mention."""
     known = request.asker.person if key == key_of(request.asker.person) else view.person(key)
     name = request.context.get_member_name(key) or (known.name if known else "")
-    return f"**{shown_name(name, view.blocklist)}**" if name or key < 0 else f"<@{key}>"
+    return f"**{format_name(name, view.blocklist)}**" if name or key < 0 else f"<@{key}>"
 
 
 COMMANDS = (

@@ -10,16 +10,16 @@ from bot.errors import Refusal
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter
 from bot.framework.formatting import format_count
-from bot.framework.random_subjects import keep_present
-from bot.framework.remixing import build_selection, make_rng, require_text
 from bot.framework.reply import Attachment, Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import why_not_imitate
+from bot.framework.services.random_subjects import keep_present
+from bot.framework.services.remixing import build_selection, make_rng, require_text
 from bot.games.trend import Share, Timeline, Uses, count_over_time, find_uses, rank_sayers
 from bot.plots.timeline import draw_timeline
 from bot.remix.refusals import UnknownTopic
 from bot.remix.select.topics import tokenise_topic
-from bot.text.display import escaped, shown_name
+from bot.text.display import escape_markdown, format_name
 from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import Kind
 from bot.text.lexer import is_named_emoji
@@ -62,7 +62,7 @@ async def show_trend(request: Request) -> Reply:
     lines = [f"{place}\\. {_describe_share(request, share)}" for place, share in enumerate(shares, 1)]
     return Reply(
         "\n".join([*lines, _summarise(uses, timeline)]),
-        label=f"Who says **{word if is_named_emoji(word) and len(tokens) == 1 else escaped(word)}** most?",
+        label=f"Who says **{word if is_named_emoji(word) and len(tokens) == 1 else escape_markdown(word)}** most?",
         note="Estimated from a sample." if uses.weight > 1 else "",
         files=(Attachment("trend.png", partial(draw_timeline, word, *timeline)),) if timeline else (),
         remixed=True,
@@ -71,7 +71,7 @@ async def show_trend(request: Request) -> Reply:
 
 
 def _describe_share(request: Request, share: Share) -> str:
-    name = shown_name(share.person.name, request.settings.blocklist)
+    name = format_name(share.person.name, request.settings.blocklist)
     percent = np.format_float_positional(100 * share.fraction, precision=2, fractional=False, trim="-")
     return f"**{name}**: {percent}% of their messages ({share.uses:,} of {share.messages:,})"
 

@@ -13,12 +13,12 @@ from bot.errors import Refusal
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter
 from bot.framework.formatting import format_percent, strip_markdown
-from bot.framework.remixing import build_selection, find_rows_here
 from bot.framework.reply import Attachment, Reply
 from bot.framework.request import Request
+from bot.framework.services.remixing import build_selection, find_rows_here
 from bot.plots.heatmap import draw_heat_map
 from bot.remix.select.titles import find_channel_rows
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 _MESSAGES = 20_000
 _STATES = 60
@@ -37,7 +37,7 @@ async def next_speaker(request: Request) -> Reply:
         if steps > 1:
             lines.append(f"After {steps:,} messages: {_shares(names, advance(matrix, now, steps))}")
         lines.append(f"In the long run: {_shares(names, find_long_run(matrix, now))}")
-        where = shown_name(channel.name.removeprefix("#"), view.blocklist)
+        where = format_name(channel.name.removeprefix("#"), view.blocklist)
         return Reply(
             "\n".join(lines),
             label=f"Who speaks after **{names[sequence[-1]]}** in #{where}?",
@@ -70,7 +70,7 @@ def _states(view: View, turns: list[Speaker], most: int) -> tuple[list[str], lis
     named = busiest[:most] if keys[-1] in busiest[:most] else [*busiest[: most - 1], keys[-1]]
     index = {key: number for number, key in enumerate(named)}
     name_of = {speaker.key: speaker.person.name for speaker in turns}
-    names = [shown_name(name_of[key], view.blocklist) for key in named]
+    names = [format_name(name_of[key], view.blocklist) for key in named]
     if len(busiest) > most:
         names.append("others")
     return names, [index.get(key, most) for key in keys]

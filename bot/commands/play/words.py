@@ -11,14 +11,14 @@ from bot.errors import Refusal
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter, Suggest
 from bot.framework.formatting import format_list
-from bot.framework.remixing import build_selection, find_rows_here, make_rng, require_text
 from bot.framework.reply import Attachment, Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import build_selection, find_rows_here, make_rng, require_text
 from bot.games.signature import Word, find_signature
 from bot.plots.cloud import draw_cloud
 from bot.remix.select.titles import find_channel_rows
-from bot.text.display import escaped, shown_name
+from bot.text.display import escape_markdown, format_name
 from bot.text.lexer import is_named_emoji
 
 _TOKENS = 300_000  # on each side
@@ -36,7 +36,7 @@ async def show_words(request: Request) -> Reply:
         selection, rng = build_selection(request, view), make_rng(request)
         if people:
             own, rest = replace(selection, people=tuple(map(key_of, people))), selection
-            subject = format_list(f"**{shown_name(person.name, view.blocklist)}**" for person in people)
+            subject = format_list(f"**{format_name(person.name, view.blocklist)}**" for person in people)
         else:
             own, rest, subject = _split_channels(request, view, selection, name)
         mine, others = view.sample(own, _TOKENS, rng), view.sample(rest, _TOKENS, rng)
@@ -63,15 +63,15 @@ def _split_channels(request: Request, view: View, selection: Selection, name: st
         raise Refusal(f"I have nothing from that channel. {request.format_command('status')} lists what I have.")
     top = min(channels, key=lambda channel: channel.parent_id is not None)
     others = (selection.channels or frozenset(channel.row for channel in view.channels)) - rows
-    subject = f"**#{shown_name(top.name.removeprefix('#'), view.blocklist)}**"
+    subject = f"**#{format_name(top.name.removeprefix('#'), view.blocklist)}**"
     return replace(selection, channels=rows), replace(selection, channels=others), subject
 
 
 def _list_words(words: list[Word]) -> str:
-    plain = [escaped(word.text) for word in words if not word.is_emoji][:_WORDS_LISTED]
+    plain = [escape_markdown(word.text) for word in words if not word.is_emoji][:_WORDS_LISTED]
     emoji = [word.text for word in words if word.is_emoji][:_EMOJI_LISTED]
     # Discord shows its own emoji only if they are left as they are, but a face such as ^_^ could be markdown.
-    faces = [text if is_named_emoji(text) else escaped(text) for text in emoji]
+    faces = [text if is_named_emoji(text) else escape_markdown(text) for text in emoji]
     return "\n".join(filter(None, [", ".join(plain), "  ".join(faces)]))
 
 

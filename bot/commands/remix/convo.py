@@ -8,16 +8,16 @@ from bot.errors import Refusal
 from bot.framework.arguments.options import REMIXING
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT, Parameter, Suggest
-from bot.framework.random_subjects import is_random, write_about, write_as_friends
-from bot.framework.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.random_subjects import is_random, write_about, write_as_friends
+from bot.framework.services.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.records import Person
 from bot.remix.conversation import make_conversation
 from bot.remix.result import Remix
 from bot.remix.spec import RemixSpec
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 
 async def convo(request: Request) -> Reply:
@@ -33,7 +33,7 @@ async def convo(request: Request) -> Reply:
 async def _write_exchange(request: Request, people: tuple[Person, ...], about: str) -> Reply:
     def write(view: View, spec: RemixSpec) -> Reply:
         exchange = prefer_chat(request, view, spec, lambda spec: make_conversation(view, spec, make_rng(request)))
-        text = "\n".join(f"**{shown_name(person.name, view.blocklist)}:** {said.text}" for person, said in exchange)
+        text = "\n".join(f"**{format_name(person.name, view.blocklist)}:** {said.text}" for person, said in exchange)
         whole = Remix(text, [sentence for _, said in exchange for sentence in said.sentences])
         turns = tuple(_build_turn(person, said) for person, said in exchange)
         return replace(build_reply(view, whole, people), verbatim=False, persona=view.settings.persona, turns=turns)

@@ -11,10 +11,10 @@ from bot.framework.arguments.options import REMIXING
 from bot.framework.arguments.splitting import split_at_keywords
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT
-from bot.framework.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import build_reply, make_rng, prefer_chat, run_remix
 from bot.remix.compose import compose, prepare
 from bot.remix.generate.haiku import make_haiku
 from bot.remix.generate.verse import set_free_verse

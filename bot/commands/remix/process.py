@@ -9,10 +9,10 @@ from bot.archive.tables.people import key_of
 from bot.framework.arguments.options import REMIXING
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT, Parameter, Suggest
-from bot.framework.remixing import build_reply, make_rng, require_text, restrict_to, run_remix
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import build_reply, make_rng, require_text, restrict_to, run_remix
 from bot.remix.compose import make_remix
 from bot.remix.spec import RemixSpec
 

@@ -6,11 +6,11 @@ from functools import partial
 from bot.framework.arguments.options import REMIXING
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT, Parameter, Suggest
-from bot.framework.random_subjects import is_random, write_about, write_as_anyone
-from bot.framework.remixing import remix_chat
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.random_subjects import is_random, write_about, write_as_anyone
+from bot.framework.services.remixing import remix_chat
 
 
 async def mimic(request: Request) -> Reply:

@@ -10,7 +10,7 @@ from bot.framework.request import Request
 from bot.framework.resolve.mentions import make_mention_namer
 from bot.records import ChannelKind, Message, Person
 from bot.remix.result import Stretch
-from bot.text.display import escaped, shown_name
+from bot.text.display import escape_markdown, format_name
 from bot.text.kinds import Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import join
@@ -39,11 +39,11 @@ async def sources(request: Request) -> Reply:
                 continue
             tokens = WORDS.phrase(join(WORDS.tokens(message.content))[stretch.start : stretch.stop])
             words = join(
-                token._replace(text=name_of(token.text) if token.kind is Kind.MENTION else escaped(token.text))
+                token._replace(text=name_of(token.text) if token.kind is Kind.MENTION else escape_markdown(token.text))
                 for token in tokens
             )
             if not view.blocklist.blocks(words):
-                author = shown_name(message.author, view.blocklist)
+                author = format_name(message.author, view.blocklist)
                 lines.append(f"“{words}” — {author}, {_format_location(request, view, message)}")
                 ids.append(message.id or "")
                 quoted.append(Person(message.author, message.author_id))
@@ -65,7 +65,7 @@ async def sources(request: Request) -> Reply:
 def _format_location(request: Request, view: View, message: Message) -> str:
     if request.guild_id and message.channel_id and (message.id or "").isdigit():
         return f"https://discord.com/channels/{request.guild_id}/{message.channel_id}/{message.id}"
-    name = shown_name(message.channel.removeprefix("#"), view.blocklist)
+    name = format_name(message.channel.removeprefix("#"), view.blocklist)
     return f"in #{name}" if message.kind == ChannelKind.CHAT else f"in “{name}”"
 
 

@@ -6,10 +6,17 @@ from functools import partial
 from bot.archive.read.view import View
 from bot.framework.command import Command
 from bot.framework.declaration import Parameter
-from bot.framework.remixing import build_reply, find_rows_here, make_rng, prefer_chat, run_remix, write_from_chat
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import resolve_subjects
+from bot.framework.services.remixing import (
+    build_reply,
+    find_rows_here,
+    make_rng,
+    prefer_chat,
+    run_remix,
+    write_from_chat,
+)
 from bot.remix.answer.compose import NoAnswer, make_answer
 from bot.remix.answer.prompt import parse_prompt
 from bot.remix.answer.similar import find_copies

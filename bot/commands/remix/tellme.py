@@ -12,11 +12,11 @@ from bot.framework.arguments.parsing import Invocation
 from bot.framework.arguments.splitting import ONESELF
 from bot.framework.command import Command
 from bot.framework.declaration import ABOUT
-from bot.framework.random_subjects import write_about
-from bot.framework.remixing import build_reply, make_rng, remix_chat, run_remix, write_from_chat
 from bot.framework.reply import Button, Reply, refuse
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import find_person, resolve_subjects, why_not_imitate
+from bot.framework.services.random_subjects import write_about
+from bot.framework.services.remixing import build_reply, make_rng, remix_chat, run_remix, write_from_chat
 from bot.records import Message, Person
 from bot.remix.compose import compose, make_remix
 from bot.remix.generate.generator import SentenceGenerator
@@ -26,7 +26,7 @@ from bot.remix.select.sourced_chain import pack_messages
 from bot.remix.select.titles import find_writeups, split_title
 from bot.remix.select.topics import is_telling
 from bot.remix.spec import RemixSpec
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.text.lexer import WORDS
 
 _MOST_NAMES = 8
@@ -104,7 +104,7 @@ async def _remix_wiki_page(request: Request, title: str) -> Reply:
         chains = ChainSet([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
         rng = make_rng(request)
         made = compose(SentenceGenerator(chains, spec, view.blocklist, rng), spec, None, rng)
-        note = f"Remixed from the wiki page {escaped(page.title)}: <{page.url}>"
+        note = f"Remixed from the wiki page {escape_markdown(page.title)}: <{page.url}>"
         return Reply(made.text, note=note, remixed=True, verbatim=True)
 
     return await run_remix(request, write)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from bot.archive.read.view import View
 from bot.framework.context import Context
 from bot.framework.request import Request
-from bot.text.display import shown_name
+from bot.text.display import format_name
 from bot.text.mentions import MentionKind, parse_id
 
 
@@ -15,13 +15,13 @@ def make_mention_namer(request: Request, view: View) -> Callable[[str], str]:
 
     def name_of(mention: str) -> str:
         if channel_id := parse_id(mention, MentionKind.CHANNEL):
-            return "#" + shown_name(_name_channel(context, view, channel_id), view.blocklist)
+            return "#" + format_name(_name_channel(context, view, channel_id), view.blocklist)
         if role_id := parse_id(mention, MentionKind.ROLE):
             role = context.permissions.roles.get(role_id)
-            return "@" + shown_name(role.name.removeprefix("@") if role else "role", view.blocklist)
+            return "@" + format_name(role.name.removeprefix("@") if role else "role", view.blocklist)
         if user_id := parse_id(mention, MentionKind.USER):
             known = view.person(user_id)
-            return "@" + shown_name(known.name if known else context.get_member_name(user_id) or "", view.blocklist)
+            return "@" + format_name(known.name if known else context.get_member_name(user_id) or "", view.blocklist)
         return "@someone"
 
     return name_of

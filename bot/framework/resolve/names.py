@@ -12,7 +12,7 @@ from bot.archive.read.view import View
 from bot.framework.request import Request
 from bot.records import Person
 from bot.text.blocking.disguises import plain
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 _RECENT_MESSAGES = 3000
 _MOST_ACTIVE = 100  # as many as Discord looks up at once
@@ -86,7 +86,7 @@ async def fetch_nicknames(request: Request, typed: str) -> dict[int, str]:
 
 
 def format_did_you_mean(view: View, people: list[Person]) -> str:
-    names = dict.fromkeys(f"**{shown_name(person.name, view.blocklist)}**" for person in people[:_MOST_SUGGESTED])
+    names = dict.fromkeys(f"**{format_name(person.name, view.blocklist)}**" for person in people[:_MOST_SUGGESTED])
     are_alike = len(names) < len(people[:_MOST_SUGGESTED])
     return "Mention the one you mean." if are_alike else f"Did you mean {' or '.join(names)}?"
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.text.blocking.blocklist import Blocklist
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 SLURS = Blocklist([], slurs=True)
 
@@ -40,7 +40,7 @@ def decoded(text):
 )
 def test_a_disguised_word_is_blocked_in_text_and_names(disguise):
     assert Blocklist(["heck"]).blocks(f"well {disguise} then")
-    assert shown_name(disguise, Blocklist(["heck"])) == "someone"
+    assert format_name(disguise, Blocklist(["heck"])) == "someone"
 
 
 @pytest.mark.parametrize(

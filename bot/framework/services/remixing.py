@@ -23,7 +23,7 @@ from bot.remix.refusals import UnknownTitle
 from bot.remix.result import Remix
 from bot.remix.select.titles import find_channel_rows, find_titled, split_title
 from bot.remix.spec import DEFAULT_CHAOS, RemixSpec
-from bot.text.display import shown_name
+from bot.text.display import format_name
 
 Result = TypeVar("Result")
 Maker = Callable[[View, RemixSpec], Reply]
@@ -118,7 +118,7 @@ def require_text(request: Request, view: View) -> None:
 
 
 def format_imitation_label(view: View, people: Sequence[Person]) -> str:
-    names = [f"**{shown_name(person.name, view.blocklist)}**" for person in people]
+    names = [f"**{format_name(person.name, view.blocklist)}**" for person in people]
     return f"🎭 An imitation of {format_list(names)}" if people else ""
 
 

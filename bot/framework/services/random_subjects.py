@@ -16,13 +16,13 @@ from bot.archive.read.selection import Selection
 from bot.archive.read.view import View
 from bot.archive.tables.people import key_of
 from bot.errors import Refusal
-from bot.framework.remixing import build_selection, find_rows_here, make_rng, require_text
 from bot.framework.reply import Reply
 from bot.framework.request import Request
 from bot.framework.resolve.subjects import has_left, resolve_subjects, why_not_imitate
+from bot.framework.services.remixing import build_selection, find_rows_here, make_rng, require_text
 from bot.games.activity import count_exchanges, count_speakers, find_lively_topics
 from bot.records import Person
-from bot.text.display import escaped
+from bot.text.display import escape_markdown
 from bot.text.tokens import fold
 
 Subject = TypeVar("Subject")
@@ -55,7 +55,7 @@ async def write_about(request: Request, write: Write, people: tuple[Person, ...]
 
     async def write_one(drawn: str) -> Reply:
         reply = await write(people, f'"{drawn}"')
-        return replace(reply, note=f"About {escaped(drawn)}. {reply.note}".strip())
+        return replace(reply, note=f"About {escape_markdown(drawn)}. {reply.note}".strip())
 
     if not (topics := await request.read(draw)):
         raise Refusal("No topic has come up often enough yet. Name one.")
