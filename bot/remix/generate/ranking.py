@@ -18,13 +18,13 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
-_SOUNDNESS = 5.0
+_SOUNDNESS = 6.5
 _LIKENESS = 1.7
 _FUN_IN_IMITATIONS = 0.7
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
-_REUSED_TOKEN, _REUSED_STRETCH, _REPEATED_JOIN = 0.25, 2.5, 20.0
+_REUSED_TOKEN, _REUSED_ENDING, _REPEATED_JOIN = 0.36, 2.0, 20.0
 _SAME_CONVERSATION = 0.8
 _VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on the shortlist
 
@@ -112,7 +112,7 @@ class Ranker:
         likely = self._chaos.care * soundness > _PROMISING_SOUNDNESS * splices.sides.shape[-1]
         staleness = (
             _REUSED_TOKEN * reuse
-            + _REUSED_STRETCH * np.minimum(uses / sizes, 1).sum(axis=1)  # a punch line is short, and works once
+            + _REUSED_ENDING * np.minimum(uses / sizes, 1)[:, -1]  # a punch line is short, and works once
             + _REPEATED_JOIN * self._recent.repeats_join(rows)
         )
         fresh = reuse < _MOST_FRESH_REUSE

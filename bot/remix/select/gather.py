@@ -66,6 +66,7 @@ class _Gatherer:
     def __init__(self, view: View, spec: RemixSpec, rng: np.random.Generator) -> None:
         self._view, self._spec, self._rng = view, spec, rng
         self._everyone = select_people(spec)
+        self._wider_rng = rng.spawn(1)[0]  # so that a seed gives the same reply whenever the wider history is fetched
 
     def gather_everything(self) -> ChainSet:
         recent = [] if self._spec.lean_to is None else [self._fetch_recent(self._spec.lean_to)]
@@ -116,9 +117,9 @@ class _Gatherer:
 
         return Voice(own, everyones, self._view.messages) if self._spec.people else None
 
-    def _fetch_by_voice(self, selection: Selection, budget: int) -> list[bytes]:
+    def _fetch_by_voice(self, selection: Selection, budget: int, rng: np.random.Generator | None = None) -> list[bytes]:
         voices = [replace(selection, people=(key,)) for key in self._everyone.people] or [selection]
-        return [self._view.tokens(voice, budget // len(voices), self._rng) for voice in voices]
+        return [self._view.tokens(voice, budget // len(voices), rng or self._rng) for voice in voices]
 
     def _fetch_recent(self, channels: frozenset[int]) -> bytes:
         """Fetch the latest talk here or, where there is none, as in a channel kept for rambles, anywhere."""
@@ -129,7 +130,7 @@ class _Gatherer:
 
     @cached_property
     def _wider(self) -> list[bytes]:
-        return self._fetch_by_voice(self._everyone, min(self._spec.budget, _WIDER_TOKENS))
+        return self._fetch_by_voice(self._everyone, min(self._spec.budget, _WIDER_TOKENS), self._wider_rng)
 
     @cached_property
     def _with_start(self) -> list[bytes]:
