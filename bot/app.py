@@ -7,7 +7,7 @@ import signal
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
-from bot.archive.folder_lock import serving
+from bot.archive.folder_lock import lock_shards
 from bot.client.bot import Ramblebot
 from bot.client.login import explained, log_in, point_at
 from bot.client.registry import SWEEP_EVERY_SECONDS
@@ -32,7 +32,7 @@ async def serve(config: Config, token: str) -> None:
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
     gc.freeze()  # or each full collection would walk every imported module, stalling the loop
     gc.set_threshold(*_COLLECT_AFTER)
-    with serving(config.folder, config.shards), explained():
+    with lock_shards(config.folder, config.shards), explained():
         async with Ramblebot(config) as client:
             tasks = [asyncio.create_task(_run(client, token)), asyncio.create_task(stopping.wait())]
             try:

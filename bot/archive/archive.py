@@ -15,7 +15,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from bot.archive.db.connection import Db, transaction
 from bot.archive.db.replacing import remove_abandoned
-from bot.archive.folder import archive_path, stored_guilds
+from bot.archive.folder import get_archive_path, list_stored_guilds
 from bot.archive.pool import SLOW_THREADS, ArchiveFile, Pool
 from bot.archive.queue import ChangeQueue
 from bot.archive.read.read_set import ReadSet
@@ -42,7 +42,7 @@ class Archive:
     def __init__(self, guild_id: int, config: Config, pool: Pool) -> None:
         self.guild_id = guild_id
         self.config = config
-        self.path = archive_path(config.folder, guild_id)
+        self.path = get_archive_path(config.folder, guild_id)
         self.settings = Settings()  # as last loaded or changed
         self.on_settings_loaded: Callable[[], None] = lambda: None  # when they differ from those believed
         self._pool = pool
@@ -134,7 +134,7 @@ class Archive:
     async def load_settings(self) -> Settings:
         """Reload the server's settings, which another process may have changed."""
         before = self.settings
-        loaded = await self.read(meta.settings) if self.path.exists() else Settings()
+        loaded = await self.read(meta.get_settings) if self.path.exists() else Settings()
         self._adopt(loaded, before)
         return self.settings
 
@@ -208,8 +208,8 @@ class Archive:
         def apply(db: Db) -> Settings:
             with transaction(db):
                 self._reads_wait_until = time.monotonic() + _WAIT_FOR_BATCH_SECONDS  # now that it has the lock
-                stored = meta.settings(db)
-                changes.apply(db, changes.without_stopped(batch, believed, stored), retention, may_advance)
+                stored = meta.get_settings(db)
+                changes.apply(db, changes.restrict_stopped(batch, believed, stored), retention, may_advance)
                 return stored
 
         self._adopt(await self._write(apply), believed)
@@ -217,7 +217,7 @@ class Archive:
     def _adopt(self, stored: Settings, believed: Settings) -> None:
         """Take on the stored settings, unless this process has changed its own since it believed those."""
         if self.settings is believed and stored != believed:
-            self._queue.pending = changes.without_stopped(self._queue.pending, believed, stored)
+            self._queue.pending = changes.restrict_stopped(self._queue.pending, believed, stored)
             self.settings = stored
             self.on_settings_loaded()
 
@@ -236,7 +236,7 @@ class Archives:
         return self._archives[guild_id]
 
     def stored(self) -> list[int]:
-        return stored_guilds(self.config.folder)
+        return list_stored_guilds(self.config.folder)
 
     async def close(self) -> None:
         try:

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.archive.db import keys
-from bot.archive.db.connection import explained, transaction
-from bot.archive.db.replacing import replacing
+from bot.archive.db.connection import explain_failures, transaction
+from bot.archive.db.replacing import replace_file
 from bot.archive.diagnosis import check_pages
 from bot.archive.encryption import copy_archive
 from bot.archive.upgrade import open_current
@@ -23,9 +23,9 @@ class Restored(NamedTuple):
 def back_up(source: Path, target: Path, key: str) -> None:
     """Make a consistent copy, also while the bot writes, that holds no trace of deleted text."""
     keys.require(source, key)
-    with replacing(target) as partial:
+    with replace_file(target) as partial:
         copy_archive(source, key, partial, key)
-        with explained(source), closing(open_current(partial, key)) as copy:
+        with explain_failures(source), closing(open_current(partial, key)) as copy:
             check_pages(copy, source)  # or a corrupt archive would replace its last good backup
             wiping.wipe(copy)
 
@@ -35,16 +35,18 @@ def restore(backup: Path, target: Path, key: str, old_key: str = "", force: bool
 
     Either file may be unencrypted or use `old_key`; the result uses `key`.
     """
-    backup_key = keys.first_fit(backup, key, old_key, "")
+    backup_key = keys.find_fitting_key(backup, key, old_key, "")
     if backup_key is None:
         raise ArchiveError(f"{backup} is corrupt or has another key: if so, give that key with --old-key.")
-    with replacing(target) as partial:
+    with replace_file(target) as partial:
         copy_archive(backup, backup_key, partial, key)
-        with explained(backup), closing(open_current(partial, key)) as copy:
+        with explain_failures(backup), closing(open_current(partial, key)) as copy:
             check_pages(copy, backup)
             with transaction(copy):
                 erased, kept_all = (
-                    carry_over(target, keys.first_fit(target, key, old_key, ""), copy) if target.exists() else (0, True)
+                    carry_over(target, keys.find_fitting_key(target, key, old_key, ""), copy)
+                    if target.exists()
+                    else (0, True)
                 )
                 if not (kept_all or force):
                     raise ArchiveError(

@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.archive.db import keys
-from bot.archive.db.connection import Db, connect, explained, scalar
-from bot.archive.db.migrate import checked_version
+from bot.archive.db.connection import Db, connect, explain_failures, fetch_value
+from bot.archive.db.migrate import check_version
 from bot.errors import ArchiveError
 
 _OLDEST_SQLITE = (3, 35)  # for the upserts
@@ -15,8 +15,8 @@ _OLDEST_SQLITE = (3, 35)  # for the upserts
 def check_archive(path: Path, key: str) -> int:
     """Check an archive for damage, and count its messages."""
     keys.require(path, key)
-    with explained(path), closing(connect(path, key, only_reading=True)) as db:
-        if not checked_version(db, path):
+    with explain_failures(path), closing(connect(path, key, only_reading=True)) as db:
+        if not check_version(db, path):
             return 0
         check_pages(db, path)
         return count_messages(db)
@@ -37,9 +37,9 @@ def check_sqlite() -> str:
 
 
 def check_pages(db: Db, path: Path) -> None:
-    if scalar(db, "PRAGMA quick_check(1)") != "ok":
+    if fetch_value(db, "PRAGMA quick_check(1)") != "ok":
         raise ArchiveError(f"{path.name} is corrupt: restore it from a backup.")
 
 
 def count_messages(db: Db) -> int:
-    return int(scalar(db, "SELECT count(*) FROM originals"))
+    return int(fetch_value(db, "SELECT count(*) FROM originals"))

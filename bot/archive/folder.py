@@ -5,14 +5,14 @@ from pathlib import Path
 _SUFFIX = ".db"
 
 
-def archive_path(folder: Path, guild_id: int) -> Path:
+def get_archive_path(folder: Path, guild_id: int) -> Path:
     return folder / f"{guild_id}{_SUFFIX}"
 
 
-def stored_guilds(folder: Path) -> list[int]:
+def list_stored_guilds(folder: Path) -> list[int]:
     stems = (path.stem for path in folder.glob(f"*{_SUFFIX}"))
     return sorted(int(stem) for stem in stems if stem.isascii() and stem.isdigit())
 
 
-def stored_paths(folder: Path) -> list[Path]:
-    return [archive_path(folder, guild_id) for guild_id in stored_guilds(folder)]
+def list_stored_paths(folder: Path) -> list[Path]:
+    return [get_archive_path(folder, guild_id) for guild_id in list_stored_guilds(folder)]

@@ -13,8 +13,8 @@ from bot.errors import ArchiveBusy, SetupError
 
 
 @contextmanager
-def serving(folder: Path, shards: Iterable[int]) -> Iterator[None]:
-    """Also stops two processes from running one shard, which would answer everything twice."""
+def lock_shards(folder: Path, shards: Iterable[int]) -> Iterator[None]:
+    """Mark a folder as in use, and keep a second process from running the same shards and answering twice."""
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         locks = _hold([folder / f"shard-{shard}.lock" for shard in shards])
@@ -27,7 +27,8 @@ def serving(folder: Path, shards: Iterable[int]) -> Iterator[None]:
 
 
 @contextmanager
-def alone_in(folder: Path) -> Iterator[None]:
+def lock_folder(folder: Path) -> Iterator[None]:
+    """Refuse a folder that a bot is using, and keep its shards from starting meanwhile."""
     try:
         locks = _hold(folder.glob("shard-*.lock"))
     except Timeout:

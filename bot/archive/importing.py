@@ -15,18 +15,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bot.archive.archive import Archive
-from bot.archive.db.connection import Db, column, listed, scalar
-from bot.archive.db.replacing import alone_with, remove_database
+from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list
+from bot.archive.db.replacing import open_alone, remove_database
 from bot.archive.tables import meta, people, publication
 from bot.archive.tables.publication import Publication
 from bot.archive.write import erasure, store
-from bot.archive.write.batches import prepared
+from bot.archive.write.batches import prepare_batches
 from bot.archive.write.identity import Entry
 from bot.errors import ArchiveError, RamblebotError
 from bot.records import Message
 
 
 class ImportRecord(NamedTuple):
+    """A finished import, as `ramblebot imports` lists it."""
+
     number: int
     started_at: int
     source: str
@@ -36,6 +38,8 @@ class ImportRecord(NamedTuple):
 
 @dataclass
 class Imported:
+    """The running summary of an import."""
+
     number: int = 0
     added: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
@@ -75,15 +79,16 @@ async def import_messages(
     aliases: Mapping[str, int] | None = None,
     on_progress: Callable[[], object] = lambda: None,
 ) -> Imported:
+    """Store messages as one import, which is taken out again if it fails. `aliases` tie nicks to members' IDs."""
     aliases = aliases or {}
     wanted = Publication(archive.guild_id, public, frozenset(public_channels))
     await archive.write(_prepare_to_import)
-    with _import_lock(archive) as held:
+    with _lock_imports(archive) as held:
         if not held:
             raise ArchiveError("Another import into this archive is running: wait for it to finish.")
         await archive.write(_discard_unfinished)
         result = Imported(await archive.write(_begin, source))
-        batches = prepared(messages, file_number)
+        batches = prepare_batches(messages, file_number)
         try:
             # One thread prepares the next batch while SQLite stores this one.
             batch = await asyncio.to_thread(next, batches, None)
@@ -103,8 +108,9 @@ async def import_messages(
 
 
 async def discard_killed_imports(archive: Archive) -> None:
-    if await archive.read(_unfinished):
-        with _import_lock(archive) as held:
+    """Take out what an import left when its process was killed."""
+    if await archive.read(_list_unfinished):
+        with _lock_imports(archive) as held:
             if held:
                 await archive.write(_discard_unfinished)
 
@@ -115,7 +121,7 @@ def list_imports(db: Db) -> list[ImportRecord]:
 
 
 @contextmanager
-def _import_lock(archive: Archive) -> Iterator[bool]:
+def _lock_imports(archive: Archive) -> Iterator[bool]:
     from filelock import FileLock, Timeout
 
     lock = FileLock(archive.path.with_suffix(".importing"), mode=0o600)
@@ -143,7 +149,7 @@ def _prepare_to_import(db: Db) -> None:
 def _begin(db: Db, source: str) -> int:
     # The start also tells this import from every other, across a restore.
     starts = "SELECT started_at FROM imports UNION SELECT started_at FROM undone_imports"
-    taken, now = set(column(db, f"SELECT started_at AS value FROM ({starts})")), int(time.time() * 1000)
+    taken, now = set(fetch_column(db, f"SELECT started_at AS value FROM ({starts})")), int(time.time() * 1000)
     started = (next(moment for moment in count(now) if moment not in taken), source)
     return db.execute("INSERT INTO imports (started_at, source) VALUES (?, ?)", started).lastrowid or 0
 
@@ -157,10 +163,10 @@ def _add(
     aliases: Mapping[str, int],
 ) -> store.Outcome:
     outcome = store.add(db, batch, retention_days, number, wanted.covers, aliases)
-    known = listed([*(row for _, row in outcome.known), *outcome.copied_rows])
+    known = to_sql_list([*(row for _, row in outcome.known), *outcome.copied_rows])
     db.execute(f"INSERT OR IGNORE INTO seen_again SELECT id FROM originals WHERE id IN {known}")
     covered = [row for entry, row in outcome.known if wanted.covers(entry.message)]
-    publication.publish_later(db, f"SELECT id FROM originals WHERE id IN {listed(covered)}")
+    publication.publish_later(db, f"SELECT id FROM originals WHERE id IN {to_sql_list(covered)}")
     return outcome
 
 
@@ -175,7 +181,7 @@ def _finish(db: Db, result: Imported, wanted: Publication, aliases: Mapping[str,
     for channel_id in sorted(wanted.channel_ids - result.discord_channels.keys()):
         if not publication.has_imported_text(db, channel_id):
             raise RamblebotError(f"No imported text has the channel ID {channel_id}: check --public-channel.")
-        publication.publish_later(db, publication.rows_in_channel(channel_id))
+        publication.publish_later(db, publication.select_rows_in_channel(channel_id))
     publication.publish_noted(db, result.number)
     result.published = publication.count_published(db, result.number)
     db.execute("UPDATE imports SET added = ? WHERE id = ?", (result.added, result.number))
@@ -184,12 +190,12 @@ def _finish(db: Db, result: Imported, wanted: Publication, aliases: Mapping[str,
         result.number = 0
 
 
-def _unfinished(db: Db) -> list[int]:
-    return column(db, "SELECT id AS value FROM imports WHERE added IS NULL")
+def _list_unfinished(db: Db) -> list[int]:
+    return fetch_column(db, "SELECT id AS value FROM imports WHERE added IS NULL")
 
 
 def _discard_unfinished(db: Db) -> None:
-    for number in _unfinished(db):
+    for number in _list_unfinished(db):
         erasure.erase_import(db, number)
 
 
@@ -198,9 +204,9 @@ def discard_if_blank(path: Path, key: str) -> None:
     if not path.exists():
         return
     with suppress(ArchiveError):
-        with alone_with(path, key) as db:
+        with open_alone(path, key) as db:
             tables = ("originals", "imports", "consents", "tombstones", "deleted_channels", "schedules", "cursors")
-            if meta.get(db, "settings") or any(scalar(db, f"SELECT 1 FROM {table}") for table in tables):
+            if meta.get(db, "settings") or any(fetch_value(db, f"SELECT 1 FROM {table}") for table in tables):
                 return
         remove_database(path)
         path.with_suffix(".importing").unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from bot.archive.db.connection import Db, connect, explained
+from bot.archive.db.connection import Db, connect, explain_failures
 from bot.archive.db.writer import Writer
 from bot.archive.upgrade import open_current
 from bot.errors import ArchiveBusy
@@ -88,17 +88,17 @@ class Pool:
 
     async def write(self, file: ArchiveFile, job: Callable[[Db], Result]) -> Result:
         """Run a job on the file's writer."""
-        async with self._using(file) as writer:
+        async with self._keep_open(file) as writer:
             return await writer.run(job)
 
     async def read(self, file: ArchiveFile, job: Callable[[Db], Result]) -> Result:
         """Run a quick job on one of the file's readers."""
-        async with self._using(file):
+        async with self._keep_open(file):
             return await asyncio.wrap_future(self._read_threads.submit(file.lend_reader, job))
 
     async def read_slowly(self, file: ArchiveFile, job: Callable[[Db], Result]) -> Result:
         """Run a job that may take long on one of the file's readers."""
-        async with self._slow_places, self._using(file):
+        async with self._slow_places, self._keep_open(file):
             return await asyncio.wrap_future(self._slow_threads.submit(file.lend_reader, job))
 
     async def wait_for_turn(self) -> None:
@@ -115,12 +115,12 @@ class Pool:
             await file.close()
 
     @asynccontextmanager
-    async def _using(self, file: ArchiveFile) -> AsyncIterator[Writer]:
+    async def _keep_open(self, file: ArchiveFile) -> AsyncIterator[Writer]:
         while self._has_no_room_for(file):
             await self._make_room(file)
         self._users[file] = self._users.pop(file, 0) + 1
         try:
-            with explained(file.path):
+            with explain_failures(file.path):
                 writer = None if self._closed else await file.open()
                 if writer is None or self._closed:
                     await file.close()  # a thread left running would keep the process from exiting

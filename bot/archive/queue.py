@@ -32,6 +32,7 @@ class ChangeQueue:
         self._flusher: asyncio.Task[None] | None = None
 
     def submit(self, change: Change) -> None:
+        """Queue a change. Past a limit, new messages are dropped, but deletes never are."""
         if len(self.pending) >= _MAX_PENDING and isinstance(change, Save):
             self.has_dropped = True
             return

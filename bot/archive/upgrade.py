@@ -14,14 +14,14 @@ def open_current(path: Path, key: str) -> Db:
     """Open an archive, making it or upgrading it if need be. An upgrade is one transaction."""
     db = connect(path, key)
     try:
-        version = migrate.checked_version(db, path)  # first, so that a file we cannot use stays untouched
+        version = migrate.check_version(db, path)  # first, so that a file we cannot use stays untouched
         if not key:  # SQLCipher has to be told a page size on every opening, so it keeps its own
             db.execute("PRAGMA page_size = 8192")  # for a new file: shallower trees make a topic's lookups quicker
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA temp_store = MEMORY")  # a temporary file would hold words, and without encryption
         if version < len(migrate.migrations()) or meta.get(db, "text rules") != rules_stamp():
             with transaction(db):
-                _upgrade(db, migrate.checked_version(db, path))  # another process may have got here first
+                _upgrade(db, migrate.check_version(db, path))  # another process may have got here first
             with suppress(db.OperationalError):  # as on a full disk; the next wipe tries again
                 wiping.vacuum_if_needed(db)
     except BaseException:

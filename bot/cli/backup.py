@@ -18,7 +18,7 @@ def backup(
 ) -> None:
     """Copy every archive, also while the bot runs."""
     from bot.archive.backup import back_up
-    from bot.archive.folder_lock import alone_in
+    from bot.archive.folder_lock import lock_folder
 
     loaded = settings(context, config)
 
@@ -27,7 +27,7 @@ def backup(
         return f"copied to {folder}"
 
     _check_distinct(folder, loaded.folder)
-    with alone_in(folder):
+    with lock_folder(folder):
         _for_each_archive(loaded.folder, copy)
 
 
@@ -44,7 +44,7 @@ def restore(
 ) -> None:
     """Replace the archives with a backup's, keeping today's opt-outs."""
     from bot.archive import backup
-    from bot.archive.folder_lock import alone_in
+    from bot.archive.folder_lock import lock_folder
 
     loaded = settings(context, config)
     _check_distinct(folder, loaded.folder)
@@ -56,7 +56,7 @@ def restore(
         warning = "" if result.kept_all else ". Opt-outs made since the backup may be lost: tell the server's members"
         return f"restored{less}{warning}"
 
-    with alone_in(loaded.folder):
+    with lock_folder(loaded.folder):
         _for_each_archive(folder, put_back)
 
 
@@ -68,7 +68,7 @@ def encrypt(
     """Convert the data folder to use encryption_key."""
     from bot.archive.db import keys
     from bot.archive.encryption import convert
-    from bot.archive.folder_lock import alone_in
+    from bot.archive.folder_lock import lock_folder
 
     loaded = settings(context, config)
     if not loaded.encryption_key:
@@ -84,7 +84,7 @@ def encrypt(
         convert(path, old, new)
         return state
 
-    with alone_in(loaded.folder):
+    with lock_folder(loaded.folder):
         _for_each_archive(loaded.folder, change)
 
 
@@ -96,10 +96,10 @@ def _check_distinct(folder: Path, data_folder: Path) -> None:
 def _for_each_archive(folder: Path, job: Callable[[Path], str]) -> None:
     """Run a job on each archive. One bad archive does not stop the others."""
     from bot.archive.db.replacing import remove_abandoned
-    from bot.archive.folder import stored_paths
+    from bot.archive.folder import list_stored_paths
 
     remove_abandoned(folder)
-    if not (paths := stored_paths(folder)):
+    if not (paths := list_stored_paths(folder)):
         raise RamblebotError(f"There is no archive in {folder}.")
     failed = False
     for path in paths:

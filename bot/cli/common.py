@@ -78,11 +78,11 @@ def with_archive(
     from bot.archive.archive import Archives
     from bot.archive.db import keys
     from bot.archive.db.replacing import remove_abandoned
-    from bot.archive.folder import archive_path, stored_guilds
+    from bot.archive.folder import get_archive_path, list_stored_guilds
     from bot.archive.importing import discard_if_blank, discard_killed_imports
 
     remove_abandoned(config.folder)
-    stored = stored_guilds(config.folder)
+    stored = list_stored_guilds(config.folder)
     if guild is None and len(stored) > 1:
         raise RamblebotError(
             f"There are several archives: choose with --guild, from {', '.join(map(str, stored[:20]))}."
@@ -90,7 +90,7 @@ def with_archive(
     if guild is not None and guild not in stored and not create:
         raise RamblebotError(f"There is no archive for server {guild} in {config.folder}: check --guild and data_dir.")
     chosen = guild if guild is not None else next(iter(stored), 0)
-    path = archive_path(config.folder, chosen)
+    path = get_archive_path(config.folder, chosen)
 
     async def run(config: "Config") -> Result:
         async with Archives(config) as archives:

@@ -22,7 +22,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
 
     from bot.archive.db.keys import require_for_folder
     from bot.archive.diagnosis import check_archive, check_sqlite
-    from bot.archive.folder import stored_paths
+    from bot.archive.folder import list_stored_paths
     from bot.client.login import check_application
     from bot.config import discord_token
     from bot.critic import get_critic
@@ -56,7 +56,7 @@ def doctor(context: typer.Context, config: ConfigFile = None) -> None:
     notes: list[str] = []  # advice, which does not fail the check
     if loaded.wiki_url and not loaded.contact:
         notes.append("Set wiki_contact to your email or web address: Wikimedia throttles clients that give none.")
-    paths = stored_paths(loaded.folder)
+    paths = list_stored_paths(loaded.folder)
     checks: dict[str, Callable[[], str]] = {
         "Token and intent": application,
         "Data folder": partial(_folder, loaded.folder, paths),

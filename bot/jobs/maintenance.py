@@ -33,7 +33,7 @@ async def maintain(archive: Archive, present: bool) -> None:
     except RamblebotError as error:
         log.error("%s", error)
     except Exception as error:  # one damaged archive must not end the round of the others
-        log_fault("upkeep", error)
+        log_fault("maintenance", error)
 
 
 async def note_presence(archive: Archive, present: bool) -> None:

@@ -59,7 +59,7 @@ class Scheduler:
 
     async def load(self, archive: Archive) -> None:
         """Bring the jobs into line with an archive's schedules."""
-        stored = await archive.read(schedules.all_schedules)
+        stored = await archive.read(schedules.list_schedules)
         loaded = self._loaded.get(archive.guild_id, set())
         for number in loaded - stored.keys():
             self.jobs.remove_job(f"{archive.guild_id}/{number}")

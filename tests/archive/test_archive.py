@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from bot.archive.archive import Archives
-from bot.archive.db.connection import scalar
+from bot.archive.db.connection import fetch_value
 from bot.archive.pool import MAX_OPEN, READ_THREADS
 from bot.archive.tables import meta
 from bot.config import Config
@@ -16,7 +16,7 @@ from tests.support.loopback import until
 
 
 def count(db):
-    return scalar(db, "SELECT count(*) FROM messages")
+    return fetch_value(db, "SELECT count(*) FROM messages")
 
 
 async def test_a_read_sees_every_change_submitted_before_it(archive):
@@ -107,7 +107,7 @@ async def test_changes_wait_out_a_lock(archive, monkeypatch):
 
 
 async def test_changes_wait_out_a_full_disk(archive):
-    await archive.write(scalar, "PRAGMA max_page_count = 1")  # as small as the file is now
+    await archive.write(fetch_value, "PRAGMA max_page_count = 1")  # as small as the file is now
     with pytest.raises(ArchiveBusy, match="disk is full"):
         await apply(archive, *(save(number, "some text " * 20) for number in range(500)))
     assert_whole(archive.path)

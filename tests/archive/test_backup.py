@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 
 from bot.archive.backup import back_up
-from bot.archive.db.replacing import replacing
+from bot.archive.db.replacing import replace_file
 from bot.archive.diagnosis import check_archive
-from bot.archive.folder_lock import serving
+from bot.archive.folder_lock import lock_shards
 from bot.archive.importing import import_messages
 from bot.archive.write.changes import Delete, Save
 from bot.archive.write.erasure import erase_channels, erase_deleted_channel
@@ -168,7 +168,7 @@ def test_a_corrupt_backup_harms_nothing():
 @pytest.mark.parametrize("command", [("restore", "backup"), ("encrypt",)])
 def test_files_are_not_replaced_under_a_running_bot(command):
     fill()
-    with serving(Path("data"), [0]):
+    with lock_shards(Path("data"), [0]):
         run("backup", "backup")
         assert "stop it first" in refused(*command, encryption_key=KEY)
 
@@ -251,7 +251,7 @@ async def test_an_erasure_in_a_running_process_reaches_an_abandoned_copy_but_not
     await operator.add("zebrafish")
     folder = operator.archive.path.parent
     (folder / "1.partial").write_text("zebrafish")
-    with replacing(folder / "2.db") as being_made:
+    with replace_file(folder / "2.db") as being_made:
         await operator.ask("!forget ada confirm")
         assert being_made.exists()
     assert b"zebrafish" not in bytes_in(folder)

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from bot.archive.archive import Archives
-from bot.archive.db.connection import column
+from bot.archive.db.connection import fetch_column
 from bot.archive.pool import MAX_OPEN, SLOW_THREADS
 from bot.archive.read.selection import Selection
 from bot.config import Config
@@ -22,7 +22,7 @@ async def archives(tmp_path):
 
 
 def contents(db):
-    return column(db, "SELECT content AS value FROM texts")
+    return fetch_column(db, "SELECT content AS value FROM texts")
 
 
 def note_flushes(archive, flushed):

@@ -19,7 +19,8 @@ _MAX_VARIABLES = 8000
 
 
 def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = False) -> Db:
-    driver = _sqlcipher() if key or cipher else sqlite3
+    """Open a file, making it if need be. With `cipher`, use SQLCipher even without a key."""
+    driver = _import_sqlcipher() if key or cipher else sqlite3
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives the WAL the same mode
@@ -36,7 +37,7 @@ def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = 
     try:
         if key:
             db.execute("PRAGMA cipher_log_level = NONE")
-            db.execute(f"PRAGMA key = {_quoted(key)}")
+            db.execute(f"PRAGMA key = {_quote(key)}")
         db.execute("PRAGMA secure_delete = ON")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute(f"PRAGMA journal_size_limit = {16 << 20}")
@@ -46,7 +47,7 @@ def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = 
     return db
 
 
-def _sqlcipher() -> Any:
+def _import_sqlcipher() -> Any:
     try:
         import sqlcipher3
     except ImportError:
@@ -56,13 +57,14 @@ def _sqlcipher() -> Any:
     return sqlcipher3
 
 
-def _quoted(text: str) -> str:
-    """For PRAGMA, which takes no parameters."""
+def _quote(text: str) -> str:
+    """Quote a text for PRAGMA, which takes no parameters."""
     return "'" + text.replace("'", "''") + "'"
 
 
 @contextmanager
 def transaction(db: Db, mode: Mode = "IMMEDIATE") -> Iterator[None]:
+    """Commit the block's work, or roll it back if it raises."""
     db.execute(f"BEGIN {mode}")
     try:
         yield
@@ -72,7 +74,8 @@ def transaction(db: Db, mode: Mode = "IMMEDIATE") -> Iterator[None]:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
+def explain_failures(path: Path) -> Iterator[None]:
+    """Turn the failures of SQLite and the disk into errors that say what to do."""
     try:
         yield
     except OSError as error:
@@ -99,13 +102,13 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def is_fault_of_the_file(error: Exception) -> bool:
-    """Whether SQLite failed for the state of the file or the disk, and not for a value that it was given."""
+    """Return whether SQLite failed for the state of the file or the disk, and not for a value that it was given."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code not in (0, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_TOOBIG)
 
 
 def insert_many(db: Db, statement: str, rows: Sequence[Sequence[object]]) -> None:
-    """Many rows a statement. `executemany` would wait for the interpreter's lock after every row."""
+    """Insert many rows a statement. `executemany` would wait for the interpreter's lock after every row."""
     if not rows:
         return
     marks = f"({','.join('?' * len(rows[0]))})"
@@ -123,18 +126,18 @@ def refill(db: Db, table: str, condition: str = "1") -> None:
     db.execute("DROP TABLE temp.kept")
 
 
-def listed(numbers: Iterable[int]) -> str:
+def to_sql_list(numbers: Iterable[int]) -> str:
     """Write integers as an SQL list."""
     # SQLite takes `IN ()` for a constant, drops the tests beside it, and then cannot use a partial index.
     return f"({','.join(map(str, map(int, numbers))) or 'SELECT 0 WHERE 0'})"
 
 
-def column(db: Db, query: str, *parameters: object) -> list[Any]:
-    """The values of a query's one column, named `value`, fetched in one step."""
+def fetch_column(db: Db, query: str, *parameters: object) -> list[Any]:
+    """Fetch the values of a query's one column, named `value`, in one step."""
     (values,) = db.execute(f"SELECT json_group_array(value) FROM ({query})", parameters).fetchone()
     return list(json.loads(values))
 
 
-def scalar(db: Db, query: str, *parameters: object) -> Any:
+def fetch_value(db: Db, query: str, *parameters: object) -> Any:
     row = db.execute(query, parameters).fetchone()
     return row[0] if row else None

@@ -5,16 +5,16 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bot.archive.db.connection import connect, scalar
-from bot.archive.folder import stored_paths
+from bot.archive.db.connection import connect, fetch_value
+from bot.archive.folder import list_stored_paths
 from bot.errors import ArchiveError, SetupError
 
 
 def fits(path: Path, key: str) -> bool:
-    """A file that is locked or damaged further in still fits: whoever uses it will report that."""
+    """Return whether a key opens a file. One that is locked or damaged further in fits: using it will report that."""
     try:
         with closing(connect(path, key, only_reading=True)) as db:
-            scalar(db, "PRAGMA schema_version")
+            fetch_value(db, "PRAGMA schema_version")
     except SetupError:
         raise
     except Exception as error:  # SQLCipher's exceptions are not sqlite3's
@@ -22,26 +22,26 @@ def fits(path: Path, key: str) -> bool:
     return True
 
 
-def first_fit(path: Path, *keys: str) -> str | None:
+def find_fitting_key(path: Path, *keys: str) -> str | None:
     return next((key for key in dict.fromkeys(keys) if fits(path, key)), None)
 
 
 def require(path: Path, key: str) -> None:
     if not fits(path, key):
-        raise ArchiveError(_misfit(path, key))
+        raise ArchiveError(_explain_misfit(path, key))
 
 
 def require_for_folder(folder: Path, key: str) -> None:
-    """One archive that opens proves the key. Without this check, new archives would be made under a second key."""
-    paths = stored_paths(folder)
+    """Refuse a key that opens none of a folder's archives, or new ones would be made under a second key."""
+    paths = list_stored_paths(folder)
     if paths and not any(fits(path, key) for path in paths):
-        raise SetupError(_misfit(paths[0], key))
+        raise SetupError(_explain_misfit(paths[0], key))
     if key and not paths:
         with TemporaryDirectory() as scratch:
             fits(Path(scratch, "probe"), key)  # raises if SQLCipher is not installed
 
 
-def _misfit(path: Path, key: str) -> str:
+def _explain_misfit(path: Path, key: str) -> str:
     if not key:
         return f"{path.name} is encrypted or corrupt: set RAMBLEBOT_ENCRYPTION_KEY, or restore a backup."
     if fits(path, ""):

@@ -18,7 +18,7 @@ def migrations() -> list[str]:
     return [script.read_text(encoding="utf-8") for script in sorted(scripts, key=lambda file: file.name)]
 
 
-def checked_version(db: Db, path: Path) -> int:
+def check_version(db: Db, path: Path) -> int:
     """Return a file's format, which is 0 if it is empty. Refuse one that this version cannot use."""
     owner, version, tables = db.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from bot.archive.db.connection import Db, connect, explained
-from bot.archive.db.migrate import checked_version
+from bot.archive.db.connection import Db, connect, explain_failures
+from bot.archive.db.migrate import check_version
 from bot.errors import ArchiveBusy, ArchiveError
 
 _JOURNALS = ("-wal", "-shm", "-journal")
@@ -14,22 +14,22 @@ _PARTIAL = ".partial"
 
 
 @contextmanager
-def alone_with(path: Path, key: str) -> Iterator[Db]:
+def open_alone(path: Path, key: str) -> Iterator[Db]:
     """Open an archive that no other program has open. Leaving WAL mode works only then."""
-    with explained(path), closing(connect(path, key)) as db:
-        if not checked_version(db, path):
+    with explain_failures(path), closing(connect(path, key)) as db:
+        if not check_version(db, path):
             raise ArchiveError(f"{path.name} is empty: delete it.")
         db.execute("PRAGMA journal_mode = DELETE")
         yield db
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
+def replace_file(target: Path) -> Iterator[Path]:
     """Give a file to fill, which takes the target's place only if all goes well."""
     partial = target.with_suffix(_PARTIAL)
-    with explained(target):
+    with explain_failures(target):
         target.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with _owning(partial):
+        with _lock_partial(partial):
             partial.touch(mode=0o600)
             yield partial
             with partial.open("rb+") as written:
@@ -41,7 +41,7 @@ def replacing(target: Path) -> Iterator[Path]:
 def remove_abandoned(folder: Path) -> None:
     """Remove what a killed restore, backup or encryption left. It holds text that no erasure would reach."""
     for partial in {path.with_suffix(_PARTIAL) for path in folder.glob(f"*{_PARTIAL}*") if path.stem.isdigit()}:
-        with suppress(ArchiveBusy), explained(partial), _owning(partial):
+        with suppress(ArchiveBusy), explain_failures(partial), _lock_partial(partial):
             pass
 
 
@@ -51,7 +51,7 @@ def remove_database(database: Path, endings: tuple[str, ...] = ("", *_JOURNALS))
 
 
 @contextmanager
-def _owning(partial: Path) -> Iterator[None]:
+def _lock_partial(partial: Path) -> Iterator[None]:
     """Hold the lock that tells a file being filled from an abandoned one. The file is absent before and after."""
     from filelock import FileLock, Timeout
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 
-from bot.archive.db.connection import Db, scalar
+from bot.archive.db.connection import Db, fetch_value
 from bot.errors import RamblebotError
 from bot.records import ChannelKind, Message
 
@@ -28,8 +28,8 @@ def find_stored_name(db: Db, opening: list[Message], file_name: str) -> str | No
     own_name_first = sorted(matches, key=lambda name: (name != opening[0].channel, -matches[name]))
     for name in own_name_first:
         stored = "SELECT count(*) FROM messages WHERE channel IN (SELECT id FROM channels WHERE name = ?)"
-        total = scalar(db, "SELECT sum(messages) FROM channels WHERE name = ?", name)
-        meanwhile = scalar(db, f"{stored} AND sent_at BETWEEN ? AND ?", name, min(times), max(times))
+        total = fetch_value(db, "SELECT sum(messages) FROM channels WHERE name = ?", name)
+        meanwhile = fetch_value(db, f"{stored} AND sent_at BETWEEN ? AND ?", name, min(times), max(times))
         is_most = 2 * matches[name] > min(len(wanted), meanwhile)
         if is_most and matches[name] >= min(_ENOUGH_MATCHES, len(wanted), total):
             return str(name)
@@ -41,7 +41,7 @@ def _refuse_if_stored_as_document(db: Db, first: Message, file_name: str) -> Non
         CROSS JOIN originals o ON o.id = m.id CROSS JOIN texts t ON t.id = m.id
         WHERE c.name = ? AND c.kind = ? AND instr(content, ?) AND instr(content, ?)"""
     words = " ".join(first.content.partition("\n")[0].split()[:3])
-    if first.author and (number := scalar(db, query, file_name, ChannelKind.DOCUMENT.value, first.author, words)):
+    if first.author and (number := fetch_value(db, query, file_name, ChannelKind.DOCUMENT.value, first.author, words)):
         raise RamblebotError(
             f"Import {number} stored this chat as a document. Take that out with `ramblebot import --undo {number}` "
             "first, or the text would be stored twice."

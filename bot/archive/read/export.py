@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bot.archive.db.connection import Db, column, listed
+from bot.archive.db.connection import Db, fetch_column, to_sql_list
 from bot.archive.tables import people
 from bot.records import ChannelKind, Message, Person
 
@@ -43,10 +43,10 @@ def read_all(db: Db, guild_id: int = 0) -> Iterator[Message]:
 
 def read_rows(db: Db, rows: list[int]) -> list[Message]:
     """Read those of these messages that are still stored, oldest first."""
-    return [message for _, message in read_where(db, f"WHERE m.id IN {listed(rows)} {_OLDEST_FIRST}")]
+    return [message for _, message in read_where(db, f"WHERE m.id IN {to_sql_list(rows)} {_OLDEST_FIRST}")]
 
 
 def list_rows(db: Db, author: Person) -> list[int]:
     """List the rows of a person's messages, oldest first."""
-    authors = listed(people.list_author_rows(db, [people.key_of(author)]))
-    return column(db, f"SELECT id AS value FROM messages m WHERE author IN {authors} {_OLDEST_FIRST}")
+    authors = to_sql_list(people.list_author_rows(db, [people.key_of(author)]))
+    return fetch_column(db, f"SELECT id AS value FROM messages m WHERE author IN {authors} {_OLDEST_FIRST}")

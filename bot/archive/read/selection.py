@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot.archive.db.connection import Db, listed, scalar
+from bot.archive.db.connection import Db, fetch_value, to_sql_list
 from bot.archive.tables import blocks, search
 from bot.archive.tables import rows as message_rows
 from bot.archive.tables.channels import Channel
@@ -56,6 +56,8 @@ class Selection:
 
 
 class Sample(NamedTuple):
+    """Packed messages, and the share of the selection that they are."""
+
     tokens: bytes
     share: float = 1  # of the selection
 
@@ -93,14 +95,14 @@ class Query:
         self._channels = [c for c in usable if selection.channels is None or c.row in selection.channels]
         self._rows = sum(channel.messages for channel in stored)
         self._row_tokens = sum(channel.tokens for channel in stored) / max(self._rows, 1)
-        self._match = " AND ".join(f"({' OR '.join(map(_phrase, group))})" for group in selection.terms)
+        self._match = " AND ".join(f"({' OR '.join(map(_quote_term, group))})" for group in selection.terms)
         self._period = "".join(
             f" AND m.sent_at {test} {moment:d}"
             for test, moment in ((">=", selection.after), ("<", selection.before))
             if moment is not None
         )
         self._block_filters = (
-            f"{authors or 1} AND {only_in(self._channels, stored)}"  # all that a block can be tested for
+            f"{authors or 1} AND {write_channel_test(self._channels, stored)}"  # all that a block can be tested for
         )
         self._filters = self._block_filters + self._period
         if single_rows:
@@ -110,10 +112,10 @@ class Query:
         if selection.max_tokens is not None:
             self._filters += f" AND length(m.tokens) <= {4 * (selection.max_tokens + 1):d}"
         if selection.except_rows:
-            self._filters += f" AND +m.id NOT IN {listed(selection.except_rows)}"
+            self._filters += f" AND +m.id NOT IN {to_sql_list(selection.except_rows)}"
         self._most_tokens = sum(channel.tokens for channel in self._channels)
         if selection.rows is not None:
-            self._filters += f" AND +m.id IN {listed(selection.rows)}"
+            self._filters += f" AND +m.id IN {to_sql_list(selection.rows)}"
         # Totals are kept for each channel and for each author, but for nothing finer.
         crossed = (selection.people and len(self._channels) < len(stored)) or selection.rows is not None
         by_length = selection.min_tokens or selection.max_tokens is not None
@@ -124,10 +126,10 @@ class Query:
             self._narrow_to_authors()
 
     def sample(self, budget: int, rng: np.random.Generator) -> Sample:
-        """Every matching message's tokens or, past the budget, those of a sample spread over all of them."""
+        """Fetch every matching message's tokens or, past the budget, those of a sample spread over all of them."""
         if not self._most_tokens:
             return Sample(b"")
-        source = self._cheapest(int(budget / self._row_tokens) + 1)
+        source = self._choose_source(int(budget / self._row_tokens) + 1)
         whole_authors = self._filters == self._block_filters and not self._match and source is self._by_author
         total = self._total_blocks if whole_authors and budget >= _LEAST_BUDGET_FOR_BLOCKS else self._total_windows
         share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
@@ -148,26 +150,26 @@ class Query:
         """Fetch the tokens of whichever messages are found first, which is quicker than a sample."""
         if not self._most_tokens:
             return b""
-        source = self._cheapest()
+        source = self._choose_source()
         rows = f"SELECT m.tokens FROM {self._select(source)} LIMIT {limit:d}"
         return self._db.execute(f"SELECT {_CONCATENATED} FROM ({rows}) m", {"match": self._match}).fetchone()[0] or b""
 
     def count(self, limit: int) -> int:
         """Count the matching messages, up to a limit."""
-        return self._count(self._select(self._cheapest()), limit - 1) if self._most_tokens else 0
+        return self._count(self._select(self._choose_source()), limit - 1) if self._most_tokens else 0
 
     def count_by_person(self) -> dict[PersonKey, int]:
         """Count the matching messages of each of the selection's people who has any."""
         if not self._most_tokens:
             return {}
-        counts = f"SELECT m.author AS id, count(*) AS number FROM {self._select(self._cheapest())} GROUP BY 1"
+        counts = f"SELECT m.author AS id, count(*) AS number FROM {self._select(self._choose_source())} GROUP BY 1"
         if self._totals_are_exact:
             counts = f"SELECT id, messages AS number FROM authors WHERE id IN {self._author_rows} AND messages"
         query = f"SELECT person, sum(number) FROM ({counts}) CROSS JOIN authors USING (id) GROUP BY person"
         return dict(self._db.execute(query, {"match": self._match}).fetchall())
 
     def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
-        """The latest messages, oldest first, each as its time, its row and these columns."""
+        """Fetch the latest messages, oldest first, each as its time, its row and these columns."""
         if not self._most_tokens:
             return []
         until = "" if latest_time is None else f" AND m.sent_at <= {latest_time:d}"
@@ -177,7 +179,7 @@ class Query:
         # Ranking the channels by their last message spares reading the quiet ones.
         channels = self._db.execute(
             f"""SELECT id, (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until})
-            FROM channels c WHERE id IN {listed(c.row for c in self._channels)} ORDER BY 2 DESC"""
+            FROM channels c WHERE id IN {to_sql_list(c.row for c in self._channels)} ORDER BY 2 DESC"""
         ).fetchall()
         found: list[tuple[Any, ...]] = []
         for channel, last in channels:
@@ -196,23 +198,23 @@ class Query:
     def _narrow_to_authors(self) -> None:
         rows, messages, tokens = self._db.execute(
             "SELECT json_group_array(id), total(messages), total(tokens) FROM authors "
-            f"WHERE person IN {listed(self._selection.people)}"
+            f"WHERE person IN {to_sql_list(self._selection.people)}"
         ).fetchone()
         self._most_tokens = min(self._most_tokens, int(tokens))
-        authors = listed(json.loads(rows))
+        authors = to_sql_list(json.loads(rows))
         self._authors = f"m.author IN {authors}"
         self._author_rows = authors
         if messages:
             cost = min(messages * _LOOKUP_COST, self._rows - 1)
             self._by_author = _Source(cost, int(messages), _BY_AUTHOR, self._authors)
 
-    def _cheapest(self, enough_rows: int = 0) -> _Source:
-        """Search hits are counted up to `enough_rows`; beyond that, all that matters is that they are many."""
+    def _choose_source(self, enough_rows: int = 0) -> _Source:
+        """Choose the cheapest way in. Search hits are counted up to `enough_rows`; beyond that, they are just many."""
         best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
         if (chosen := self._selection.rows) is not None:
-            found = f"m.id IN {listed(chosen)} AND +{self._authors}"
+            found = f"m.id IN {to_sql_list(chosen)} AND +{self._authors}"
             best = _Source(min(len(chosen), self._rows - 1), len(chosen), "messages m NOT INDEXED", found, "")
-        in_channels = f"m.channel IN {listed(channel.row for channel in self._channels)}"
+        in_channels = f"m.channel IN {to_sql_list(channel.row for channel in self._channels)}"
         rows = sum(channel.messages for channel in self._channels)
         if self._period:
             most = min(best.cost / _LOOKUP_COST, _MOST_COUNTED)
@@ -268,17 +270,17 @@ class Query:
         yield from self._total_windows(what, in_blocks, 1, 0)
         unpacked = f"a.id IN {self._author_rows} AND {blocks.UNPACKED} AND {drawn}"
         rest = self._select(_Source(0, 0, f"authors a CROSS JOIN {_BY_AUTHOR}", unpacked))
-        yield scalar(self._db, f"SELECT {what} FROM {rest}")
+        yield fetch_value(self._db, f"SELECT {what} FROM {rest}")
 
 
-def only_in(channels: Collection[Channel], stored: Collection[Channel]) -> str:
-    """A test of a message's channel, by whichever list is shorter. `stored` is every channel with messages."""
+def write_channel_test(channels: Collection[Channel], stored: Collection[Channel]) -> str:
+    """Write a test of a message's channel, by whichever list is shorter. `stored` is every channel with messages."""
     rows = {channel.row for channel in channels}
     if 2 * len(rows) < len(stored):
-        return f"+m.channel IN {listed(rows)}"
+        return f"+m.channel IN {to_sql_list(rows)}"
     hidden = [channel.row for channel in stored if channel.row not in rows]
-    return f"+m.channel NOT IN {listed(hidden)}" if hidden else "+m.channel"  # a blank row has none
+    return f"+m.channel NOT IN {to_sql_list(hidden)}" if hidden else "+m.channel"  # a blank row has none
 
 
-def _phrase(term: str) -> str:
+def _quote_term(term: str) -> str:
     return '"' + term.replace('"', '""') + '"'

@@ -11,11 +11,11 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, column, listed, scalar, transaction
+from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list, transaction
 from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
-from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, only_in
+from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, write_channel_test
 from bot.archive.read.withheld import NOTHING, Withheld
 from bot.archive.tables import consents, meta, people, post_sources, search
 from bot.archive.tables.channels import Channel, list_channels
@@ -87,18 +87,18 @@ class View:
 
     def _update_rules(self) -> None:
         """Work out what is usable, again if anything has been written: rows of channels and authors come and go."""
-        data_version = scalar(self._db, "PRAGMA data_version")  # this also begins the snapshot
+        data_version = fetch_value(self._db, "PRAGMA data_version")  # this also begins the snapshot
         if data_version == self._data_version:
             return
         self._stored = list_channels(self._db)
-        self.settings = meta.settings(self._db)
+        self.settings = meta.get_settings(self._db)
         allowed = filter(self._audience_under(self.settings), self._stored)
         self.channels = list(allowed if self._withheld is NOTHING else filterfalse(self._withheld.covers, allowed))
         self.blocklist = self.settings.blocklist
-        self._exceptions = self._excepted_authors()
-        self._usable_authors = self._test_of_authors()
-        self._usable_rows = self._test_of_rows()
-        tests = [self._usable_authors, only_in(self.channels, self._stored), self._usable_rows]
+        self._exceptions = self._list_excepted_authors()
+        self._usable_authors = self._write_author_test()
+        self._usable_rows = self._write_row_test()
+        tests = [self._usable_authors, write_channel_test(self.channels, self._stored), self._usable_rows]
         self._usable = " AND ".join(filter(None, tests))
         self.read_set.settings = self.read_set.settings or self.settings
         self.read_set.channels.update(channel.row for channel in self.channels)
@@ -106,16 +106,17 @@ class View:
 
     @_one_read
     def still_holds(self, read_set: ReadSet) -> bool:
-        """Whether all that an earlier view gave out may still be shown, and is as it was."""
+        """Return whether all that an earlier view gave out may still be shown, and is as it was."""
         lost = read_set.channels.difference(channel.row for channel in self.channels)
         if read_set.exact:  # an emptied channel then matters only if it was quoted
             lost.intersection_update(channel.row for channel in self._stored)
-        if lost or _choices(read_set.settings or self.settings) != _choices(self.settings):
+        if lost or _drop_notes(read_set.settings or self.settings) != _drop_notes(self.settings):
             return False
+        named = f"person IN {to_sql_list(read_set.people)}"
         return (
             all(consents.get_consent(self._db, one) == consent for one, consent in read_set.consents.items())
-            and len(self._people(f"person IN {listed(read_set.people)}", limit=_NO_LIMIT)) == len(read_set.people)
-            and _quoted(self.messages(read_set.messages)) == read_set.messages
+            and len(self._find_people(named, limit=_NO_LIMIT)) == len(read_set.people)
+            and _digest(self.messages(read_set.messages)) == read_set.messages
         )
 
     def narrow_read_set(self, rows: Iterable[int]) -> None:
@@ -133,24 +134,27 @@ class View:
     def sample(
         self, selection: Selection, budget: int, rng: np.random.Generator, windows: int = USUAL_WINDOWS
     ) -> Sample:
-        return self._query(selection, windows).sample(budget, rng)
+        """Fetch the packed tokens of a selection or, if it has more than the budget, of a sample of it."""
+        return self._build_query(selection, windows).sample(budget, rng)
 
     @_one_read
     def first_tokens(self, selection: Selection, messages: int) -> bytes:
-        return self._query(selection).first_tokens(messages)
+        return self._build_query(selection).first_tokens(messages)
 
     @_one_read
     def count(self, selection: Selection, limit: int) -> int:
-        return self._query(selection).count(limit)
+        return self._build_query(selection).count(limit)
 
     @_one_read
     def count_by_person(self, selection: Selection) -> dict[PersonKey, int]:
-        return self._query(selection).count_by_person()
+        return self._build_query(selection).count_by_person()
 
     @_one_read
     def count_by_channel(self) -> dict[int, int]:
         """Count the usable messages in each usable channel, by its row."""
-        query = f"SELECT channel, count(*) FROM messages WHERE author IN {listed(self._exceptions)} GROUP BY +channel"
+        query = (
+            f"SELECT channel, count(*) FROM messages WHERE author IN {to_sql_list(self._exceptions)} GROUP BY +channel"
+        )
         theirs = Counter(dict(self._db.execute(query).fetchall()))
         query = f"""SELECT channel, count(*) FROM ignored_messages CROSS JOIN messages m USING (id)
             WHERE {self._usable_authors or 1} GROUP BY channel"""
@@ -161,32 +165,36 @@ class View:
 
     @_one_read
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
-        """Of the latest messages, whatever their terms."""
-        return b"".join(tokens for _, _, tokens in self._query(selection).newest("m.tokens", messages))
+        """Fetch the tokens of the latest messages, whatever their terms."""
+        return b"".join(tokens for _, _, tokens in self._build_query(selection).newest("m.tokens", messages))
 
     @_one_read
     def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
-        """Who wrote each of the latest messages, oldest first, under the name they used last."""
-        return self._name_authors([author for _, _, author in self._query(selection).newest("m.author", messages)])
+        """List who wrote each of the latest messages, oldest first, under the name they used last."""
+        return self._name_authors(
+            [author for _, _, author in self._build_query(selection).newest("m.author", messages)]
+        )
 
     @_one_read
     def find_authors(self, rows: Iterable[int]) -> dict[int, Authorship]:
         """Find who wrote each of these messages and when, which is far quicker than reading them."""
         query = f"""SELECT json_group_array(json_array(m.sent_at, m.id, m.author)) FROM json_each(?) j
             CROSS JOIN messages m ON m.id = j.value WHERE {self._usable}"""
-        found = sorted(json.loads(scalar(self._db, query, json.dumps(list(rows)))))
+        found = sorted(json.loads(fetch_value(self._db, query, json.dumps(list(rows)))))
         speakers = self._name_authors([author for _, _, author in found])
         return {row: Authorship(one.person, sent_at) for (sent_at, row, _), one in zip(found, speakers, strict=True)}
 
     @_one_read
     def latest_time(self, selection: Selection, up_to: int) -> int | None:
-        newest = self._query(selection).newest("0", 1, up_to)
+        """Find when the latest message up to a time was sent."""
+        newest = self._build_query(selection).newest("0", 1, up_to)
         return newest[0][0] if newest else None
 
     @_one_read
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
-        found = dict(export.read_where(self._db, f"WHERE m.id IN {listed(rows)} AND {self._usable}"))
-        self.read_set.messages = _quoted(found) | self.read_set.messages
+        """Read those of these messages that are usable, by row."""
+        found = dict(export.read_where(self._db, f"WHERE m.id IN {to_sql_list(rows)} AND {self._usable}"))
+        self.read_set.messages = _digest(found) | self.read_set.messages
         return found
 
     @_one_read
@@ -199,7 +207,7 @@ class View:
         """List the spans that the server's latest replies were made of, oldest first."""
         query = f"""SELECT json_array(message, start, stop) AS value FROM used_spans s
             CROSS JOIN messages m ON m.id = message WHERE {self._usable} ORDER BY s.id"""
-        return [*map(tuple, json.loads(scalar(self._db, f"SELECT json_group_array(json(value)) FROM ({query})")))]
+        return [*map(tuple, json.loads(fetch_value(self._db, f"SELECT json_group_array(json(value)) FROM ({query})")))]
 
     @_one_read
     def post_sources(self, post_id: int) -> post_sources.PostSources:
@@ -209,7 +217,7 @@ class View:
     @_one_read
     def list_names(self, among: Iterable[int] | None = None) -> list[tuple[int, str]]:
         """List each person's key beside each name, and account name, under which they wrote usable text."""
-        chosen = "messages" if among is None else f"person IN {listed(among)}"
+        chosen = "messages" if among is None else f"person IN {to_sql_list(among)}"
         found = self._db.execute(
             f"""SELECT person, name, handle FROM authors a WHERE {chosen} AND EXISTS (
                 SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable})"""
@@ -218,19 +226,19 @@ class View:
 
     @_one_read
     def people_named(self, name: str) -> list[Person]:
-        return people.find_by_name(name, self._people)
+        return people.find_by_name(name, self._find_people)
 
     @_one_read
     def people_starting(self, start: str, limit: int) -> list[Person]:
-        return self._people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)
+        return self._find_people("folded BETWEEN ? AND ?", fold(start), fold(start) + _LAST_CHARACTER, limit=limit)
 
     @_one_read
     def person(self, user_id: int) -> Person | None:
-        return next(iter(self._people("person = ?", user_id)), None)
+        return next(iter(self._find_people("person = ?", user_id)), None)
 
     @_one_read
     def has_text_by(self, person: Person) -> bool:
-        return bool(self._people("person = ?", people.key_of(person), limit=1))
+        return bool(self._find_people("person = ?", people.key_of(person), limit=1))
 
     @_one_read
     def consent(self, person: Person) -> Consent:
@@ -240,41 +248,43 @@ class View:
 
     @_one_read
     def terms_starting(self, prefix: str) -> list[str]:
-        """From the whole index: fit only for building a selection, never for showing."""
+        """List the terms with a prefix, from the whole index: fit only for building a selection, never for showing."""
         return search.list_terms(self._db, prefix, _MOST_TERMS)
 
     def _name_authors(self, authors: Sequence[int]) -> list[Speaker]:
         """Turn rows of `authors` into people, each under the last of their names among these."""
-        found = self._db.execute(f"SELECT id, person, name, user_id FROM authors WHERE id IN {listed(set(authors))}")
+        found = self._db.execute(
+            f"SELECT id, person, name, user_id FROM authors WHERE id IN {to_sql_list(set(authors))}"
+        )
         details = {row: (key, Person(name, user_id)) for row, key, name, user_id in found.fetchall()}
         names = dict(details[author] for author in authors)
         speakers = {key: Speaker(person, key) for key, person in names.items()}
         self.read_set.people.update(speakers)
         return [speakers[details[author][0]] for author in authors]
 
-    def _excepted_authors(self) -> list[int]:
-        """The rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
+    def _list_excepted_authors(self) -> list[int]:
+        """List the rows of those whose text is left out or, on an opt-in server, of those whose text is used."""
         query = "SELECT id AS value FROM consents CROSS JOIN authors USING (person) WHERE "
-        keys = listed(self._withheld.people | self.settings.ignored_people)
+        keys = to_sql_list(self._withheld.people | self.settings.ignored_people)
         out = f"SELECT id FROM authors WHERE erased UNION SELECT id FROM authors WHERE person IN {keys}"
         if self.settings.opt_in:
-            return column(self._db, f"{query} opted_in AND NOT banned AND id NOT IN ({out})")
-        return column(self._db, f"{query} banned OR NOT opted_in UNION {out}")
+            return fetch_column(self._db, f"{query} opted_in AND NOT banned AND id NOT IN ({out})")
+        return fetch_column(self._db, f"{query} banned OR NOT opted_in UNION {out}")
 
-    def _test_of_authors(self) -> str:
-        """Empty where everyone's text may be used."""
+    def _write_author_test(self) -> str:
+        """Write a test of a message's author, which is empty where everyone's text may be used."""
         if self.settings.opt_in:
-            return f"+m.author IN {listed(self._exceptions)}"
-        return f"+m.author NOT IN {listed(self._exceptions)}" if self._exceptions else ""
+            return f"+m.author IN {to_sql_list(self._exceptions)}"
+        return f"+m.author NOT IN {to_sql_list(self._exceptions)}" if self._exceptions else ""
 
-    def _test_of_rows(self) -> str:
+    def _write_row_test(self) -> str:
         """Write a test that leaves out single messages, which is empty if none is ignored or withdrawn."""
         tests = ["+m.id NOT IN ignored_messages"] if self.settings.ignored_starts else []
         if withdrawn := self._withheld.find_message_rows(self._db):
-            tests.append(f"+m.id NOT IN {listed(withdrawn)}")
+            tests.append(f"+m.id NOT IN {to_sql_list(withdrawn)}")
         return " AND ".join(tests)
 
-    def _people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
+    def _find_people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
         found = self._db.execute(
             f"""SELECT person, name, user_id FROM authors a WHERE {condition} AND EXISTS (
                 SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
@@ -284,15 +294,15 @@ class View:
         self.read_set.people.update(key for key, _, _ in found)
         return list({key: Person(name, user_id) for key, name, user_id in reversed(found)}.values())
 
-    def _query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
+    def _build_query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
         tests = self._usable_authors, self._usable_rows
         return Query(self._db, selection, self.channels, self._stored, *tests, windows)
 
 
-def _quoted(messages: dict[int, Message]) -> dict[int, Quoted]:
+def _digest(messages: dict[int, Message]) -> dict[int, Quoted]:
     return {row: Quoted(hash(message.content), message.author_id) for row, message in messages.items()}
 
 
-def _choices(settings: Settings) -> Settings:
-    """Without the bot's own notes, which change by themselves."""
+def _drop_notes(settings: Settings) -> Settings:
+    """Leave out the bot's own notes, which change by themselves."""
     return replace(settings, greeted=False, rambled=False, progress=None, removed_at_seconds=0)

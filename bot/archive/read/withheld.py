@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db, column
+from bot.archive.db.connection import Db, fetch_column
 from bot.archive.tables.channels import Channel
 from bot.archive.tables.people import PersonKey
 from bot.records import time_of
@@ -55,7 +55,7 @@ class Withheld:
             CROSS JOIN messages m ON m.channel = c.id AND sent_at BETWEEN minute AND minute + {_MINUTE_MS - 1}
             CROSS JOIN originals o ON o.id = m.id WHERE o.snowflake IS NULL"""
         rows = [(*one, time_of(one.snowflake) // _MINUTE_MS * _MINUTE_MS) for one in self.withdrawals]
-        return column(db, query, json.dumps(rows))
+        return fetch_column(db, query, json.dumps(rows))
 
 
 NOTHING = Withheld()

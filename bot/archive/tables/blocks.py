@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from bot.archive.db.connection import Db, column, insert_many
+from bot.archive.db.connection import Db, fetch_column, insert_many
 from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
 
 PROLIFIC_MESSAGES = 12_000
@@ -27,7 +27,7 @@ def pack(db: Db, authors: str) -> None:
     """Make blocks for those of these authors, given as an SQL list, who have enough messages outside of any."""
     unpacked = f"FROM authors a CROSS JOIN messages m WHERE a.id = ? AND {UNPACKED} ORDER BY m.id"
     prolific = f"SELECT id AS value FROM authors WHERE id IN {authors} AND messages >= {PROLIFIC_MESSAGES}"
-    for author in column(db, prolific):
+    for author in fetch_column(db, prolific):
         while db.execute(f"SELECT 1 {unpacked} LIMIT 1 OFFSET {_PACKED_AT_ONCE - 1}", (author,)).fetchall():
             found = db.execute(f"SELECT channel, m.id, m.tokens {unpacked} LIMIT {_PACKED_AT_ONCE}", (author,))
             made = [

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from bot.archive.db.connection import Db, column, listed, scalar
+from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list
 from bot.archive.tables.people import digest
 from bot.records import ChannelKind, Message, well_formed
 
@@ -31,23 +31,23 @@ def list_channels(db: Db) -> list[Channel]:
 
 
 def list_known_ids(db: Db) -> set[int]:
-    """Discord's IDs of the channels and threads that have been read or imported, and of their parents."""
+    """List Discord's IDs of the channels and threads that have been read or imported, and of their parents."""
     query = """SELECT discord_id AS value FROM channels UNION SELECT parent_id FROM channels
         UNION SELECT channel_id FROM cursors UNION SELECT parent_id FROM cursors"""
-    return set(filter(None, column(db, query)))
+    return set(filter(None, fetch_column(db, query)))
 
 
 def list_thread_ids(db: Db, parent_ids: Collection[int]) -> set[int]:
-    """Archived ones too, which Discord does not list with their channel."""
-    parents = listed(parent_ids)
+    """List the IDs of channels' threads, also archived ones, which Discord does not list with their channel."""
+    parents = to_sql_list(parent_ids)
     query = f"""SELECT discord_id AS value FROM channels WHERE parent_id IN {parents}
         UNION SELECT channel_id FROM cursors WHERE parent_id IN {parents}"""
-    return set(column(db, query))
+    return set(fetch_column(db, query))
 
 
 def make_row(db: Db, message: Message, *, live: bool = False, published_by: int | None = None) -> int:
     """Find or make the row for a message's channel and the import that publishes it."""
-    place = (message.channel_id, message.parent_id, message.channel, message.kind.value)
+    whereabouts = (message.channel_id, message.parent_id, message.channel, message.kind.value)
     if message.channel_id is None:
         same_channel = "name = ?3 AND kind = ?4 AND +discord_id IS NULL"
     else:
@@ -55,13 +55,15 @@ def make_row(db: Db, message: Message, *, live: bool = False, published_by: int 
         same_channel = "discord_id = ?1"
         better_known = "1" if live else "NOT live AND parent_id IS NULL AND ?2"
         update = f"UPDATE channels SET parent_id = ?2, name = ?3, kind = ?4 WHERE {same_channel} AND {better_known}"
-        db.execute(update, place)
+        db.execute(update, whereabouts)
         known = f"SELECT discord_id, parent_id, name, kind FROM channels WHERE {same_channel}"
-        place = db.execute(known, place[:1]).fetchone() or place
-    row = scalar(db, f"SELECT id FROM channels WHERE {same_channel} AND published_by IS ?5", *place, published_by)
+        whereabouts = db.execute(known, whereabouts[:1]).fetchone() or whereabouts
+    row = fetch_value(
+        db, f"SELECT id FROM channels WHERE {same_channel} AND published_by IS ?5", *whereabouts, published_by
+    )
     if row is None:
         insert = "INSERT INTO channels (discord_id, parent_id, name, kind, published_by) VALUES (?, ?, ?, ?, ?)"
-        row = db.execute(insert, (*place, published_by)).lastrowid
+        row = db.execute(insert, (*whereabouts, published_by)).lastrowid
     if live:
         db.execute("UPDATE channels SET live = 1 WHERE id = ?", (row,))
     return int(row or 0)
@@ -72,7 +74,7 @@ def rename(db: Db, discord_id: int, name: str) -> None:
 
 
 def identify(channel: Channel) -> int | tuple[str, str]:
-    """What all the rows of one channel have in common."""
+    """Return what all the rows of one channel have in common."""
     return channel.discord_id or (channel.name, channel.kind)
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from bot.archive.db.connection import Db, column, insert_many, listed
+from bot.archive.db.connection import Db, fetch_column, insert_many, to_sql_list
 from bot.archive.tables import meta
 from bot.archive.tables.people import PersonKey, key_of
 from bot.records import Person, well_formed
@@ -36,7 +36,7 @@ class Consent(NamedTuple):
 
 def get_consents(db: Db, keys: Iterable[PersonKey]) -> dict[PersonKey, Consent]:
     """Read the choices of those of these people who have made any."""
-    found = db.execute(f"SELECT * FROM consents WHERE person IN {listed(keys)}")
+    found = db.execute(f"SELECT * FROM consents WHERE person IN {to_sql_list(keys)}")
     return {key: Consent(*rest) for key, *rest in found}
 
 
@@ -49,7 +49,7 @@ def get_consent(db: Db, person: Person) -> Consent:
     namesakes = """SELECT person AS value FROM member_names WHERE nick = ?1
         UNION SELECT person FROM authors WHERE (handle = ?2 OR folded = ?2) AND user_id"""
     names = {person.name, person.name.partition(" ")[0]}  # as `find_by_name` takes them
-    members = [member for name in names for member in column(db, namesakes, key_of(Person(name)), fold(name))]
+    members = [member for name in names for member in fetch_column(db, namesakes, key_of(Person(name)), fold(name))]
     refused = any(one.refuses_imitation for one in get_consents(db, members).values())
     return own._replace(mimic_off=own.mimic_off or refused)
 
@@ -73,7 +73,7 @@ def opt_in(db: Db, key: PersonKey, now_ms: int) -> None:
     """Record that someone agrees, which does not reach back to a time when they had not."""
     before = get_consents(db, [key]).get(key, Consent())
     set_consent(db, key, opted_in=True)
-    if not before.allows_use(meta.settings(db).opt_in):
+    if not before.allows_use(meta.get_settings(db).opt_in):
         set_consent(db, key, opted_in_at=now_ms - 1)
     if before.opted_out:  # nothing of theirs is kept, so what an alias brings from that time goes too
         set_consent(db, key, erased_at=now_ms - 1)

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db, column
+from bot.archive.db.connection import Db, fetch_column
 from bot.records import time_of
 
 
 class Cursor(NamedTuple):
-    """A pass reads a channel newest first, from `scan_top` down to `complete_to`."""
+    """A scan reads a channel newest first, from `scan_top` down to `complete_to`."""
 
     channel_id: int
     parent_id: int | None = None
     complete_to: int = 0  # everything up to here has been read
-    scan_top: int | None = None  # set while a pass is unfinished
-    scan_before: int | None = None  # where that pass goes on
+    scan_top: int | None = None  # set while a scan is unfinished
+    scan_before: int | None = None  # where that scan goes on
     sweep_before: int | None = None  # where the slow search for old edits and deletes goes on
 
 
@@ -39,9 +39,9 @@ def advance(db: Db, channel_id: int, snowflake: int) -> None:
 
 
 def list_logged_ids(db: Db, channel_id: int, before: int | None, limit: int) -> list[int]:
-    """The newest stored messages before a snowflake that Discord once showed the bot, newest first."""
+    """List the newest stored messages before a snowflake that Discord once showed the bot, newest first."""
     before = before or (1 << 63) - 1
-    found = column(
+    found = fetch_column(
         db,
         """SELECT snowflake AS value FROM messages INDEXED BY messages_by_channel CROSS JOIN originals USING (id)
         WHERE channel = (SELECT id FROM channels WHERE discord_id = ? AND live) AND sent_at <= ?

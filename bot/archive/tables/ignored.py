@@ -13,14 +13,14 @@ _OPENING_CHARS = 200  # folding drops marks and joiners, so this is well over th
 
 def note(db: Db, texts: Iterable[tuple[int, str]]) -> None:
     """List those of these messages, each given as its row and its text, that the settings ignore."""
-    if starts := tuple(meta.settings(db).ignored_starts):
+    if starts := tuple(meta.get_settings(db).ignored_starts):
         found = [(row,) for row, text in texts if fold(text.lstrip()[:_OPENING_CHARS]).startswith(starts)]
         insert_many(db, "INSERT INTO ignored_messages", found)
 
 
 def change_settings(db: Db, change: Callable[[Settings], Settings]) -> Settings:
     """Change the settings, and list the ignored messages again if that calls for it."""
-    before = meta.settings(db).ignored_starts
+    before = meta.get_settings(db).ignored_starts
     changed = meta.change_settings(db, change)
     if changed.ignored_starts != before:
         db.execute("DELETE FROM ignored_messages")

@@ -5,26 +5,27 @@ from typing import Any
 
 import msgspec
 
-from bot.archive.db.connection import Db, scalar
+from bot.archive.db.connection import Db, fetch_value
 from bot.settings import Settings
 
 HAS_STOPPED_LEARNING = "has stopped learning"  # tells a restore that a channel is not unlearned by mere default
 
 
 def get(db: Db, name: str) -> Any:
-    return scalar(db, "SELECT value FROM meta WHERE name = ?", name)
+    return fetch_value(db, "SELECT value FROM meta WHERE name = ?", name)
 
 
 def put(db: Db, name: str, value: object) -> None:
     db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 
 
-def settings(db: Db) -> Settings:
+def get_settings(db: Db) -> Settings:
     return msgspec.json.decode(get(db, "settings") or "{}", type=Settings)
 
 
 def change_settings(db: Db, change: Callable[[Settings], Settings]) -> Settings:
-    before = settings(db)
+    """Apply a change to the stored settings, and return the result."""
+    before = get_settings(db)
     changed = change(before)
     if before.learned - changed.learned or before.learn_all_for - changed.learn_all_for:
         put(db, HAS_STOPPED_LEARNING, True)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Mapping
 from typing import NewType
 
-from bot.archive.db.connection import Db, column, listed, scalar
+from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list
 from bot.records import Person
 from bot.text.tokens import fold
 
@@ -67,8 +67,8 @@ def find_everyone_named(db: Db, name: str) -> list[Person]:
 
 def resolve_nick(db: Db, nick: str) -> Person:
     """Return the member that a nick is tied to, or else the nick itself."""
-    return Person(nick, scalar(db, "SELECT person FROM aliases WHERE nick = ?", key_of(Person(nick))))
+    return Person(nick, fetch_value(db, "SELECT person FROM aliases WHERE nick = ?", key_of(Person(nick))))
 
 
 def list_author_rows(db: Db, keys: Iterable[PersonKey]) -> list[int]:
-    return column(db, f"SELECT id AS value FROM authors WHERE person IN {listed(keys)} AND NOT erased")
+    return fetch_column(db, f"SELECT id AS value FROM authors WHERE person IN {to_sql_list(keys)} AND NOT erased")

@@ -7,7 +7,7 @@ was deleted. An import can publish such text only if it comes from another serve
 
 from dataclasses import dataclass
 
-from bot.archive.db.connection import Db, scalar
+from bot.archive.db.connection import Db, fetch_value
 from bot.archive.tables import channels, rows
 from bot.records import ChannelKind, Message
 
@@ -21,6 +21,7 @@ class Publication:
     channel_ids: frozenset[int] = frozenset()
 
     def covers(self, message: Message) -> bool:
+        """Return whether the import publishes this message."""
         if message.channel_id is None:
             return self.public and not message.from_discord
         from_another_server = bool(self.guild_id) and message.guild_id not in (None, self.guild_id)
@@ -51,8 +52,10 @@ def count_published(db: Db, import_id: int) -> dict[str, int]:
 
 
 def has_imported_text(db: Db, channel_id: int) -> bool:
-    return bool(scalar(db, f"SELECT 1 FROM originals WHERE id IN ({rows_in_channel(channel_id)}) AND NOT live"))
+    return bool(
+        fetch_value(db, f"SELECT 1 FROM originals WHERE id IN ({select_rows_in_channel(channel_id)}) AND NOT live")
+    )
 
 
-def rows_in_channel(channel_id: int) -> str:
+def select_rows_in_channel(channel_id: int) -> str:
     return f"SELECT id FROM messages WHERE channel IN (SELECT id FROM channels WHERE discord_id = {channel_id:d})"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from bot.archive.db.connection import Db, column, insert_many, listed
+from bot.archive.db.connection import Db, fetch_column, insert_many, to_sql_list
 from bot.archive.tables import consents, meta
 from bot.archive.tables.people import PersonKey
 
@@ -33,7 +33,7 @@ class Score(NamedTuple):
 
 def add(db: Db, guesses: Collection[Guess]) -> None:
     """Store guesses, except of those who are not being logged or have been erased since."""
-    known, opt_in = consents.get_consents(db, (guess.person for guess in guesses)), meta.settings(db).opt_in
+    known, opt_in = consents.get_consents(db, (guess.person for guess in guesses)), meta.get_settings(db).opt_in
 
     def is_allowed(guess: Guess) -> bool:
         consent = known.get(guess.person, consents.Consent())
@@ -43,7 +43,7 @@ def add(db: Db, guesses: Collection[Guess]) -> None:
 
 
 def list_channels(db: Db) -> list[int]:
-    return column(db, "SELECT DISTINCT channel_id AS value FROM quiz_guesses")
+    return fetch_column(db, "SELECT DISTINCT channel_id AS value FROM quiz_guesses")
 
 
 def list_own(db: Db, key: PersonKey) -> list[Guess]:
@@ -60,9 +60,9 @@ def to_line(guess: Guess) -> bytes:
 
 def read_scores(db: Db, channel_ids: Iterable[int], keys: Iterable[PersonKey] | None = None) -> dict[PersonKey, Score]:
     """Score the guesses made in these channels, for each player or only for these."""
-    only = "" if keys is None else f"AND person IN {listed(keys)}"
+    only = "" if keys is None else f"AND person IN {to_sql_list(keys)}"
     found = db.execute(
-        f"""SELECT person, correct FROM quiz_guesses WHERE channel_id IN {listed(channel_ids)} {only}
+        f"""SELECT person, correct FROM quiz_guesses WHERE channel_id IN {to_sql_list(channel_ids)} {only}
         ORDER BY person, guessed_at"""
     )
     return {key: add_up(correct for _, correct in own) for key, own in groupby(found, itemgetter(0))}

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db, column, insert_many, listed, scalar
+from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many, to_sql_list
 from bot.archive.tables import blocks, ignored, meta, search
 from bot.text.kinds import KIND_BITS
 from bot.text.lexer import derive, header
@@ -28,7 +28,7 @@ class NewRow(NamedTuple):
 
 def get_last(db: Db) -> int:
     """Return the highest row number that has ever been used."""
-    return scalar(db, "SELECT max(id) FROM messages") or 0
+    return fetch_value(db, "SELECT max(id) FROM messages") or 0
 
 
 def insert(db: Db, new: Sequence[NewRow]) -> None:
@@ -41,14 +41,14 @@ def insert(db: Db, new: Sequence[NewRow]) -> None:
     ignored.note(db, ((one.row, one.content) for one in new))
     search.add(db, [(one.row, one.terms) for one in new])
     _add_to_totals(db, f"id >= {new[0].row}")
-    blocks.pack(db, listed({one.author for one in new}))
+    blocks.pack(db, to_sql_list({one.author for one in new}))
 
 
 def remove(db: Db, query: str, *parameters: object, urgent: bool = False) -> int:
     """Remove the messages whose rows a query gives as `value`, and count them. The next wipe clears their traces."""
     db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT)")
     db.execute("CREATE INDEX IF NOT EXISTS removed_by_author ON removed (author, channel)")
-    doomed = sorted(set(column(db, query, *parameters)))
+    doomed = sorted(set(fetch_column(db, query, *parameters)))
     for start in range(0, len(doomed), _REMOVED_AT_ONCE):
         db.execute(
             "INSERT INTO removed SELECT m.id, author, channel FROM json_each(?) CROSS JOIN messages m ON m.id = value",
@@ -81,7 +81,7 @@ def note_unwiped(db: Db, source: str, *, urgent: bool) -> None:
 def move(db: Db, condition: str, from_channel: int, to_channel: int) -> None:
     """Move those of a channel's messages that meet a condition to another row of `channels`."""
     where = f"channel = {from_channel:d} AND {condition}"
-    authors = listed(column(db, f"SELECT DISTINCT author AS value FROM messages WHERE {where}"))
+    authors = to_sql_list(fetch_column(db, f"SELECT DISTINCT author AS value FROM messages WHERE {where}"))
     moved = db.execute(f"SELECT count(*), total(length(tokens)) / 4 FROM messages WHERE {where}").fetchone()
     db.execute(f"UPDATE messages SET channel = ? WHERE {where}", (to_channel,))
     meta.put(db, ROWS_HAVE_MOVED, True)

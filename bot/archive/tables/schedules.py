@@ -14,6 +14,8 @@ _CLOCK_CORRECTION = timedelta(days=1)
 
 
 class Schedule(Struct, frozen=True):
+    """A command that is posted at set times."""
+
     timing: Timing
     channel_id: int | None  # None for one made in the terminal, which never posts
     command: str
@@ -23,7 +25,7 @@ class Schedule(Struct, frozen=True):
     skipped: str = ""  # why the last firing posted nothing
 
 
-def all_schedules(db: Db) -> dict[int, Schedule]:
+def list_schedules(db: Db) -> dict[int, Schedule]:
     found = db.execute("SELECT id, schedule FROM schedules ORDER BY id").fetchall()
     return {number: msgspec.json.decode(stored, type=Schedule) for number, stored in found}
 
@@ -38,20 +40,20 @@ def remove(db: Db, number: int) -> bool:
 
 def remove_all(db: Db) -> dict[int, Schedule]:
     """Remove every schedule, and return them."""
-    removed = all_schedules(db)
+    removed = list_schedules(db)
     db.execute("DELETE FROM schedules")
     return removed
 
 
 def update(db: Db, /, number: int, **changes: int | str | datetime) -> None:
-    if schedule := all_schedules(db).get(number):
+    if schedule := list_schedules(db).get(number):
         changed = msgspec.structs.replace(schedule, **changes)
         db.execute("UPDATE schedules SET schedule = ? WHERE id = ?", (_encode(changed), number))
 
 
 def claim(db: Db, number: int, now: datetime) -> Schedule | None:
     """Record a firing before it posts, so that no restart or second process can post it again."""
-    schedule = all_schedules(db).get(number)
+    schedule = list_schedules(db).get(number)
     if schedule is None:
         return None
     last = schedule.fired_at or schedule.timing.created

@@ -7,7 +7,7 @@ own, and a wipe rebuilds only those that have lost a message. Until then a searc
 from collections.abc import Sequence
 from itertools import groupby
 
-from bot.archive.db.connection import Db, column, insert_many, scalar
+from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many
 
 SEGMENT_ROWS = 270_000  # a full archive then has 498 segments, and SQLite can join 500 queries by UNION
 _LAST_CHARACTER = "\U0010ffff"
@@ -15,7 +15,7 @@ _BUFFER_BYTES = 32 << 20  # holds a whole segment's index, so that a rebuild wri
 
 
 def list_segments(db: Db) -> range:
-    return range((scalar(db, "SELECT max(id) FROM messages") or 0) // SEGMENT_ROWS + 1)
+    return range((fetch_value(db, "SELECT max(id) FROM messages") or 0) // SEGMENT_ROWS + 1)
 
 
 def select_range(segment: int, row_column: str = "id") -> str:
@@ -41,14 +41,14 @@ def list_terms(db: Db, prefix: str, limit: int) -> list[str]:
     """List the terms that begin with a prefix."""
     in_each = (f"SELECT term AS value FROM terms_{one} WHERE term >= ?1 AND term < ?2" for one in list_segments(db))
     query = " UNION ".join(f"SELECT * FROM ({terms} LIMIT ?3)" for terms in in_each)
-    return column(db, f"{query} ORDER BY 1 LIMIT ?3", prefix, prefix + _LAST_CHARACTER, limit)
+    return fetch_column(db, f"{query} ORDER BY 1 LIMIT ?3", prefix, prefix + _LAST_CHARACTER, limit)
 
 
 def add(db: Db, terms: Sequence[tuple[int, str]]) -> None:
     """List new rows, in ascending order, under their terms, which are folded and separated by spaces."""
     for segment, of_segment in groupby(terms, lambda entry: entry[0] // SEGMENT_ROWS):
         if _create(db, segment) and segment:
-            _command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
+            _run_command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
         insert_many(db, f"INSERT INTO search_{segment} (rowid, terms)", list(of_segment))
 
 
@@ -56,7 +56,7 @@ def clear(db: Db) -> None:
     """Empty the index, and make any table of it that is missing."""
     for segment in list_segments(db):
         _create(db, segment)
-        _command(db, segment, "delete-all")
+        _run_command(db, segment, "delete-all")
 
 
 def rebuild(db: Db, segment: int) -> None:
@@ -66,7 +66,7 @@ def rebuild(db: Db, segment: int) -> None:
         f"""CREATE TEMP TABLE kept AS SELECT doc, group_concat(term, ' ') AS terms FROM entries
         WHERE EXISTS (SELECT 1 FROM originals WHERE {select_range(segment)}) GROUP BY doc"""
     )
-    _command(db, segment, "delete-all")
+    _run_command(db, segment, "delete-all")
     db.execute(
         f"INSERT INTO search_{segment} (rowid, terms) SELECT * FROM kept WHERE +doc IN (SELECT id FROM originals)"
     )
@@ -77,7 +77,7 @@ def rebuild(db: Db, segment: int) -> None:
 def _create(db: Db, segment: int) -> bool:
     """Make a segment's tables, and return whether they were missing."""
     table = f"search_{segment}"
-    if scalar(db, "SELECT 1 FROM sqlite_master WHERE name = ?", table):
+    if fetch_value(db, "SELECT 1 FROM sqlite_master WHERE name = ?", table):
         return False
     db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)")
     db.execute(f"CREATE VIRTUAL TABLE terms_{segment} USING fts5vocab({table}, row)")
@@ -85,5 +85,5 @@ def _create(db: Db, segment: int) -> bool:
     return True
 
 
-def _command(db: Db, segment: int, command: str) -> None:
+def _run_command(db: Db, segment: int, command: str) -> None:
     db.execute(f"INSERT INTO search_{segment} (search_{segment}) VALUES (?)", (command,))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from bot.archive.db.connection import Db, listed
+from bot.archive.db.connection import Db, to_sql_list
 from bot.archive.tables import meta
 from bot.archive.tables.consents import Consent, get_consents, note_names
 from bot.archive.tables.people import key_of
@@ -20,13 +20,13 @@ class Admission:
         self._db = db
         self._handles = {(message.author, message.author_id): message.handle for message in messages}
         self._own_keys = own = {author: key_of(Person(*author)) for author in self._handles}
-        aliases = dict(db.execute(f"SELECT * FROM aliases WHERE nick IN {listed(own.values())}").fetchall())
+        aliases = dict(db.execute(f"SELECT * FROM aliases WHERE nick IN {to_sql_list(own.values())}").fetchall())
         aliases |= {key_of(Person(nick)): user_id for nick, user_id in new_aliases.items()}
         self._user_ids = {author: aliases.get(key, author[1]) for author, key in own.items()}
         self._keys = {author: aliases.get(key, key) for author, key in own.items()}
         known = get_consents(db, {*own.values(), *aliases.values()})
-        self._erased_ahead = set(db.execute(f"SELECT * FROM erased_ahead WHERE person IN {listed(known)}"))
-        opt_in_server = meta.settings(db).opt_in
+        self._erased_ahead = set(db.execute(f"SELECT * FROM erased_ahead WHERE person IN {to_sql_list(known)}"))
+        opt_in_server = meta.get_settings(db).opt_in
         # Each restricted author's messages count only if they were sent after this time.
         self.not_before: dict[Author, float] = {}
         for author, key in self._keys.items() if known or opt_in_server else ():
@@ -40,6 +40,7 @@ class Admission:
                 note_names(db, Person(*author), self._handles[author])
 
     def admits(self, message: Message) -> bool:
+        """Return whether a message may be stored."""
         author = (message.author, message.author_id)
         if author not in self.not_before:
             return True
@@ -49,7 +50,7 @@ class Admission:
     def make_author_rows(self, messages: Iterable[Message]) -> dict[Author, int]:
         """Find or make the row of each of these messages' authors."""
         wanted = {(message.author, message.author_id): None for message in messages}
-        keys = listed({self._keys[author] for author in wanted})
+        keys = to_sql_list({self._keys[author] for author in wanted})
         found = self._db.execute(f"SELECT person, name, id FROM authors WHERE person IN {keys} AND NOT erased")
         stored = {(key, name): row for key, name, row in found}
         for author in wanted:

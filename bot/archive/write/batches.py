@@ -26,28 +26,29 @@ _REPEAT_WINDOW = 100_000  # identical messages share a time, so they stand close
 Identified = list[tuple[Message, str, str]]
 
 
-def prepared(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[list[Entry]]:
-    batches = _batches(_identified(messages, file_number))
+def prepare_batches(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[list[Entry]]:
+    """Yield the messages in batches, each with its ID, tokens and terms."""
+    batches = _split_into_batches(_identify(messages, file_number))
     first, second = next(batches, []), next(batches, None)
     if second is None:
-        yield _entries(first, derive_all(_texts(first)))
+        yield _make_entries(first, derive_all(_list_texts(first)))
         return
     spawning = multiprocessing.get_context("spawn")  # forking is unsafe beside threads
     with ProcessPoolExecutor(1, spawning, initializer=_follow_parent) as tokeniser:
         waiting: list[tuple[Identified, Future[list[tuple[bytes, str]]]]] = []
         for batch in chain([second], batches):
-            waiting.append((batch, tokeniser.submit(derive_all, _texts(batch))))
+            waiting.append((batch, tokeniser.submit(derive_all, _list_texts(batch))))
             if first:  # done here while the other process starts
-                yield _entries(first, derive_all(_texts(first)))
+                yield _make_entries(first, derive_all(_list_texts(first)))
                 first = []
             if len(waiting) > 2:
                 done, derived = waiting.pop(0)
-                yield _entries(done, derived.result())
-        yield from (_entries(done, derived.result()) for done, derived in waiting)
+                yield _make_entries(done, derived.result())
+        yield from (_make_entries(done, derived.result()) for done, derived in waiting)
 
 
 def _follow_parent() -> None:
-    """Leaves Ctrl-C to the parent, and ends with it even if it is killed."""
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # tokenising makes no cycles
 
@@ -59,11 +60,11 @@ def _follow_parent() -> None:
     threading.Thread(target=exit_after_parent, daemon=True).start()
 
 
-def _texts(batch: Identified) -> list[str]:
+def _list_texts(batch: Identified) -> list[str]:
     return [message.content for message, _, _ in batch]
 
 
-def _entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[Entry]:
+def _make_entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[Entry]:
     entries = []
     for (message, source_id, earlier_id), tokens in zip(batch, derived, strict=True):
         entry = prepare(message, source_id, *tokens)
@@ -73,7 +74,7 @@ def _entries(batch: Identified, derived: list[tuple[bytes, str]]) -> list[Entry]
     return entries
 
 
-def _identified(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[tuple[Message, str, str]]:
+def _identify(messages: Iterable[Message], file_number: Callable[[], int]) -> Iterator[tuple[Message, str, str]]:
     """Yield each message with its ID, and that of its earlier reading."""
     repeats: dict[int, int] = {}
     current_file = file_number()
@@ -95,7 +96,7 @@ def _identified(messages: Iterable[Message], file_number: Callable[[], int]) -> 
         yield message, make_id(message) if message.id is None else message.id, earlier_id
 
 
-def _batches(messages: Iterator[tuple[Message, str, str]]) -> Iterator[Identified]:
+def _split_into_batches(messages: Iterator[tuple[Message, str, str]]) -> Iterator[Identified]:
     batch, size = [], 0
     for identified in messages:
         batch.append(identified)

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, column, scalar
-from bot.archive.db.migrate import checked_version, run_migrations
-from bot.archive.db.replacing import alone_with
+from bot.archive.db.connection import Db, fetch_column, fetch_value
+from bot.archive.db.migrate import check_version, run_migrations
+from bot.archive.db.replacing import open_alone
 from bot.archive.tables import channels, ignored, meta, people, rows
 from bot.archive.write import duplicates, erasure
 from bot.errors import ArchiveBusy, ArchiveError
@@ -53,10 +53,10 @@ def _read_records(current: Path, key: str, records: Db) -> bool:
     version, read_all = 0, True
     for table in _TABLES:
         try:
-            with alone_with(current, key) as db:
+            with open_alone(current, key) as db:
                 if not version:
-                    run_migrations(records, 0, version := checked_version(db, current))
-                if columns := scalar(records, "SELECT count(*) FROM pragma_table_info(?)", table):
+                    run_migrations(records, 0, version := check_version(db, current))
+                if columns := fetch_value(records, "SELECT count(*) FROM pragma_table_info(?)", table):
                     insert = f"INSERT INTO {table} VALUES ({', '.join('?' * columns)})"
                     records.executemany(insert, db.execute(f"SELECT * FROM {table}"))
         except ArchiveBusy:
@@ -69,7 +69,7 @@ def _read_records(current: Path, key: str, records: Db) -> bool:
 
 def _tighten(restored: Settings, records: Db) -> Settings:
     """Keep the restored settings, except where they would log or show what the current ones do not."""
-    current = meta.settings(records)
+    current = meta.get_settings(records)
     # An archive that was started afresh has learned nothing, and has not thereby stopped anything.
     learning = current if current.stopped or meta.get(records, meta.HAS_STOPPED_LEARNING) else restored
     return replace(
@@ -98,7 +98,7 @@ def _erase_again(db: Db, records: Db) -> int:
         UNION SELECT id FROM withdrawn_texts w CROSS JOIN originals o USING (snowflake)
         WHERE o.edited_at < w.replaced_at"""
     erased += rows.remove(db, withdrawn) + duplicates.remove_all_copies(db)
-    for number in column(db, "SELECT id AS value FROM imports WHERE started_at IN undone_imports"):
+    for number in fetch_column(db, "SELECT id AS value FROM imports WHERE started_at IN undone_imports"):
         erased += erasure.erase_import(db, number)
     # What the backup holds of a channel that it knew to be deleted or unlearned was added afterwards, on purpose.
     for channel_id, with_imports in records.execute("SELECT * FROM deleted_channels"):

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, column, insert_many, is_fault_of_the_file, listed
+from bot.archive.db.connection import Db, fetch_column, insert_many, is_fault_of_the_file, to_sql_list
 from bot.archive.read.withheld import DELETED, Withdrawal
 from bot.archive.tables import consents, cursors, post_sources, rows, spans
 from bot.archive.tables.cursors import Cursor
@@ -50,7 +50,7 @@ def list_withdrawals(change: Change) -> list[Withdrawal]:
     return []
 
 
-def without_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:
+def restrict_stopped(changes: list[Change], believed: Settings, stored: Settings) -> list[Change]:
     """Log no more from the channels that another process has stopped since the believed settings were read."""
     all_stopped = not (stored.learned or stored.learn_all_for) and bool(believed.learned or believed.learn_all_for)
     stopped = stored.stopped - believed.stopped | believed.learned - stored.learned
@@ -58,7 +58,7 @@ def without_stopped(changes: list[Change], believed: Settings, stored: Settings)
         return changes
 
     def restrict(change: Change) -> Change:
-        """A message now counts only as an edit, and a cursor becomes a change of nothing."""
+        """Make a message count only as an edit, and a cursor as a change of nothing."""
         where = change.message if isinstance(change, Save) else change
         if isinstance(where, Delete | UseSpans | PostSources) or not (
             all_stopped or stopped & {where.channel_id, where.parent_id}
@@ -114,7 +114,7 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
         consents.correct_times(db, min(just_sent))
     entries = []
     for save in saves:
-        message = _storable(save.message)
+        message = _mend_texts(save.message)
         entry = prepare(message, message.id or "", *derive(message.content))
         wanted = not save.only_if_stored or _find_row(db, entry)
         if wanted and deleted.isdisjoint((message.channel_id, message.parent_id)):
@@ -126,14 +126,14 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
         query = "SELECT id AS value FROM originals WHERE id = ? AND edited_at < ?"
         for entry in entries:
             if edited_at := entry.message.edited_at:
-                _withdraw(db, column(db, query, _find_row(db, entry), edited_at), edited_at)
+                _withdraw(db, fetch_column(db, query, _find_row(db, entry), edited_at), edited_at)
 
 
 def _find_row(db: Db, entry: Entry) -> int | None:
     return find_rows(db, [entry]).get(identify(entry))
 
 
-def _storable(message: Message) -> Message:
+def _mend_texts(message: Message) -> Message:
     texts = {name: getattr(message, name) for name in ("channel", "author", "content", "handle")}
     return replace(message, **{name: well_formed(text) for name, text in texts.items() if text})
 
@@ -162,12 +162,12 @@ def _delete(db: Db, delete: Delete) -> None:
     tombstones = [(snowflake, delete.channel_id) for snowflake in delete.message_ids]
     insert_many(db, "INSERT OR IGNORE INTO tombstones", tombstones)
     query = f"""SELECT m.id AS value FROM originals CROSS JOIN messages m USING (id) CROSS JOIN channels c
-        ON c.id = m.channel WHERE snowflake IN {listed(delete.message_ids)} AND discord_id = ?"""
-    _withdraw(db, column(db, query, delete.channel_id))
+        ON c.id = m.channel WHERE snowflake IN {to_sql_list(delete.message_ids)} AND discord_id = ?"""
+    _withdraw(db, fetch_column(db, query, delete.channel_id))
     duplicates.remove_copies(db, delete.message_ids)  # also of a message that only an export held
 
 
 def _withdraw(db: Db, message_rows: list[int], edited_at: int = 0) -> None:
     """Remove stored messages whose text has gone from Discord, so that no export can bring it back."""
     duplicates.note_withdrawn(db, message_rows, edited_at)
-    rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {listed(message_rows)}")
+    rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {to_sql_list(message_rows)}")

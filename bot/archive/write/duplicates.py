@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db, column, listed
+from bot.archive.db.connection import Db, fetch_column, to_sql_list
 from bot.archive.tables import rows
 from bot.records import Message, first_snowflake_at, time_of
 
@@ -64,7 +64,7 @@ def find_originals(db: Db, messages: dict[int, Message]) -> dict[int, Original]:
 
 def remove_copies(db: Db, snowflakes: Iterable[int]) -> None:
     """Remove the stored copies of these messages, which have just been stored, edited or deleted."""
-    for start, stop in _periods_around(map(time_of, snowflakes)):
+    for start, stop in _list_periods_around(map(time_of, snowflakes)):
         _remove_copies_between(db, start, stop)
 
 
@@ -104,13 +104,13 @@ def note_possible_copies(db: Db, stored: Iterable[tuple[int, int]]) -> None:
 
 def note_withdrawn(db: Db, message_rows: Iterable[int], replaced_at: int) -> None:
     """Remember the texts of stored messages from Discord that are about to be deleted, or replaced by an edit."""
-    originals = _stored_originals(db, f"o.id IN {listed(message_rows)}")
+    originals = _read_originals(db, f"o.id IN {to_sql_list(message_rows)}")
     db.executemany(ADD_WITHDRAWN, [(*all_but_row, replaced_at) for *all_but_row, _ in originals])
 
 
 def _remove_copies_between(db: Db, start: int, stop: int) -> int:
     withdrawn = 0
-    possible = column(
+    possible = fetch_column(
         db,
         """SELECT m.id AS value FROM channels c CROSS JOIN messages m ON m.channel = c.id CROSS JOIN originals o
         ON o.id = m.id CROSS JOIN authors a ON a.id = m.author WHERE copies_until >= ?1
@@ -120,7 +120,7 @@ def _remove_copies_between(db: Db, start: int, stop: int) -> int:
     for first in range(0, len(possible), _COPIES_AT_ONCE):
         found = db.execute(
             f"""SELECT o.id, sent_at, c.discord_id, a.person, content, has_zone FROM {_STORED}
-            WHERE o.id IN {listed(possible[first : first + _COPIES_AT_ONCE])}"""
+            WHERE o.id IN {to_sql_list(possible[first : first + _COPIES_AT_ONCE])}"""
         ).fetchall()
         originals = _match(db, [_Copy(*copy) for copy in found])
         # The original takes the copy's place in its import, and so outlasts what the copy would have outlasted.
@@ -129,7 +129,7 @@ def _remove_copies_between(db: Db, start: int, stop: int) -> int:
             [(copy_row, original.row) for copy_row, original in originals.items() if original.row],
         )
         if originals:
-            rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {listed(originals)}")
+            rows.remove(db, f"SELECT id AS value FROM originals WHERE id IN {to_sql_list(originals)}")
         withdrawn += sum(original.row is None for original in originals.values())
     return withdrawn
 
@@ -137,7 +137,7 @@ def _remove_copies_between(db: Db, start: int, stop: int) -> int:
 def _match(db: Db, copies: Sequence[_Copy]) -> dict[int, Original]:
     # Filed under what a change of zone keeps of a time, so that each copy is compared with few.
     candidates: dict[tuple[int | None, int, int], list[Original]] = defaultdict(list)
-    originals = list(_originals_around(db, copies))
+    originals = list(_find_originals_around(db, copies))
     first_text_known = {original.snowflake for original in originals if not original.edited}
     for original in originals:
         sent_at = time_of(original.snowflake)
@@ -147,7 +147,7 @@ def _match(db: Db, copies: Sequence[_Copy]) -> dict[int, Original]:
     for copy in copies if candidates else ():
         when = (copy.sent_at // _DAY_MS, copy.sent_at % _ZONE_STEP_MS // _MINUTE_MS)
         nearby = [*candidates.get((copy.person, *when), ()), *candidates.get((None, *when), ())]
-        bits = _word_bits(copy.content) if nearby else 0
+        bits = _hash_words(copy.content) if nearby else 0
         if fitting := [one for one in nearby if _is_copy_of(copy, bits, one, one.snowflake in first_text_known)]:
             matched[copy.key] = min(fitting, key=lambda original: abs(time_of(original.snowflake) - copy.sent_at))
     return matched
@@ -171,11 +171,11 @@ def _is_copy_of(copy: _Copy, bits: int, original: Original, first_text_known: bo
     return unsure_of_words and copy.channel_id is not None and not (shift and first_text_known)
 
 
-def _originals_around(db: Db, copies: Sequence[_Copy]) -> Iterator[Original]:
-    people = listed({copy.person for copy in copies})
-    for start, stop in _periods_around(copy.sent_at for copy in copies):
+def _find_originals_around(db: Db, copies: Sequence[_Copy]) -> Iterator[Original]:
+    people = to_sql_list({copy.person for copy in copies})
+    for start, stop in _list_periods_around(copy.sent_at for copy in copies):
         period = f"BETWEEN {first_snowflake_at(start)} AND {first_snowflake_at(stop)}"
-        yield from _stored_originals(db, f"snowflake {period} AND a.person IN {people}")
+        yield from _read_originals(db, f"snowflake {period} AND a.person IN {people}")
         withdrawn = f"""SELECT snowflake, channel_id, person, word_bits, has_tags, was_edited
             FROM withdrawn_texts WHERE snowflake {period}"""
         never_stored = f"""SELECT snowflake, channel_id FROM tombstones t WHERE snowflake {period}
@@ -183,21 +183,21 @@ def _originals_around(db: Db, copies: Sequence[_Copy]) -> Iterator[Original]:
         yield from (Original(*found) for query in (withdrawn, never_stored) for found in db.execute(query).fetchall())
 
 
-def _stored_originals(db: Db, condition: str) -> Iterator[Original]:
+def _read_originals(db: Db, condition: str) -> Iterator[Original]:
     query = f"""SELECT snowflake, c.discord_id, a.person, content, edited_at, o.id FROM {_STORED}
         WHERE snowflake IS NOT NULL AND NOT a.erased AND {condition}"""
     for snowflake, channel_id, person, content, edited_at, row in db.execute(query).fetchall():
         has_tags = _TAG.search(content) is not None
-        yield Original(snowflake, channel_id, person, _word_bits(content), has_tags, bool(edited_at), row)
+        yield Original(snowflake, channel_id, person, _hash_words(content), has_tags, bool(edited_at), row)
 
 
-def _word_bits(text: str) -> int:
+def _hash_words(text: str) -> int:
     words = _WORD.findall(_TAG.sub(r" \1\2 ", text))
     return sum({1 << zlib.crc32(word.encode()) % _WORD_BITS for word in words})
 
 
-def _periods_around(times: Iterable[int]) -> list[tuple[int, int]]:
-    """The fewest periods that hold each of these times in every zone."""
+def _list_periods_around(times: Iterable[int]) -> list[tuple[int, int]]:
+    """List the fewest periods that hold each of these times in every zone."""
     periods: list[tuple[int, int]] = []
     for time in sorted(times):
         start, stop = time - _WIDEST_ZONE_MS - _MINUTE_MS, time + _WIDEST_ZONE_MS + _MINUTE_MS

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, column, insert_many, listed, refill, scalar
+from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many, refill, to_sql_list
 from bot.archive.tables import channels, consents, meta, people, quiz_guesses, rows
 from bot.archive.write import store
 
@@ -15,7 +15,7 @@ def erase_person(db: Db, key: people.PersonKey, now_ms: int, *, opt_out: bool) -
 
     They lie all over the file, so the wipe removes them: several erasures then write each page once.
     """
-    authors = listed(people.list_author_rows(db, [key]))
+    authors = to_sql_list(people.list_author_rows(db, [key]))
     db.execute(
         f"""INSERT OR IGNORE INTO erased_ahead SELECT ?, sent_at FROM messages
         WHERE channel IN (SELECT id FROM channels) AND sent_at > ? AND +author IN {authors}""",
@@ -26,7 +26,7 @@ def erase_person(db: Db, key: people.PersonKey, now_ms: int, *, opt_out: bool) -
     _erase_refused_guesses(db)
     db.execute(f"UPDATE authors SET erased = 1 WHERE id IN {authors}")
     rows.note_unwiped(db, f"messages WHERE author IN {authors}", urgent=True)
-    return int(scalar(db, f"SELECT total(messages) FROM authors WHERE id IN {authors}"))
+    return int(fetch_value(db, f"SELECT total(messages) FROM authors WHERE id IN {authors}"))
 
 
 def erase_refused(db: Db) -> int:
@@ -53,12 +53,12 @@ def erase_deleted_channel(db: Db, discord_id: int, *, keep_imported: bool = Fals
 
 
 def find_deleted_channels(db: Db, discord_ids: Collection[int]) -> set[int]:
-    query = f"SELECT discord_id AS value FROM deleted_channels WHERE discord_id IN {listed(discord_ids)}"
-    return set(column(db, query))
+    query = f"SELECT discord_id AS value FROM deleted_channels WHERE discord_id IN {to_sql_list(discord_ids)}"
+    return set(fetch_column(db, query))
 
 
 def has_logged(db: Db) -> bool:
-    return bool(scalar(db, "SELECT 1 FROM channels WHERE live AND EXISTS (SELECT 1 FROM originals WHERE live)"))
+    return bool(fetch_value(db, "SELECT 1 FROM channels WHERE live AND EXISTS (SELECT 1 FROM originals WHERE live)"))
 
 
 def erase_logged(db: Db, removed_by_seconds: float) -> int:
@@ -66,7 +66,7 @@ def erase_logged(db: Db, removed_by_seconds: float) -> int:
 
     Imported text stays, as nothing could supply it again.
     """
-    if not 0 < meta.settings(db).removed_at_seconds <= removed_by_seconds:
+    if not 0 < meta.get_settings(db).removed_at_seconds <= removed_by_seconds:
         return 0
     meta.change_settings(
         db,
@@ -105,11 +105,11 @@ def remove_channels(
     urgent: bool = False,
 ) -> int:
     """Remove the messages and cursors of channels and their threads, and keep no record of that."""
-    ids = listed(discord_ids)
+    ids = to_sql_list(discord_ids)
     db.execute(f"DELETE FROM cursors WHERE channel_id IN {ids} OR parent_id IN {ids}")
-    doomed = column(db, f"SELECT id AS value FROM channels WHERE discord_id IN {ids} OR parent_id IN {ids}")
+    doomed = fetch_column(db, f"SELECT id AS value FROM channels WHERE discord_id IN {ids} OR parent_id IN {ids}")
     query = f"""SELECT id AS value FROM messages CROSS JOIN originals USING (id)
-        WHERE channel IN {listed([*doomed, *other_rows])} AND (live OR NOT ?)"""
+        WHERE channel IN {to_sql_list([*doomed, *other_rows])} AND (live OR NOT ?)"""
     return rows.remove(db, query, keep_imported, urgent=urgent)
 
 

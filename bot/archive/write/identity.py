@@ -12,7 +12,7 @@ from collections.abc import Hashable, Sequence
 
 from msgspec import Struct
 
-from bot.archive.db.connection import Db, scalar
+from bot.archive.db.connection import Db, fetch_value
 from bot.records import Message
 
 _NUMBER = re.compile(r"[1-9][0-9]{0,18}")
@@ -39,6 +39,7 @@ class Entry(Struct, frozen=True, gc=False):
 
 
 def prepare(message: Message, message_id: str, codes: bytes, terms: str) -> Entry:
+    """Make a message's entry, and decide whether its ID is a snowflake."""
     stored_id = compact_id(message_id)
     if message.channel_id and isinstance(stored_id, int) and stored_id >= _SMALLEST_SNOWFLAKE:
         return Entry(message, stored_id, None, codes, terms)
@@ -81,7 +82,7 @@ def _find_others(db: Db, entries: list[Entry]) -> dict[Hashable, int]:
         for (row,) in db.execute("SELECT id FROM channels WHERE name = ? OR discord_id = ?", channel).fetchall():
             names[row].add(channel[0])
             times_by_row[row] |= moments
-    if not scalar(db, "SELECT 1 FROM sqlite_master WHERE name = 'originals_by_source_id'"):
+    if not fetch_value(db, "SELECT 1 FROM sqlite_master WHERE name = 'originals_by_source_id'"):
         found = db.execute(_BY_TIME, (json.dumps(times_by_row, default=sorted), _MOST_AT_THE_SAME_TIMES)).fetchall()
         if len(found) == _MOST_AT_THE_SAME_TIMES:  # as in a long log without dates
             db.execute("CREATE INDEX originals_by_source_id ON originals (source_id)")

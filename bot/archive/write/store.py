@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from bot.archive.db.connection import Db, column, insert_many, listed
+from bot.archive.db.connection import Db, fetch_column, insert_many, to_sql_list
 from bot.archive.tables import channels, meta, rows
 from bot.archive.write import duplicates
 from bot.archive.write.admission import Admission
@@ -91,7 +91,7 @@ def _prefer_earlier_readings(db: Db, entries: list[Entry]) -> list[Entry]:
     if not (earlier := [entry.earlier for entry in entries if entry.earlier]):
         return entries
     stored = find_rows(db, earlier)
-    admission, opt_in = Admission(db, [entry.message for entry in earlier], {}), meta.settings(db).opt_in
+    admission, opt_in = Admission(db, [entry.message for entry in earlier], {}), meta.get_settings(db).opt_in
 
     def is_known(entry: Entry) -> bool:
         return identify(entry) in stored or not (opt_in or admission.admits(entry.message))
@@ -114,8 +114,8 @@ def _drop_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:
 def _drop_refused(
     db: Db, entries: list[Entry], admission: Admission, retention_days: float, refused: Counter[str]
 ) -> list[Entry]:
-    snowflakes = listed([entry.snowflake for entry in entries if entry.snowflake])
-    deleted = set(column(db, f"SELECT snowflake AS value FROM tombstones WHERE snowflake IN {snowflakes}"))
+    snowflakes = to_sql_list([entry.snowflake for entry in entries if entry.snowflake])
+    deleted = set(fetch_column(db, f"SELECT snowflake AS value FROM tombstones WHERE snowflake IN {snowflakes}"))
     if not (deleted or retention_days or admission.not_before):
         return entries
     expiry_ms = compute_expiry_ms(retention_days)

@@ -14,7 +14,7 @@ writes in between, and a wipe that is killed is taken up again by the next.
 
 import time
 
-from bot.archive.db.connection import Db, column, refill, scalar, transaction
+from bot.archive.db.connection import Db, fetch_column, fetch_value, refill, transaction
 from bot.archive.tables import meta, rows, search
 from bot.errors import ArchiveBusy
 
@@ -29,12 +29,12 @@ def is_due(db: Db) -> bool:
     """Return whether traces are from an erasure that someone asked for, or have waited long enough."""
     # A time to come was noted by a wrong clock, and would put the wipe off for as long as the clock was ahead.
     query = "SELECT 1 FROM unwiped WHERE urgent OR ? - since NOT BETWEEN 0 AND ?"
-    return bool(scalar(db, query, int(time.time() * 1000), _WIPE_AFTER_MS))
+    return bool(fetch_value(db, query, int(time.time() * 1000), _WIPE_AFTER_MS))
 
 
 def list_unwiped(db: Db) -> list[int]:
     """List the segments that hold traces."""
-    return column(db, "SELECT segment AS value FROM unwiped")
+    return fetch_column(db, "SELECT segment AS value FROM unwiped")
 
 
 def wipe(db: Db) -> None:
@@ -47,11 +47,11 @@ def wipe(db: Db) -> None:
 
 def wipe_segment(db: Db, segment: int) -> None:
     """Remove a segment's messages by erased authors, and rebuild its search index."""
-    usual_cache = scalar(db, "PRAGMA cache_size")
+    usual_cache = fetch_value(db, "PRAGMA cache_size")
     db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     try:
         with transaction(db):
-            if scalar(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
+            if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
                 erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
                 rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
                 search.rebuild(db, segment)
@@ -64,7 +64,7 @@ def finish(db: Db) -> None:
     """Clear the names that have no messages left, and the WAL. Shrink a file that is largely blank."""
     with transaction(db):
         for table in ("authors", "channels"):
-            if scalar(db, f"SELECT 1 FROM {table} WHERE NOT messages"):
+            if fetch_value(db, f"SELECT 1 FROM {table} WHERE NOT messages"):
                 refill(db, table, "messages")
         _drop_blank_rows(db)
     vacuum_if_needed(db)
@@ -88,7 +88,7 @@ def vacuum_if_needed(db: Db) -> None:
 
 def _drop_blank_rows(db: Db) -> None:
     """Drop the blank rows, once there are enough to be worth a VACUUM. The last stays, to keep its number used."""
-    last, stored = rows.get_last(db), int(scalar(db, "SELECT total(messages) FROM channels"))
+    last, stored = rows.get_last(db), int(fetch_value(db, "SELECT total(messages) FROM channels"))
     present = last - (meta.get(db, _DROPPED_ROWS) or 0)
     if present - stored > present * _MOST_BLANK_SHARE:
         db.execute("DELETE FROM messages WHERE tokens IS NULL AND id < ?", (last,))
@@ -99,7 +99,7 @@ def _drop_blank_rows(db: Db) -> None:
 
 
 def _truncate_wal(db: Db) -> None:
-    if scalar(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
+    if fetch_value(db, "PRAGMA wal_checkpoint(TRUNCATE)"):
         raise ArchiveBusy(
             "The text is out of use, but another program is reading the archive, so traces of it remain on "
             "disk. They will be wiped once that program has finished."

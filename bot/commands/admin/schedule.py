@@ -48,7 +48,7 @@ async def schedule(request: Request) -> Reply:
     command = request.get("command") or rest[named.end() if named else 0 :].strip()
     target, channel_id = await _find_target(request, channel)
     line, invocation = _check_command(request, command)
-    if len(await archive.read(schedules.all_schedules)) >= MAX_SCHEDULES:
+    if len(await archive.read(schedules.list_schedules)) >= MAX_SCHEDULES:
         raise Refusal(
             f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.format_command('unschedule')}."
         )
@@ -68,7 +68,7 @@ async def schedule(request: Request) -> Reply:
 
 
 async def list_schedules(request: Request) -> Reply:
-    found = await get_archive(request).read(schedules.all_schedules)
+    found = await get_archive(request).read(schedules.list_schedules)
     lines = [_describe(request, number, one) for number, one in found.items()]
     return Reply("\n".join(lines) or f"There are no schedules. Try {request.format_command('schedule every 6h')}.")
 

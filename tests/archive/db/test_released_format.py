@@ -43,11 +43,11 @@ def assert_holds(expected, key, folder="data"):
 
 def assert_choices_are_kept(key):
     with closing(open_current(ARCHIVE, key)) as db:
-        settings = meta.settings(db)
+        settings = meta.get_settings(db)
         assert (settings.prefix, settings.timezone, settings.persona) == ("?", "Europe/Berlin", True)
         assert (settings.learned, settings.stopped, settings.blocked) == ({GENERAL, STAFF}, {TICKET}, {"heck"})
         assert (settings.shares, settings.chatter) == ({(STAFF, GENERAL)}, {GENERAL: 0.02})
-        timings = [(one.timing.describe(), one.command, one.creator) for one in schedules.all_schedules(db).values()]
+        timings = [(one.timing.describe(), one.command, one.creator) for one in schedules.list_schedules(db).values()]
         assert timings == [(t, "tellme about kettle", ADA) for t in ("every 6h", 'cron "0 9 * * 1-5" Europe/Berlin')]
         assert cursors.get_cursor(db, GENERAL).complete_to > cursors.get_cursor(db, GENERAL).sweep_before > 0
         assert cursors.get_cursor(db, THREAD).scan_top > cursors.get_cursor(db, THREAD).scan_before > 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.archive.db.connection import scalar
+from bot.archive.db.connection import fetch_value
 from bot.archive.write import erasure
 from bot.archive.write.changes import Delete
 from bot.settings import Settings
@@ -122,6 +122,6 @@ async def test_a_first_text_that_was_never_seen_stays_out_whatever_the_zone(arch
 
 
 async def test_a_deletion_under_format_1_finds_a_copy_by_its_second(archive):
-    await archive.write(scalar, "INSERT INTO tombstones VALUES (?, NULL)", snowflake(1))
+    await archive.write(fetch_value, "INSERT INTO tombstones VALUES (?, NULL)", snowflake(1))
     await import_csv((1, "deleted"), (2, "next"), style=EXACT)
     assert texts(archive.path) == ["next"]

@@ -7,7 +7,7 @@ from tests.client.simulated import sentences
 async def test_a_schedule_is_made_listed_and_removed(guild):
     for line in ("every 6h", "daily 09:00 Europe/Berlin in #rambles", 'cron "0 9 * * 1-5" <#12> !Tell me about tea'):
         assert (await guild.say(f"schedule {line}")).ok
-    made = (await guild.archive.read(schedules.all_schedules)).values()
+    made = (await guild.archive.read(schedules.list_schedules)).values()
     assert [(one.channel_id, one.command) for one in made] == [(11, "ramble"), (12, "ramble"), (12, "tellme about tea")]
     assert (await guild.say("unschedule 1")).ok
     assert not (await guild.say("unschedule 1")).ok
