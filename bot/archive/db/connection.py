@@ -1,6 +1,5 @@
 """Opens an archive's file, and words SQLite's failures."""
 
-import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +7,8 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, Literal
+
+import msgspec
 
 from bot.errors import ArchiveBusy, ArchiveError, SetupError
 
@@ -132,10 +133,20 @@ def to_sql_list(numbers: Iterable[int]) -> str:
     return f"({','.join(map(str, map(int, numbers))) or 'SELECT 0 WHERE 0'})"
 
 
+def fetch_rows(db: Db, width: int, query: str, *parameters: object) -> list[Any]:
+    """Fetch the rows of a query of so many columns, none a blob, in one step.
+
+    Row by row, a thread gives up the interpreter's lock at each, and then waits for any busy thread to return it.
+    """
+    names = ", ".join(f"c{number}" for number in range(width))
+    gathering = f"WITH found ({names}) AS ({query}) SELECT json_group_array(json_array({names})) FROM found"
+    return list(msgspec.json.decode(fetch_value(db, gathering, *parameters)))
+
+
 def fetch_column(db: Db, query: str, *parameters: object) -> list[Any]:
     """Fetch the values of a query's one column, named `value`, in one step."""
     (values,) = db.execute(f"SELECT json_group_array(value) FROM ({query})", parameters).fetchone()
-    return list(json.loads(values))
+    return list(msgspec.json.decode(values))
 
 
 def fetch_value(db: Db, query: str, *parameters: object) -> Any:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db
+from bot.archive.db.connection import Db, fetch_rows
 
 _MOST_REPLIES = 20  # to one message
 _LINES_AHEAD = 8
@@ -35,11 +35,11 @@ def find_answers(db: Db, rows: Iterable[int], usable: str) -> dict[int, list[Ans
         FROM messages m CROSS JOIN originals o USING (id) CROSS JOIN authors a ON a.id = m.author
         WHERE m.id IN (SELECT value FROM json_each(?)) AND {usable})"""
     query = f"""{questions} SELECT q.id,
-        (SELECT json_group_array(id) FROM ({_REPLIES.format(usable=usable)})),
-        (SELECT json_group_array(json_array(id, person, by_asker, is_reply, is_soon, names_asker))
+        (SELECT json_group_array(id) || '' FROM ({_REPLIES.format(usable=usable)})),
+        (SELECT json_group_array(json_array(id, person, by_asker, is_reply, is_soon, names_asker)) || ''
             FROM ({_FOLLOWING.format(usable=usable)})) FROM q"""
     found = {}
-    for row, replies, following in db.execute(query, (json.dumps(list(rows)),)).fetchall():
+    for row, replies, following in fetch_rows(db, 3, query, json.dumps(list(rows))):
         answers = [Answer(reply, Evidence.REPLY) for reply in json.loads(replies)]
         lines = json.loads(following)
         is_calm = len({person for _, person, *_ in lines}) <= _FEW_SPEAKERS

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot.archive.db.connection import Db, fetch_value, to_sql_list
+from bot.archive.db.connection import Db, fetch_rows, fetch_value, to_sql_list
 from bot.archive.tables import blocks, search
 from bot.archive.tables import rows as message_rows
 from bot.archive.tables.channels import Channel
@@ -29,6 +29,9 @@ from bot.text.kinds import PADDING
 # Reading a row through a lookup costs about as much as this many rows read in order.
 _LOOKUP_COST = 6
 _BY_AUTHOR = "messages m INDEXED BY messages_by_author"
+_BY_CHANNEL = "messages m INDEXED BY messages_by_channel"
+_WHOLE_TABLE = "messages m NOT INDEXED"
+_EARLIEST = -(1 << 62)
 _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spares SQLite a reallocation a row
 USUAL_WINDOWS = 64
 _SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
@@ -168,32 +171,45 @@ class Query:
         query = f"SELECT person, sum(number) FROM ({counts}) CROSS JOIN authors USING (id) GROUP BY person"
         return dict(self._db.execute(query, {"match": self._match}).fetchall())
 
-    def newest(self, columns: str, limit: int, latest_time: int | None = None) -> list[tuple[Any, ...]]:
-        """Fetch the latest messages, oldest first, each as its time, its row and these columns."""
+    def list_newest(self, limit: int, latest_time: int | None = None) -> list[list[int]]:
+        """List the latest messages, oldest first, each as its time, its row and its author's row."""
         if not self._most_tokens:
             return []
         until = "" if latest_time is None else f" AND m.sent_at <= {latest_time:d}"
-        if self._by_author and self._by_author.rows**2 < limit * self._rows:  # they are rare in any channel
-            query = f"SELECT m.sent_at, m.id, {columns} FROM {self._select(self._by_author)} {until}"
-            return self._db.execute(f"{query} ORDER BY 1 DESC, 2 DESC LIMIT ?", (limit,)).fetchall()[::-1]
-        # Ranking the channels by their last message spares reading the quiet ones.
-        channels = self._db.execute(
-            f"""SELECT id, (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until})
-            FROM channels c WHERE id IN {to_sql_list(c.row for c in self._channels)} ORDER BY 2 DESC"""
-        ).fetchall()
-        found: list[tuple[Any, ...]] = []
-        for channel, last in channels:
-            if last is None or (len(found) == limit and last < found[0][0]):
-                break
-            since = f" AND m.sent_at >= {found[0][0]:d}" if len(found) == limit else ""
-            found += self._db.execute(
-                f"""SELECT m.sent_at, m.id, {columns} FROM messages m INDEXED BY messages_by_channel
-                WHERE m.channel = ? AND +{self._authors} AND {self._filters} {until} {since}
-                ORDER BY m.sent_at DESC, m.id DESC LIMIT ?""",
-                (channel, limit),
-            ).fetchall()
-            found = sorted(found)[-limit:]
+
+        def fetch(rows: str) -> list[list[int]]:
+            query = f"SELECT m.sent_at, m.id, m.author FROM {rows} {until} ORDER BY 1 DESC, 2 DESC LIMIT {limit:d}"
+            return fetch_rows(self._db, 3, query)
+
+        if self._by_author and self._by_author.rows**2 * _LOOKUP_COST < limit * self._rows:  # rare in any channel
+            return sorted(fetch(self._select(self._by_author)))
+        # Channels are read in ever larger groups, the one with the latest message first, until the rest are too quiet.
+        query = f"""SELECT (SELECT max(sent_at) FROM messages m WHERE channel = c.id {self._period} {until}) AS last, id
+            FROM channels c WHERE id IN {to_sql_list(c.row for c in self._channels)} AND last IS NOT NULL"""
+        channels, size = sorted(fetch_rows(self._db, 2, query), reverse=True), 1
+        found: list[list[int]] = []
+        earliest = self._bound_newest(limit, until)
+        while channels and channels[0][0] >= earliest:
+            group = f"m.channel IN {to_sql_list(row for _, row in channels[:size])} AND m.sent_at >= {earliest}"
+            found += fetch(self._select(_Source(0, 0, _BY_CHANNEL, f"{group} AND +{self._authors}")))
+            found, channels, size = sorted(found)[-limit:], channels[size:], 4 * size
+            earliest = found[0][0] if len(found) == limit else earliest
         return found
+
+    def _bound_newest(self, limit: int, until: str) -> int:
+        """Find a time before which none of the latest messages can be, from those that were stored last."""
+        last_rows = f"m.id > {message_rows.get_last(self._db) - _LOOKUP_COST * limit}"
+        rows = self._select(self._by_author or _Source(0, 0, _WHOLE_TABLE, last_rows))
+        times = f"SELECT sent_at FROM {rows} {until} ORDER BY m.id DESC LIMIT {limit:d}"
+        return int(
+            fetch_value(self._db, f"SELECT iif(count(*) = {limit:d}, min(sent_at), ?) FROM ({times})", _EARLIEST)
+        )
+
+    def newest_tokens(self, limit: int) -> bytes:
+        """Fetch the tokens of the latest messages, oldest first."""
+        rows = json.dumps([row for _, row, _ in self.list_newest(limit)])
+        query = f"SELECT {_CONCATENATED} FROM json_each(?) CROSS JOIN messages m ON m.id = value"
+        return fetch_value(self._db, query, rows) or b""
 
     def _narrow_to_authors(self) -> None:
         rows, messages, tokens = self._db.execute(
@@ -210,10 +226,10 @@ class Query:
 
     def _choose_source(self, enough_rows: int = 0) -> _Source:
         """Choose the cheapest way in. Search hits are counted up to `enough_rows`; beyond that, they are just many."""
-        best = self._by_author or _Source(self._rows, self._rows, "messages m NOT INDEXED")
+        best = self._by_author or _Source(self._rows, self._rows, _WHOLE_TABLE)
         if (chosen := self._selection.rows) is not None:
             found = f"m.id IN {to_sql_list(chosen)} AND +{self._authors}"
-            best = _Source(min(len(chosen), self._rows - 1), len(chosen), "messages m NOT INDEXED", found, "")
+            best = _Source(min(len(chosen), self._rows - 1), len(chosen), _WHOLE_TABLE, found, "")
         in_channels = f"m.channel IN {to_sql_list(channel.row for channel in self._channels)}"
         rows = sum(channel.messages for channel in self._channels)
         if self._period:
@@ -221,8 +237,7 @@ class Query:
             in_period = self._count(f"messages m WHERE {in_channels} {self._period}", most)
             rows = in_period if in_period <= most else rows
         if rows * _LOOKUP_COST < best.cost:
-            tables = "messages m INDEXED BY messages_by_channel"
-            best = _Source(rows * _LOOKUP_COST, rows, tables, f"{in_channels} AND +{self._authors}", "")
+            best = _Source(rows * _LOOKUP_COST, rows, _BY_CHANNEL, f"{in_channels} AND +{self._authors}", "")
         if not self._match:
             return best
         narrow = best.cost < self._rows and bool(self._selection.codes)
@@ -232,7 +247,7 @@ class Query:
             tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
             return best._replace(condition=" AND ".join([best.condition, *tests]))
         # An author's index tells whether a hit is theirs without reading its row.
-        tables = _BY_AUTHOR if self._by_author else "messages m NOT INDEXED"
+        tables = _BY_AUTHOR if self._by_author else _WHOLE_TABLE
         hits = rows if rows <= limit else self._rows
         return _Source(0, hits, tables, f"m.id = hits.id AND {self._authors}", searches=True)
 

@@ -11,7 +11,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list, transaction
+from bot.archive.db.connection import Db, fetch_column, fetch_rows, fetch_value, to_sql_list, transaction
 from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
@@ -155,10 +155,10 @@ class View:
         query = (
             f"SELECT channel, count(*) FROM messages WHERE author IN {to_sql_list(self._exceptions)} GROUP BY +channel"
         )
-        theirs = Counter(dict(self._db.execute(query).fetchall()))
+        theirs = Counter(dict(fetch_rows(self._db, 2, query)))
         query = f"""SELECT channel, count(*) FROM ignored_messages CROSS JOIN messages m USING (id)
             WHERE {self._usable_authors or 1} GROUP BY channel"""
-        ignored = Counter(dict(self._db.execute(query).fetchall()))
+        ignored = Counter(dict(fetch_rows(self._db, 2, query)))
         if self.settings.opt_in:
             return {one.row: theirs[one.row] - ignored[one.row] for one in self.channels}
         return {one.row: one.messages - theirs[one.row] - ignored[one.row] for one in self.channels}
@@ -166,34 +166,32 @@ class View:
     @_one_read
     def recent_tokens(self, selection: Selection, messages: int) -> bytes:
         """Fetch the tokens of the latest messages, whatever their terms."""
-        return b"".join(tokens for _, _, tokens in self._build_query(selection).newest("m.tokens", messages))
+        return self._build_query(selection).newest_tokens(messages)
 
     @_one_read
     def recent_speakers(self, selection: Selection, messages: int) -> list[Speaker]:
         """List who wrote each of the latest messages, oldest first, under the name they used last."""
-        return self._name_authors(
-            [author for _, _, author in self._build_query(selection).newest("m.author", messages)]
-        )
+        return self._name_authors([author for _, _, author in self._build_query(selection).list_newest(messages)])
 
     @_one_read
     def find_authors(self, rows: Iterable[int]) -> dict[int, Authorship]:
         """Find who wrote each of these messages and when, which is far quicker than reading them."""
-        query = f"""SELECT json_group_array(json_array(m.sent_at, m.id, m.author)) FROM json_each(?) j
+        query = f"""SELECT m.sent_at, m.id, m.author FROM json_each(?) j
             CROSS JOIN messages m ON m.id = j.value WHERE {self._usable}"""
-        found = sorted(json.loads(fetch_value(self._db, query, json.dumps(list(rows)))))
+        found = sorted(fetch_rows(self._db, 3, query, json.dumps(list(rows))))
         speakers = self._name_authors([author for _, _, author in found])
         return {row: Authorship(one.person, sent_at) for (sent_at, row, _), one in zip(found, speakers, strict=True)}
 
     @_one_read
     def latest_time(self, selection: Selection, up_to: int) -> int | None:
         """Find when the latest message up to a time was sent."""
-        newest = self._build_query(selection).newest("0", 1, up_to)
+        newest = self._build_query(selection).list_newest(1, up_to)
         return newest[0][0] if newest else None
 
     @_one_read
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
         """Read those of these messages that are usable, by row."""
-        found = dict(export.read_where(self._db, f"WHERE m.id IN {to_sql_list(rows)} AND {self._usable}"))
+        found = export.read_where(self._db, f"WHERE m.id IN {to_sql_list(rows)} AND {self._usable}")
         self.read_set.messages = _digest(found) | self.read_set.messages
         return found
 
@@ -205,9 +203,9 @@ class View:
     @_one_read
     def recent_spans(self) -> list[Span]:
         """List the spans that the server's latest replies were made of, oldest first."""
-        query = f"""SELECT json_array(message, start, stop) AS value FROM used_spans s
+        query = f"""SELECT message, start, stop FROM used_spans s
             CROSS JOIN messages m ON m.id = message WHERE {self._usable} ORDER BY s.id"""
-        return [*map(tuple, json.loads(fetch_value(self._db, f"SELECT json_group_array(json(value)) FROM ({query})")))]
+        return [*map(tuple, fetch_rows(self._db, 3, query))]
 
     @_one_read
     def post_sources(self, post_id: int) -> post_sources.PostSources:
@@ -218,11 +216,9 @@ class View:
     def list_names(self, among: Iterable[int] | None = None) -> list[tuple[int, str]]:
         """List each person's key beside each name, and account name, under which they wrote usable text."""
         chosen = "messages" if among is None else f"person IN {to_sql_list(among)}"
-        found = self._db.execute(
-            f"""SELECT person, name, handle FROM authors a WHERE {chosen} AND EXISTS (
-                SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable})"""
-        )
-        return [(key, name) for key, *names in found.fetchall() for name in names if name]
+        query = f"""SELECT person, name, handle FROM authors a WHERE {chosen} AND EXISTS (
+            SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable})"""
+        return [(key, name) for key, *names in fetch_rows(self._db, 3, query) for name in names if name]
 
     @_one_read
     def people_named(self, name: str) -> list[Person]:
@@ -253,10 +249,8 @@ class View:
 
     def _name_authors(self, authors: Sequence[int]) -> list[Speaker]:
         """Turn rows of `authors` into people, each under the last of their names among these."""
-        found = self._db.execute(
-            f"SELECT id, person, name, user_id FROM authors WHERE id IN {to_sql_list(set(authors))}"
-        )
-        details = {row: (key, Person(name, user_id)) for row, key, name, user_id in found.fetchall()}
+        query = f"SELECT id, person, name, user_id FROM authors WHERE id IN {to_sql_list(set(authors))}"
+        details = {row: (key, Person(name, user_id)) for row, key, name, user_id in fetch_rows(self._db, 4, query)}
         names = dict(details[author] for author in authors)
         speakers = {key: Speaker(person, key) for key, person in names.items()}
         self.read_set.people.update(speakers)
@@ -285,12 +279,10 @@ class View:
         return " AND ".join(tests)
 
     def _find_people(self, condition: str, *parameters: object, limit: int = 25) -> list[Person]:
-        found = self._db.execute(
-            f"""SELECT person, name, user_id FROM authors a WHERE {condition} AND EXISTS (
-                SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
-            ) ORDER BY id DESC LIMIT {limit:d}""",
-            parameters,
-        ).fetchall()
+        query = f"""SELECT person, name, user_id FROM authors a WHERE {condition} AND EXISTS (
+            SELECT 1 FROM messages m INDEXED BY messages_by_author WHERE m.author = a.id AND {self._usable}
+        ) ORDER BY id DESC LIMIT {limit:d}"""
+        found = fetch_rows(self._db, 3, query, *parameters)
         self.read_set.people.update(key for key, _, _ in found)
         return list({key: Person(name, user_id) for key, name, user_id in reversed(found)}.values())
 

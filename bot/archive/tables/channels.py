@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from bot.archive.db.connection import Db, fetch_column, fetch_value, to_sql_list
+from bot.archive.db.connection import Db, fetch_column, fetch_rows, fetch_value, to_sql_list
 from bot.archive.tables.people import digest
 from bot.records import ChannelKind, Message, well_formed
 
@@ -27,7 +27,7 @@ class Channel(Struct, frozen=True, gc=False):
 
 def list_channels(db: Db) -> list[Channel]:
     columns = f"id, discord_id, parent_id, name, kind, {IS_PUBLIC}, live, messages, tokens"
-    return [Channel(*row) for row in db.execute(f"SELECT {columns} FROM channels WHERE messages").fetchall()]
+    return [Channel(*row) for row in fetch_rows(db, 9, f"SELECT {columns} FROM channels WHERE messages")]
 
 
 def list_known_ids(db: Db) -> set[int]:

@@ -124,3 +124,12 @@ async def test_an_authors_newest_messages_are_the_same_by_either_index(archive, 
         list_rows(packed, EVERYTHING)
         == [int(m.id) for m in history if m.channel != "hidden" and m.author == author][-20:]
     )
+
+
+@pytest.mark.parametrize("limit", [1, 7, 60, 500])
+async def test_the_newest_messages_are_found_in_whatever_order_they_were_stored(archive, limit):
+    times = random.Random(limit).sample(range(1, 400), 300)
+    lines = [Message(channel=f"c{at % 23}", author="ada", content="text", sent_at=at) for at in times]
+    await import_messages(archive, lines, "test")
+    packed = await archive.read(viewing(lambda view: view.recent_tokens(Selection(), limit)))
+    assert [times[row - 1] for row in list_rows(packed, EVERYTHING)] == sorted(times)[-limit:]

@@ -8,7 +8,7 @@ from bot.archive.read.view import View
 from bot.archive.tables import consents, people
 from bot.archive.write import erasure
 from bot.records import Person
-from tests.archive.events import CHANNEL, apply, delete, save
+from tests.archive.events import CHANNEL, apply, delete, everything, save
 
 
 @pytest.mark.parametrize(("opt_in", "expected"), [(False, 3), (True, 1)])
@@ -63,3 +63,10 @@ async def test_a_reply_no_longer_holds_if_its_source_changed_while_it_was_made(a
     await apply(archive, save(1, "regretted"), save(0, "other"))
     assert await around_a_change(archive, archive.flush, all_texts, finish)
     assert not await around_a_change(archive, lambda: apply(archive, change), all_texts, finish)
+
+
+async def test_any_text_is_read_as_it_was_typed(archive):
+    typed = ['["a", {"b": 1}]', "nul\0 \x1f \\u0041 \u2028 😀", "007", ""]
+    await apply(archive, *(save(n, text, channel=typed[0]) for n, text in enumerate(typed)))
+    found = await archive.with_view(everything, None, lambda view: view.messages(range(9)))
+    assert [(one.channel, one.content) for one in found.values()] == [(typed[0], text) for text in typed]
