@@ -24,7 +24,7 @@ _FUN_IN_IMITATIONS = 0.7
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
-_REUSED_TOKEN, _REUSED_ENDING, _REPEATED_JOIN = 0.36, 2.0, 20.0
+_REUSED_TOKEN, _REUSED_ENDING, _REPEATED_JOIN = 0.5, 2.0, 20.0
 _SAME_CONVERSATION = 0.8
 _VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on the shortlist
 
