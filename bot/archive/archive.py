@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial, reduce
 from operator import or_
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from bot.archive.db.connection import Db, transaction
 from bot.archive.db.replacing import remove_abandoned
@@ -19,7 +19,6 @@ from bot.archive.folder import get_archive_path, list_stored_guilds
 from bot.archive.pool import SLOW_THREADS, ArchiveFile, Pool
 from bot.archive.queue import ChangeQueue
 from bot.archive.read.read_set import ReadSet
-from bot.archive.read.view import Audience, View
 from bot.archive.read.withheld import NOTHING, Withheld
 from bot.archive.tables import ignored, meta, rows
 from bot.archive.wiper import PlannedWipe, Wiper
@@ -27,6 +26,9 @@ from bot.archive.write import changes, wiping
 from bot.config import Config
 from bot.settings import Settings
 from bot.text.lexer import forget_cached_words
+
+if TYPE_CHECKING:
+    from bot.archive.read.view import Audience, View
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -64,9 +66,9 @@ class Archive:
 
     async def with_view(
         self,
-        audience_under: Callable[[Settings], Audience],
+        audience_under: Callable[[Settings], "Audience"],
         read_set: ReadSet | None,
-        job: Callable[[View], Result],
+        job: Callable[["View"], Result],
         *,
         quick: bool = False,
     ) -> Result:
@@ -74,6 +76,8 @@ class Archive:
 
         Jobs take turns on a few generation threads. A `quick` one, which only looks something up, never waits for them.
         """
+        from bot.archive.read.view import View  # it loads NumPy, which an import does without
+
         async with nullcontext() if quick else self._slow_places:
             await self._catch_up()
             withdrawals = self._queue.withdrawals

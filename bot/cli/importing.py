@@ -49,6 +49,7 @@ def import_(
     config: ConfigFile = None,
 ) -> None:
     """Add chat exports and documents to a server's archive."""
+    gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
     from bot.archive.importing import import_messages
     from bot.importers import Reading, ReadOptions
     from bot.records import well_formed
@@ -64,7 +65,6 @@ def import_(
     reading = Reading(paths or (), ReadOptions(channel, author, date_order, timezone, encoding, pattern, prose))
     sources = [path.name for path in paths or ()] or [f"channel {one}" for one in public_channel or ()]
     source = well_formed(", ".join(sources)[:200])
-    gc.set_threshold(1_000_000)  # an import makes millions of objects and no cycles
 
     async def run(archive: "Archive") -> dict[str, Any]:
         await _let_look_up(reading, archive)

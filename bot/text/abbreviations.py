@@ -20,7 +20,7 @@ _ALWAYS_SHORT = re.compile(
     r"""\d{1,3} | \d\d?\.\d\d?                    # an ordinal, or a day and month
     | [^\W\d_] | (?:[^\W\d_]{1,3}\.)+[^\W\d_]{1,3}  # an initial, or several parts
     | [b-df-hj-np-tvwxz]{2,5} | [^\W\d_]+str      # no vowel, or a German street
-    | inkl | e[xk]s?kl | osv | doç                # common ones that the library lacks
+    | inkl | e[xk]s?kl | osv | doç | örn | ym | yms | godz | profa | напр | им  # which the library lacks
     """,
     re.VERBOSE | re.IGNORECASE,
 )

@@ -12,10 +12,10 @@ import regex
 from bot.text.abbreviations import mark_inner_dots
 from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
 from bot.text.markup import prose
-from bot.text.tokens import Token, code_of, fold_word, split_chunk, word_parts
+from bot.text.tokens import SIMPLE_CHUNK, Token, classify_word, code_of, fold_word, split_chunk, split_marks, word_parts
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
-_RULES_VERSION = 5
+_RULES_VERSION = 6
 _EMOJI = Kind.EMOJI  # looking a member up on its enum is slow
 _DERIVED_CHUNKS, _SPELT_CHUNKS = 70_000, 20_000
 _LONGEST_CACHED_CHUNK = 48
@@ -98,7 +98,16 @@ def _list_terms(folded: str, kind: Kind) -> list[str]:
     return [folded] if folded.isalnum() else word_parts(folded)
 
 
+@cache
+def _pack_marks(opening: str, ending: str) -> tuple[bytes, ...]:
+    return tuple(map(_pack, split_marks(opening, ending)))
+
+
 def _derive_chunk(chunk: str) -> tuple[bytes, str]:
+    if simple := SIMPLE_CHUNK.fullmatch(chunk):  # making its tokens would double the time
+        before, after = _pack_marks(simple[1], simple[3])
+        word = simple[2].lower()
+        return before + code_of(word, classify_word(word)).to_bytes(4, "little") + after, word
     codes, terms = bytearray(), []
     for text, kind, _ in split_chunk(chunk):
         folded = fold_word(text)

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from bot.text.kinds import Kind
 from bot.text.tokens import Token
 
-_MARKS = frozenset('"“”„‟«»‹›「」『』｢｣《》〈〉〝〞〟＂″❝❞`')
+_MARKS = frozenset('"“”„‟«»‹›「」『』｢｣《》〈〉〝〞〟＂″״❝❞`')
 _APOSTROPHES = frozenset("'‘’‚‛＇❛❜")
 # A verb of saying whose subject is not the author, or a speaker and a colon, as in a script.
 _REPORT = re.compile(

@@ -37,7 +37,7 @@ _MARKER_WORDS = {
 _MARKER_CODES = {language: [token.code for token in WORDS.phrase(words)] for language, words in _MARKER_WORDS.items()}
 # Articles and particles that a script writes in front of a word, without a space.
 _ATTACHED = {
-    "ARABIC": ("ال", "و", "وال", "ب", "بال", "لل"),
+    "ARABIC": ("ال", "و", "وال", "ب", "بال", "فال", "كال", "لل"),
     "HEBREW": ("ה", "ו", "וה", "ב", "ל", "מה", "שה"),
 }
 SHORTEST_PREFIX = 2

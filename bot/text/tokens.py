@@ -7,6 +7,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -58,7 +59,9 @@ _TOKEN = regex.compile(
     | (?P<word>
         (?i:(?:he|she|it|that|there|here|what|who|where|how|let)['’]s)(?![\p{{L}}\p{{N}}])
         | (?:[¿¡]{{1,6}}|(?<![\w.\-])(?:[\#@$.]|--?|[~.]?/))?{_LETTERS}
-          (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)){_LETTERS})*+
+          (?:(?:_++|[\-./@+&=]|['’](?![sS](?![\p{{L}}\p{{N}}]))|(?<=\d)[,:](?=\d)
+            | (?<=\p{{Hebrew}})["״](?=\p{{Hebrew}}\b)  # before the last letter of an acronym
+          ){_LETTERS})*+
           (?:\+\+|(?<=\b[cCfF])\#|(?<=\d)%)?
       )
     | (?P<stop>[[…\p{{Sentence_Terminal}}]--\p{{Extended_Pictographic}}]++)
@@ -101,8 +104,10 @@ _SPELLING = str.maketrans(
 )
 _QUOTE_LOOKAHEAD = 20
 _ENDINGS = (Kind.STOP, Kind.QUESTION)
-# Nine chunks in ten are a plain word with at most one mark, and this spares them the scanner.
-_SIMPLE_CHUNK = re.compile(rf"(?![xX]D|{_ABBREVIATIONS}\.)([A-Za-z][A-Za-z0-9]{{1,13}})([,:.!?]?)")
+# Most chunks are a word too short to be a secret, between marks that split alike around any word.
+SIMPLE_CHUNK = re.compile(
+    rf"""([("“]?) (?![xX]D|{_ABBREVIATIONS}\.) ([A-Za-z0-9]{{2,14}}) (:|[,.!?)"”]{{0,3}})""", re.VERBOSE
+)
 
 
 def fold(text: str) -> str:
@@ -132,15 +137,24 @@ def word_parts(text: str) -> list[str]:
 
 def split_chunk(chunk: str) -> list[Token]:
     """Split text without spaces into tokens, with a BREAK after a sentence and a CUT in place of a secret."""
-    if simple := _SIMPLE_CHUNK.fullmatch(chunk):
-        return [Token(simple[1], _classify_word(simple[1].lower()), True), *_SIMPLE_ENDINGS[simple[2]]]
+    if simple := SIMPLE_CHUNK.fullmatch(chunk):
+        opening, word, ending = simple.groups()
+        before, after = split_marks(opening, ending)
+        return [*before, Token(word, classify_word(word.lower()), not opening), *after]
     if chunk == LINE_BREAK:
         return [BREAK]
     if chunk.endswith(f".{MAY_GO_ON}"):
         return _attach_dot(split_chunk(chunk[:-1]))
     if GAP in chunk or is_secret(chunk):
-        return _split_around_secrets(chunk)
+        return [CUT] if chunk.isascii() else _split_around_secrets(chunk)
     return _add_breaks(list(_scan(chunk)))
+
+
+@cache
+def split_marks(opening: str, ending: str) -> tuple[list[Token], list[Token]]:
+    """Split the marks before and after the word of a SIMPLE_CHUNK."""
+    tokens = _add_breaks(list(_scan(f"{opening}word{ending}")))
+    return tokens[: len(opening)], tokens[len(opening) + 1 :]
 
 
 def _attach_dot(tokens: list[Token]) -> list[Token]:
@@ -176,7 +190,7 @@ def _scan(chunk: str) -> Iterator[Token]:
         if group == "invisible":
             continue
         if group == "word":
-            kind = _classify_word(fold_word(text))
+            kind = classify_word(fold_word(text))
         elif group == "stop":
             kind = Kind.QUESTION if text[-1] in "?？؟" else Kind.STOP
         elif group == "quote":
@@ -185,14 +199,15 @@ def _scan(chunk: str) -> Iterator[Token]:
             kind = _classify_mark(text, previous, chunk[match.end() : match.end() + 1])
         else:
             kind = _KINDS[group or ""]
-        previous = CUT if kind is Kind.GAP else Token(text, kind, spaced=previous is None)
+        previous = CUT if group == "control" else Token(text, kind, previous is None)
         yield previous
 
 
-def _classify_word(folded: str) -> Kind:
+def classify_word(folded: str) -> Kind:
+    """Tell a plain word from a number and from an identifier."""
     if folded.isalpha() or _PLAIN_WORD.fullmatch(folded):
         return word_kind(folded)
-    return Kind.NUMBER if _NUMBER.fullmatch(folded) else Kind.ODD
+    return Kind.NUMBER if folded.isdecimal() or _NUMBER.fullmatch(folded) else Kind.ODD
 
 
 def _classify_quote(mark: str, previous: Token | None, rest: str) -> Kind:
@@ -232,6 +247,3 @@ def _add_breaks(tokens: list[Token]) -> list[Token]:
 def join(tokens: Iterable[Token]) -> str:
     """Put tokens together as they were written."""
     return "".join(" " + token.text if token.spaced else token.text for token in tokens).strip()
-
-
-_SIMPLE_ENDINGS = {mark: _add_breaks(list(_scan(f"word{mark}")))[1:] for mark in ("", *",:.!?")}

@@ -34,7 +34,9 @@ def test_each_way_to_quote_pairs_up(marks):
     assert not is_balanced(WORDS.tokens(f"so {opener}one two, three"))
 
 
-@pytest.mark.parametrize("text", ["他说：“你好。”然后走了", "sie rief „»halt!« und ‚weg‘“.", "(»ja«) und „gut 😀“"])
+@pytest.mark.parametrize(
+    "text", ['צה"ל הודיע "כן"', "他说：“你好。”然后走了", "sie rief „»halt!« und ‚weg‘“.", "(»ja«) und „gut 😀“"]
+)
 def test_quotes_pair_up_inside_a_chunk(text):
     assert is_balanced(WORDS.tokens(text))
 
@@ -45,7 +47,13 @@ def test_quotes_pair_up_inside_a_chunk(text):
         *("ich kaufe z. B. Äpfel bzw. Birnen", "am 3. Mai um ca. 20 Uhr", "d.h. Hauptstr. 5 (ggf. Nr. 7)"),
         *("vi a la Sra. López en EE.UU. ayer", "chez Mme. Durand, av. Foch", "ho visto il Dott. Rossi ieri"),
         *("otetaan esim. Ville 5. päivä", "neem bijv. Jan mee", "vi tar t.ex. Lisa", "живу на ул. Мира, т. е. рядом"),
-        *("weź np. Adama", "bugün 3. Kat boş", "we flew to St. Louis with Ms. Lee and the dog"),
+        *(
+            "weź np. Adama",
+            "bugün 3. Kat boş",
+            "o godz. 5 w parku",
+            "maitoa ym. muuta",
+            "we flew to St. Louis with Ms. Lee and the dog",
+        ),
     ],
 )
 def test_an_abbreviation_or_ordinal_ends_no_sentence(text):

@@ -1,3 +1,4 @@
+import itertools
 import struct
 
 import pytest
@@ -135,3 +136,12 @@ def test_subwords_rejoin_exactly_and_share_endings():
     text = "Talossa ja autossa, İİ uusi."
     assert join(lexer.tokens(text)) == text
     assert any(token.kind is Kind.PIECE for token in lexer.tokens(text))
+
+
+def test_the_short_cut_for_simple_chunks_gives_what_the_scanner_does():
+    marks = ["", ":", *map("".join, itertools.product(',.!?)"”', repeat=2)), "...", '.")']
+    words = ["the", "Herons", "goin", "42", "b52", "8D", "oO", "Mr", "xD", "A1b2C3d4E5f6G7"]
+    for chunk in map("".join, itertools.product(["", "(", '"', "“"], words, marks)):
+        scanned = WORDS.phrase(f"\u200b{chunk}")  # the invisible character keeps it from being simple
+        assert WORDS.phrase(chunk) == scanned
+        assert derive(f"so {chunk}") == derive(f"so \u200b{chunk}")

@@ -76,8 +76,7 @@ _ENDS = f"{_SURE_WORDS} {_DOUBTFUL_WORDS} fi w".split() + [
     first + last for firsts, lasts in _SURE_PAIRS.items() for last in lasts.split() for first in ("", *firsts.split())
 ]
 _ASCII_ENDS = {word.encode() for word in _ENDS}
-_GLUED = re.compile(b"token|secret|pass")  # to a word before it, as in `githubToken=`
-_OTHER_ENDS = re.compile("|".join([_UNSPACED, "schlüssel", *filterfalse(str.isascii, _SURE_WORDS.split())]))
+_OTHER_ENDS = [*_UNSPACED.split("|"), "schlüssel", *filterfalse(str.isascii, _SURE_WORDS.split())]
 
 
 def credential_start(text: str) -> int | None:
@@ -98,10 +97,13 @@ def credential_start(text: str) -> int | None:
 
 
 def _find_labels(text: str) -> Iterable[re.Match[str]]:
-    letters = text.encode("ascii", "replace").translate(_ASCII_WORDS)
-    may_be_glued = letters.find(b"ssw") >= 0 or ((":" in text or "=" in text) and _GLUED.search(letters))
-    if may_be_glued or (not text.isascii() and _OTHER_ENDS.search(text.lower())):
+    lower = text.lower()
+    may_be_glued = "ssw" in lower or (  # to a word before it, as in `githubToken=`
+        (":" in text or "=" in text) and ("token" in lower or "secret" in lower or "pass" in lower)
+    )
+    if may_be_glued or (not text.isascii() and any(map(lower.__contains__, _OTHER_ENDS))):
         return _LABEL.finditer(text)
+    letters = text.encode("ascii", "replace").translate(_ASCII_WORDS)
     words = letters.split()
     if _ASCII_ENDS.isdisjoint(words):
         return ()
