@@ -106,3 +106,15 @@ def test_an_empty_file_is_an_error_unless_it_lies_in_a_folder(save, name, conten
     with pytest.raises(UnreadableFile, match="the file is empty"):
         read_all(save(content, name))
     assert len(read_all(save("<ann> hi\n", "b.log").parent)[0]) == 1
+
+
+def test_erasing_a_name_leaves_a_namesake_alone(save):
+    def write_export(count):
+        entry = {"type": "message", "from": "Ann", "date": "2022-03-18T14:00:00"}
+        entries = [entry | {"id": n, "from_id": f"user1000{n % 2}", "text": f"line {n}"} for n in range(count)]
+        return save({"name": "Choir", "type": "private_group", "id": 1, "messages": entries}, "result.json")
+
+    imported(write_export(2))
+    run("chat", "!forget Ann confirm")
+    imported(write_export(4))
+    assert [row["content"] for row in exported()] == ["line 1", "line 3"]

@@ -1,17 +1,20 @@
 """Stores messages, each of them once, if their authors allow it."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
-from bot.archive.db.connection import Db, fetch_column, insert_many, to_sql_list
+from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many, to_sql_list
 from bot.archive.tables import channels, meta, rows
+from bot.archive.tables.people import key_of
 from bot.archive.write import duplicates
 from bot.archive.write.admission import Admission
 from bot.archive.write.identity import Entry, compact_id, find_rows, identify
 from bot.errors import ArchiveError
-from bot.records import Message
+from bot.records import Message, Person
 
 _DAY_MS = 86_400_000
 
@@ -93,10 +96,21 @@ def _prefer_earlier_readings(db: Db, entries: list[Entry]) -> list[Entry]:
     stored = find_rows(db, earlier)
     admission, opt_in = Admission(db, [entry.message for entry in earlier], {}), meta.get_settings(db).opt_in
 
-    def is_known(entry: Entry) -> bool:
-        return identify(entry) in stored or not (opt_in or admission.admits(entry.message))
+    @cache
+    def find_first_time(author: str) -> float:
+        first = "SELECT min(sent_at) FROM authors a CROSS JOIN messages m ON m.author = a.id WHERE person = ?"
+        return fetch_value(db, first, key_of(Person(author))) or math.inf
 
-    return [entry.earlier if entry.earlier and is_known(entry.earlier) else entry for entry in entries]
+    def is_known(entry: Entry, now: Message) -> bool:
+        if identify(entry) in stored:
+            return True
+        if opt_in or admission.admits(entry.message):
+            return False
+        # From the time that `Ann (12345)` is stored apart, what `Ann` erases is not hers.
+        is_namesake = now.author.startswith(f"{entry.message.author} (")
+        return not (is_namesake and now.sent_at >= find_first_time(now.author))
+
+    return [one.earlier if one.earlier and is_known(one.earlier, one.message) else one for one in entries]
 
 
 def _drop_copies(db: Db, entries: list[Entry], outcome: Outcome) -> list[Entry]:
