@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from bot.importers.chat import (
     chat_exporter,
@@ -15,13 +16,15 @@ from bot.importers.chat import (
     slack,
     telegram,
 )
-from bot.importers.chat.logs import irc, line_app, twitch, whatsapp
-from bot.importers.chat.logs.reader import Layout
 from bot.importers.context import Context
 from bot.importers.documents import writeups
 from bot.importers.files import json_stream, tables
 from bot.importers.files.source import HEAD_CHARS, Source
+from bot.importers.markup import drop_colours
 from bot.records import Message
+
+if TYPE_CHECKING:
+    from bot.importers.chat.logs.reader import Layout
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,6 @@ _JSON_FORMATS = {
     Format("markov-discord", markov_discord.read): ("item.message",),
 }
 _JSON_ARRAY = Format("JSON array", jsonl.read_array)
-# A layout that could be taken for another comes before it.
-_LOG_LAYOUTS = (irc.LAYOUT, line_app.LAYOUT, irc.WEECHAT, twitch.JUSTLOG, twitch.LAYOUT, *whatsapp.LAYOUTS)
 
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|\}|$)')
 _NO_CONTENT = re.compile(r"\s*(?:\[\s*\]\s*)?")
@@ -89,7 +90,7 @@ _MARKDOWN_SUFFIXES = {".md", ".markdown"}
 _HTML_SUFFIXES = {".html", ".htm", ".xhtml"}
 
 
-def recognise(source: Source, pattern: Layout | None, is_named: bool) -> Format | Unknown:
+def recognise(source: Source, pattern: "Layout | None", is_named: bool) -> Format | Unknown:
     """Tell a file's format. The operator's pattern comes first, and has to fit a file that they named."""
     head, suffix = source.head, source.path.suffix.lower()
     if _is_binary(head):
@@ -97,7 +98,7 @@ def recognise(source: Source, pattern: Layout | None, is_named: bool) -> Format 
         return Unknown(cause, is_export=suffix in _DATA_SUFFIXES)
     if len(head) < HEAD_CHARS and _NO_CONTENT.fullmatch(head):
         return Unknown("the file is empty")
-    lines = [line for line in head.split("\n") if line.strip()]
+    lines = [line for line in drop_colours(head).split("\n") if line.strip()]
     if pattern and (is_named or suffix not in _DATA_SUFFIXES) and pattern.fits(lines):
         return Format(pattern.name, pattern.read)
     if pattern and is_named:
@@ -110,11 +111,7 @@ def recognise(source: Source, pattern: Layout | None, is_named: bool) -> Format 
         return Unknown("this chat was exported as a page for reading. Export it as JSON", is_export=True)
     if _HTML_START.match(head):
         return _HTML
-    if table := _recognise_table(head, suffix):
-        return table
-    if layout := next((layout for layout in _LOG_LAYOUTS if layout.fits(lines)), None):
-        return Format(layout.name, layout.read)
-    return _recognise_document(source, suffix)
+    return _recognise_table(head, suffix) or _recognise_log(lines) or _recognise_document(source, suffix)
 
 
 def is_named_as_document(source: Source) -> bool:
@@ -153,6 +150,14 @@ def _recognise_table(head: str, suffix: str) -> Format | None:
     if discord_package.CSV_COLUMNS.issubset(header.columns) and not header.pick(tables.AUTHOR_COLUMNS):
         return Format(_PACKAGE, discord_package.read_csv)
     return Format("CSV", plain_csv.read)
+
+
+def _recognise_log(lines: list[str]) -> Format | None:
+    from bot.importers.chat.logs import irc, line_app, twitch, whatsapp  # their patterns are slow to compile
+
+    # A layout that could be taken for another comes before it.
+    layouts = (irc.LAYOUT, line_app.LAYOUT, irc.WEECHAT, twitch.JUSTLOG, twitch.LAYOUT, *whatsapp.LAYOUTS)
+    return next((Format(layout.name, layout.read) for layout in layouts if layout.fits(lines)), None)
 
 
 def _recognise_document(source: Source, suffix: str) -> Format | Unknown:

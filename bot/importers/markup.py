@@ -6,9 +6,15 @@ _CODE_OR_STYLE = re.compile(
     r"```.+?```|`[^`\n]+`|https?://\S+|(?<![\w*~])([*~])(?=\S)([^*~\n]+)(?<=\S)\1(?![\w*~])", re.DOTALL
 )
 _WORDS_OF_LINE = re.compile(r"\S(?:.*\S)?")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 # Stands where code was taken out. The tokeniser reads a code block as a cut, and joins no words across it.
 OMISSION = "```…```"
+
+
+def drop_colours(text: str) -> str:
+    """Drop the colour codes of a log that was saved from a terminal."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def spoiler(text: str) -> str:

@@ -11,7 +11,6 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from bot.importers import formats
-from bot.importers.chat.logs import user_pattern
 from bot.importers.context import BLANK, OVERSIZED, Context
 from bot.importers.files import containers
 from bot.importers.files.containers import FoundFile
@@ -29,7 +28,11 @@ class Reading:
     def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
         self._context = Context(options)
         self._codec = options.find_codec()
-        self._pattern = None if options.pattern is None else user_pattern.make_layout(options.pattern)
+        self._pattern = None
+        if options.pattern is not None:
+            from bot.importers.chat.logs.user_pattern import make_layout
+
+            self._pattern = make_layout(options.pattern)
         self._files = {}
         for path in paths:
             with _naming_in_errors(path):

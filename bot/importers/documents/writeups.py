@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from bot.importers.chat.logs.unknown import looks_like_chat
-from bot.importers.chat.logs.user_pattern import EXAMPLE
 from bot.importers.context import Context
 from bot.importers.documents import paragraphs
 from bot.importers.files.source import HEAD_CHARS, MAX_RECORD_CHARS, TOO_LONG, Source
@@ -67,6 +65,9 @@ def _read_whole(source: Source) -> str:
 
 
 def _refuse_chat(source: Source, context: Context, text: str) -> None:
+    from bot.importers.chat.logs.unknown import looks_like_chat
+    from bot.importers.chat.logs.user_pattern import EXAMPLE
+
     if not context.options.prose and looks_like_chat(text[:HEAD_CHARS]):
         cause = "this looks like a chat log in an unknown layout. Export it as JSON, or describe its lines, as in "
         raise source.error("", f"{cause}--pattern '{EXAMPLE}'. If it is no chat, add --prose")

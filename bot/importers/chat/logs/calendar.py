@@ -22,13 +22,14 @@ _NO_DAY = "with times but no day in it or in its name, imported undated"
 _NEW_DAY = re.compile(
     r"\W{0,40}+(?:(?:Start logging at|Log started:|(?:Day|Date) changed to) )?(?:[^\W\d]{2,9}\.?,? )??"
     rf"(?P<date>{NUMERIC_DATE}|{SPELT_DATE}|\d{{4}}[年년] ?\d\d?[月월] ?\d\d?[日일])"
-    r"(?: \d\d:\d\d:\d\d ?(?P<zone>.{0,40})|\W{0,3}[^\W\d]{0,13}\W{0,40})\s*+$"
+    r"(?: \d\d:\d\d:\d\d ?.{0,40}|\W{0,3}[^\W\d]{0,13}\W{0,40})\s*+$"
 )
+_ZONE = re.compile(r" \d\d:\d\d:\d\d ?(.+)")  # in such a line
 _TIME_OF_DAY = re.compile(
     rf"(?:(?P<day>{MONTH} [ \d]\d),?[ T]{{1,2}})?(?:(?P<before>{PERIOD})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
     rf"(?::(?P<second>\d\d)(?:\.\d+)?)?(?:\s?(?P<after>{PERIOD}))?(?:Z| ?[+-]\d\d:?\d\d)?"
 )
-_HOUR, _HALF_DAY, _DAY = timedelta(hours=1), timedelta(hours=12), timedelta(days=1)
+_HOUR, _HALF_DAY, _DAY = 3600, 43_200, 86_400  # in seconds
 
 
 def find_day(line: str) -> str:
@@ -45,7 +46,7 @@ class Calendar:
         self._settle_order = cache(settle_order)
         self._zone: tzinfo = context.zone
         self._day: datetime | None = None
-        self._last = timedelta()
+        self._last = 0  # seconds into that day
         self._seen_24_hours = False
         self.earlier: Calendar | None = None  # as 0.1.0 kept it, which knew only IRC_NEW_DAY
         for name in ("/".join(source.path.parts[-4:]), source.path.name):  # the file's own name has the last word
@@ -78,14 +79,10 @@ class Calendar:
         self._follow_irc(stamp, text)
         if day := find_day(text):
             self.earlier = self.earlier or copy(self)
-            self._open_day(day, self._find_order(day))
-            if (
-                (found := _NEW_DAY.match(text.replace("\xa0", " ")))
-                and found["zone"]
-                and self._context.options.timezone == "UTC"
-            ):
+            if (zone := _ZONE.search(text)) and self._context.options.timezone == "UTC":
                 with suppress(ValueError):
-                    self._zone = dates.parse_moment(f"2000-01-01 00:00 {found['zone']}", None).tzinfo or self._zone
+                    self._zone = dates.parse_moment(f"2000-01-01 00:00 {zone[1]}", None).tzinfo or self._zone
+            self._open_day(day, self._find_order(day))
 
     def _follow_irc(self, stamp: str | None, text: str) -> None:
         if stamp and (clock := _TIME_OF_DAY.fullmatch(stamp)):
@@ -97,7 +94,7 @@ class Calendar:
         # A line in a language that the parser lacks leaves the day to be counted from midnights.
         with suppress(ValueError):
             opened = dates.parse_moment(spelling, order)
-            self._day, self._last = datetime(opened.year, opened.month, opened.day), timedelta()
+            self._day, self._last = datetime(opened.year, opened.month, opened.day, tzinfo=self._zone), 0
 
     def _advance(self, clock: re.Match[str]) -> int:
         day, before, hours, minutes, seconds, after = clock.groups("")
@@ -106,13 +103,15 @@ class Calendar:
             self._open_day(f"{day} {self._day.year + new_year}")
         if self._day is None:
             return 0
-        hour = to_24_hours(int(hours), before or after)
-        time = timedelta(0, (hour * 60 + int(minutes)) * 60 + int(seconds or 0))
-        self._seen_24_hours |= hour == 0 or hour > 12 or bool(before or after)
+        period = before or after
+        hour = to_24_hours(int(hours), period) if period else int(hours)
+        time = (hour * 60 + int(minutes)) * 60 + int(seconds or 0)
+        if period or not 0 < hour <= 12:
+            self._seen_24_hours = True
         if self._last - time > _HOUR:  # further than the end of summer time goes back
-            self._day += _HALF_DAY if not self._seen_24_hours and self._last >= _HALF_DAY else _DAY
+            self._day += timedelta(0, _HALF_DAY if not self._seen_24_hours and self._last >= _HALF_DAY else _DAY)
         self._last = time
-        return dates.to_ms(self._day + time, self._zone)
+        return int((self._day + timedelta(0, time)).timestamp()) * 1000
 
     def _find_order(self, stamp: str) -> str | None:
         year_first = stamp[:4].isdecimal()

@@ -14,21 +14,23 @@ _STAMP = (
     r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?:Z| ?[+-]\d\d:?\d\d)?)[\])]?"
 )
 _MODE = "[~&@%+!]?"
-_LINE = re.compile(rf"(?:{_STAMP})?+(?:\s{{0,20}}< {{0,20}}{_MODE}(?P<author>[^\s<>]{{1,64}}) ?>(?:\s|$))?(?P<text>.*)")
+_LINE = re.compile(
+    rf"(?:{_STAMP})?+(?:\s{{0,20}}< {{0,20}}{_MODE}(?P<author>(?!\d+:\d)[^\s<>]{{1,64}}) ?>(?:\s|$))?(?P<text>.*)"
+)
 _WEECHAT_LINE = re.compile(rf"(?:(?:{_STAMP})(?:\t{_MODE}(?P<author>(?![-<=*\s])[^\t]{{1,64}})(?:\t|$))?)?(?P<text>.*)")
 _ACTED = re.compile(r"\s+(?:\*[ \t]|Action: )")
 _EVENT = re.compile(r"\s{0,20}(?:-!-|\*{3,4}|===|-->|<--|-[=@]-|--|=!=|-\S{1,80}-)[ \t]")
 _NAMED_WITH_COLON = re.compile(r"[^:]{1,40}: ")
 
 _COLOUR = r"\x03(?:\d\d?(?:,\d\d?)?)?"
-_FORMATTING = re.compile(rf"{_COLOUR}|\x04[0-9a-fA-F]{{6}}|\x1b\[[\d;]*m|[\x01-\x08\x0e-\x1f]")
+_FORMATTING = re.compile(rf"{_COLOUR}|\x04[0-9a-fA-F]{{6}}|[\x01-\x08\x0e-\x1f]")
 # Text in its background's colour is how IRC hides a spoiler.
 _HIDDEN = re.compile(r"\x030?(\d\d?),0?\1(?!\d)([^\x03\x0f]*)")
 _MONOSPACE = re.compile(r"\x11([^\x11\x0f]*)\x11?")
 
 
 def _parse(pattern: re.Pattern[str], line: str) -> Entry | None:
-    if not line.replace("\t", "").isprintable():
+    if not line.isprintable() and _FORMATTING.search(line):
         line = _HIDDEN.sub(lambda found: markup.spoiler(found[2]), line)
         line = _MONOSPACE.sub(lambda found: markup.inline_code(found[1]), line)
         line = _FORMATTING.sub("", line)
@@ -41,7 +43,7 @@ def _parse(pattern: re.Pattern[str], line: str) -> Entry | None:
 def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
     """Whether half of the lines are IRC's, and some of them could be nothing else."""
     entries = [entry for line in lines if (entry := _parse(pattern, line))]
-    said = sum(entry.author is not None for entry in entries)
+    said = sum(entry.author is not None and not entry.author.endswith(":") for entry in entries)
     others = [entry for entry in entries if entry.author is None]
     marked = [one for one in others if one.skipped or _EVENT.match(one.text) or IRC_NEW_DAY.match(one.text)]
     if not said:  # a day on which nobody spoke

@@ -12,6 +12,7 @@ from bot.importers import dates
 from bot.importers.chat.logs.calendar import DATE_IN_NAME, Calendar, find_day
 from bot.importers.context import NOTICE, Context, drop_copy_mark
 from bot.importers.files.source import Source
+from bot.importers.markup import drop_colours
 from bot.records import MAX_MESSAGE_CHARS, Message
 
 _BEFORE_FIRST = "line before the first message"
@@ -87,7 +88,7 @@ class Layout:
         entry, start = None, 0
         for number, line in enumerate(source.read_lines(errors=errors), 1):
             try:
-                started = parse(line)
+                started = parse(line := drop_colours(line) if "\x1b" in line else line)
             except ValueError as error:
                 raise source.error(f"line {number}", error) from error
             if started:

@@ -27,6 +27,7 @@ _UNKNOWN_TIME = (
     "a space before it. Otherwise describe the layout with --pattern or, from WhatsApp, export on a 24-hour clock"
 )
 _NAME_END = re.compile(r":(?:\s|$)")
+_TAG_BEFORE_NAME = re.compile(r"(?:\[[^\]]*\]|\([^)]*\)|#\S+|[<>]+) [^:]")  # another program's channel or arrow
 _QUOTE = re.compile('["“”„«»]')
 _FILE_NAME = re.compile(r".*\.\w{2,5}(?: •)?")
 _CHAT_NAME = re.compile(r"WhatsApp[ -]Chat (?:with|mit|-) (.+)")
@@ -70,8 +71,12 @@ def _to_common_era(stamp: str) -> str:
 def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
     visible = [_INVISIBLE.sub("", line) for line in lines]
     starts = [bool(pattern.match(line) or (pattern is _HEADER and _HEADER_SHAPE.match(line))) for line in visible]
-    if pattern is _OLD_HEADER and not any(entry and entry.author for entry in map(partial(_parse, pattern), lines)):
-        return False  # a diary
+    rests = [line[header.end() :] for line in visible if (header := pattern.match(line))]
+    named = list(filter(_NAME_END.search, rests))
+    if rests and not named and (pattern is _OLD_HEADER or len(rests) < len(lines)):
+        return False  # a diary, or names on lines of their own; but a new group has only notices
+    if named and all(map(_TAG_BEFORE_NAME.match, named)):
+        return False
     return starts[0] or (any(starts[:8]) and sum(starts) * 3 >= len(starts))
 
 

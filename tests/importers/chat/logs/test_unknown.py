@@ -30,6 +30,23 @@ LAYOUTS = [
     "**{name}** _(2024-03-14 20:0{n})_\n\n{text}\n",
     "From: {name}\nDate: Thu, 14 Mar 2024 20:0{n}:09 +0100\nSubject: pond\n\n{text}\n",
     "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{name}: {text}\n",
+    "jeu. 14 mars 2024 à 20h0{n} - {name} : {text}",
+    "to 14. maalisk. 2024 klo 20.0{n}.09 - {name}: {text}",
+    "2024年3月14日(木) 20時0{n}分 {name}：{text}",
+    "الخميس، ١٤ مارس ٢٠٢٤، ٢٠:٠٥:٠٩ - {name}: {text}",
+    "{name} — heute um 20:0{n} Uhr\n{text}",
+    "{name} • {n}h ago\n{text}",
+    "Mar 14, 2024 - {name}: {text}",
+    "{name}: {text} (20:0{n})",
+    "{name},2024-03-14 20:0{n},{text}",
+    "00:00:1{n}.123,00:00:1{n}.999\n{name}: {text}\n",
+    "\x1b[34m{name}\x1b[0m (\x1b[2m20:0{n}\x1b[0m): {text}",
+    # These come close to IRC's and WhatsApp's layouts.
+    '<20:0{n}:09> "{name}": {text}',
+    "00:1{n}:09\t{name}:\t{text}",
+    "[3/14/2024 8:0{n} PM] {name}\n{text}\n",
+    "[2024-03-14 20:0{n}:09] [general] {name}: {text}",
+    "[14.3.2024, 20:0{n}] <<< {name}: {text}",
 ]
 PARAGRAPH = "We walked down to the water and waited for the light to change, which took much of the morning. " * 5
 PROSE = [
@@ -41,6 +58,15 @@ PROSE = [
     f"{PARAGRAPH}\n\nShe wrote:\n\n20:00 wren: it is back\n20:01 tobin: oh no\n\n{PARAGRAPH * 3}",
     '"Hello", she said.\n[Exit, pursued by a heron.]',
     "[[Pond]] is a page. x = {a} is a set.",
+    "pond (1.1) stable\n\n  * Add a net.\n\n -- Wren <wren@example.org>  Thu, 14 Mar 2024 20:00:09 +0100\n\n" * 4,
+    "2024-03-14 Fixed: the net\n2024-03-13 Added: a net\n" * 3,
+    "2024-03-14 v1.2: a net\n2024-03-13 v1.1: a pond\n",
+    "Side A\n\n1. Heron Blues (3:45)\n2. Goldfish (4:10)\n3. The Net (2:58)\n",
+    "Monday: 9:00 - 17:00\nTuesday: 9:00 - 17:00\n",
+    "Date: 14 March 2024\nStart: 19:30\nEnd: 21:00\nPresent: Wren, Tobin\n",
+    "INT. KITCHEN - 6:30 AM\n\nWREN\nUp.\n\nEXT. POND - 6:40 AM\n\nTOBIN\nNo.\n\n" * 2,
+    "".join(f"March 1{day}, 2024, 9:30 pm\n\nDear diary\nIt rained all day long.\n\n" for day in range(4)),
+    "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}.\n\n" for n, text in enumerate(TEXTS)),
 ]
 
 
@@ -86,3 +112,8 @@ def test_prose_with_times_in_it_is_still_prose(read, text):
 
 def test_the_operator_has_the_last_word(read):
     assert read(write_chat(LAYOUTS[1]), prose=True)[0].kind == "document"
+
+
+@pytest.mark.parametrize("layout", ["14/03/2024, 20:0{n} - {name}: {text}", "[20:0{n}:00] {name}: {text}"])
+def test_colour_codes_around_a_known_layout_change_nothing(read, layout):
+    assert read(write_chat(f"\x1b[1;32m{layout}\x1b[0m")) == read(write_chat(layout))
