@@ -11,6 +11,9 @@ RUN /opt/ramblebot/bin/pip install --no-cache-dir --only-binary :all: "/source[c
     || echo "This image has no critic."
 
 FROM python:3.13-slim
+# For emoji, and for names and words in other scripts, in pictures.
+RUN apt-get update && apt-get install -y --no-install-recommends fonts-noto-core fonts-wqy-microhei fonts-symbola \
+    && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home ramblebot && install -d -o ramblebot -m 700 /data /backup
 COPY --from=build /opt/ramblebot /opt/ramblebot
 # SQLite rewrites an archive through a temporary file, which has to fit on the volume and should not leave it.
