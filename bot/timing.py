@@ -46,26 +46,28 @@ def _pattern(source: str) -> re.Pattern[str]:
 _UNIT = r"(?:w(?:eeks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)"
 _NUMBER = r"\d{1,12}(?:\.\d{1,6})?"
 _AMOUNT = _pattern(rf"({_NUMBER})\s*({_UNIT})")
-_UP_TO = r"\s*(?:[-–]|to)\s*"
+_UP_TO = r"\s*(?:[-–]|to|through|thru)\s*"
 _RANGE_START = _pattern(rf"(?:(?P<number>{_NUMBER})|(?P<length>(?:{_AMOUNT.pattern}\s*)+?)){_UP_TO}(?=\d)")
 _DURATION = _pattern(rf"(?:{_AMOUNT.pattern}(?:\s*{_AMOUNT.pattern})*|(?P<one>week|day|hour|minute|second))(?!\S)")
-_EVERY = _pattern(r"every(?:\s+|$)")
+_EVERY = _pattern(r"(?:every|each)(?:\s+|$)")
 _PERIOD = _pattern(r"(hourly|daily|weekly)(?:\s+|$)")
 _MEANT_AS_CLOCK = _pattern(r"at\b|\d|noon\b|midnight\b")
-_DAILY = _pattern(rf"(?:daily|every\s+day)\s+(?={_MEANT_AS_CLOCK.pattern})")
+_DAILY = _pattern(rf"(?:daily|(?:every|each)\s*day),?\s+(?={_MEANT_AS_CLOCK.pattern})")
 _DAY = r"(?:weekday|weekend|(?:sun|mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?)(?:day)?)s?"
 _DAY_RANGE = _pattern(rf"({_DAY})(?:{_UP_TO}({_DAY}))?\b")
 _ON_DAYS = _pattern(
-    r"(?:(?:weekly|every\s+week|every)\s+)?(?:on\s+)?"
-    rf"(?P<days>{_DAY_RANGE.pattern}(?:(?:[\s,&]|and\b)+{_DAY_RANGE.pattern})*),?(?:\s+|$)"
+    r"(?:(?:weekly|every\s+week|every|each)\s+)?(?:on\s+)?"
+    rf"(?P<days>{_DAY_RANGE.pattern}(?:(?:[\s,&/]|and\b)+{_DAY_RANGE.pattern})*),?(?:\s+|$)"
 )
-_CLOCK = _pattern(r"(?:at\s+)?(?:(\d{1,2})(?::([0-5]\d))?(?:\s*([ap])m)?|(noon|midnight))(?!\S)")
+_ORDINAL = rf"second\s+(?:{_DAY}|day|week|hour)\b|\d+(?:st|nd|rd|th)\b"  # "every second day" is no gap in seconds
+_CLOCK = _pattern(r"(?:at\s+)?(?:(\d{1,2})(?:[:.h]([0-5]\d))?(?:\s*([ap])\.?m\.?)?|(noon|midnight))(?!\S)")
+_MEANT_AS_GAP = _pattern(rf"(?!{_ORDINAL})(?:\d|week|day|hour|minute|second|$)")
 _CRON = _pattern(r"cron(?![a-z])\s*|(?=@[a-z])")
 _QUOTES = "\"'`“”„‘’«»"
 _FIELDS = _pattern(rf"[{_QUOTES}]([^{_QUOTES}]*)[{_QUOTES}]|(@\w+|\S+(?:\s+\S+){{4}})")
 _MEANT_AS_ZONE = _pattern(r"[a-z]+/\S*|(?:utc|gmt)?[+-]\d\S*|[ecmp][sd]?t|[bij]st|[acew]e[sd]t")
 
-_HOW_TO_TIME = (
+HOW_TO_TIME = (
     "Say when, like `hourly`, `every 6h`, `every 2-6h`, `daily 09:00 Europe/Berlin`, `every monday 09:00`, "
     '`weekdays 17:30` or `cron "0 9 1 * *"`.'
 )
@@ -194,9 +196,11 @@ def _take_interval(text: str, now: datetime, min_seconds: float) -> tuple[Timing
     if period := _PERIOD.match(text):
         least, most, rest = _PERIOD_SECONDS[period[1].lower()], 0, text[period.end() :]
     elif every := _EVERY.match(text):
+        if not _MEANT_AS_GAP.match(text, every.end()):
+            raise Refusal(HOW_TO_TIME)
         least, most, rest = _take_gap(text[every.end() :])
     else:
-        raise Refusal(_HOW_TO_TIME)
+        raise Refusal(HOW_TO_TIME)
     if _MEANT_AS_CLOCK.match(rest):
         raise Refusal("A time of day needs its days, like `daily 09:00` or `every monday 09:00`.")
     if least < min_seconds:

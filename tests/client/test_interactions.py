@@ -145,3 +145,10 @@ async def test_a_quiz_takes_one_guess_each_and_reveals(server):
     reveal = await server.manage("!quiz reveal")
     assert f"**{right}**. 1 of 2 got it: ada." in reveal.text
     assert "over" in (await server.manage("!quiz 1")).text
+
+
+@pytest.mark.parametrize("when", ["every 6h on weekdays", "daily 09:00 and 21:00", "daily at 5 in the evening"])
+async def test_a_time_that_is_understood_only_in_part_is_refused(server, when):
+    assert "only as far as" in (await server.slash(server.manager, "schedule", when=when, command="quiz")).text
+    assert "I understood the time as" in (await server.manage(f"!schedule {when} quiz")).text
+    assert "no schedules" in (await server.manage("!schedules")).text

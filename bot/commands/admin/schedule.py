@@ -21,7 +21,7 @@ from bot.framework.resolve.channels import find_channels_or_categories
 from bot.framework.services.trial import try_out
 from bot.remix.select.titles import find_channel_rows
 from bot.text.display import escape_markdown
-from bot.timing import parse_timing
+from bot.timing import HOW_TO_TIME, Timing, parse_timing
 
 MAX_SCHEDULES = 25
 
@@ -45,9 +45,12 @@ async def schedule(request: Request) -> Reply:
     )
     named = _CHANNEL_FIRST.match(rest)
     channel = request.get("channel") or (named[1] if named else "here")
-    command = request.get("command") or rest[named.end() if named else 0 :].strip()
+    rest = rest[named.end() if named else 0 :].strip()
+    if rest and request.get("command"):  # or `6h on weekdays` would pass for `6h`
+        raise Refusal(f"I understood the time only as far as `{timing.describe()}`. {HOW_TO_TIME}")
+    command = request.get("command") or rest
     target, channel_id = await _find_target(request, channel)
-    line, invocation = _check_command(request, command)
+    line, invocation = _check_command(request, command, timing)
     if len(await archive.read(schedules.list_schedules)) >= MAX_SCHEDULES:
         raise Refusal(
             f"A server can have {MAX_SCHEDULES} schedules. Remove one with {request.format_command('unschedule')}."
@@ -129,7 +132,7 @@ def _find_stored_id(request: Request, view: View, name: str) -> int | None:
     raise Refusal(f"This archive has no such channel. {request.format_command('status')} lists them.")
 
 
-def _check_command(request: Request, text: str) -> tuple[str, Invocation]:
+def _check_command(request: Request, text: str, timing: Timing) -> tuple[str, Invocation]:
     """Return the command without its prefix, and parsed. A mistake is refused now, not at three in the morning."""
     commands = request.commands
     text = text[1:].removesuffix('"') if text.startswith('"') else text
@@ -137,7 +140,8 @@ def _check_command(request: Request, text: str) -> tuple[str, Invocation]:
     invocation, found = parse_line(line, commands), find_command(line, commands)
     if not (invocation and found and commands[invocation.name].schedulable):
         known = format_list(f"`{command.name}`" for command in commands.values() if command.schedulable)
-        raise Refusal(f"After the time and any #channel, I can schedule remixes by {known}.")
+        understood = f"I understood the time as `{timing.describe()}`."
+        raise Refusal(f"{understood} After it and any #channel, I can schedule remixes by {known}.")
     if invocation.mistake:
         raise Refusal(invocation.mistake)
     command, arguments = found
