@@ -37,6 +37,7 @@ USUAL_WINDOWS = 64
 _SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
 _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
+_DEAREST_EXACT_COUNT, _COUNTED_SAMPLE_ROWS = 120_000, 25_000
 _PILOT_ROWS = 20_000
 _LEAST_BUDGET_FOR_BLOCKS = 100_000  # a smaller sample would come from too few of them
 _GOLDEN_STEP = 40_503  # in 65,536ths: multiples of it are spread evenly, however few are taken
@@ -67,6 +68,13 @@ class Sample(NamedTuple):
     @property
     def whole(self) -> bool:
         return self.share == 1
+
+
+class Counts(NamedTuple):
+    """How many messages each person has in this share of the archive."""
+
+    by_person: dict[PersonKey, int]
+    share: float = 1
 
 
 class _Source(NamedTuple):
@@ -161,15 +169,22 @@ class Query:
         """Count the matching messages, up to a limit."""
         return self._count(self._select(self._choose_source()), limit - 1) if self._most_tokens else 0
 
-    def count_by_person(self) -> dict[PersonKey, int]:
-        """Count the matching messages of each of the selection's people who has any."""
+    def count_by_person(self, may_sample: bool) -> Counts:
+        """Count the matching messages of each of the selection's people who has any, or those in a sample of rows."""
         if not self._most_tokens:
-            return {}
-        counts = f"SELECT m.author AS id, count(*) AS number FROM {self._select(self._choose_source())} GROUP BY 1"
+            return Counts({})
+        share, found = 1.0, ""
+        table = _Source(self._rows, self._rows, "messages m NOT INDEXED", f"+{self._authors}")
         if self._totals_are_exact:
             counts = f"SELECT id, messages AS number FROM authors WHERE id IN {self._author_rows} AND messages"
+        elif (source := self._choose_source()).cost > _DEAREST_EXACT_COUNT and may_sample and not self._match:
+            share = _COUNTED_SAMPLE_ROWS / self._rows
+            found = ",".join(filter(None, self._total_windows("group_concat(m.author)", table, share, phase=0.5)))
+            counts = "SELECT value AS id, count(*) AS number FROM json_each(:found) GROUP BY 1"
+        else:
+            counts = f"SELECT m.author AS id, count(*) AS number FROM {self._select(source)} GROUP BY 1"
         query = f"SELECT person, sum(number) FROM ({counts}) CROSS JOIN authors USING (id) GROUP BY person"
-        return dict(self._db.execute(query, {"match": self._match}).fetchall())
+        return Counts(dict(self._db.execute(query, {"match": self._match, "found": f"[{found}]"}).fetchall()), share)
 
     def list_newest(self, limit: int, latest_time: int | None = None) -> list[list[int]]:
         """List the latest messages, oldest first, each as its time, its row and its author's row."""

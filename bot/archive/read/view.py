@@ -15,7 +15,7 @@ from bot.archive.db.connection import Db, fetch_column, fetch_rows, fetch_value,
 from bot.archive.read import export
 from bot.archive.read.answers import Answer, find_answers
 from bot.archive.read.read_set import Quoted, ReadSet
-from bot.archive.read.selection import USUAL_WINDOWS, Query, Sample, Selection, write_channel_test
+from bot.archive.read.selection import USUAL_WINDOWS, Counts, Query, Sample, Selection, write_channel_test
 from bot.archive.read.withheld import NOTHING, Withheld
 from bot.archive.tables import consents, meta, people, post_sources, search
 from bot.archive.tables.channels import Channel, list_channels
@@ -32,6 +32,7 @@ Audience = Callable[[Channel], bool]  # may this channel's text be shown to thos
 
 _LAST_CHARACTER = "\U0010ffff"
 _MOST_TERMS = 2000
+_COUNTING_WINDOWS = 1024  # people write in bursts, which a few wide windows would miss
 _NO_LIMIT = -1
 _GONE = Quoted(0, None)  # stands for a quoted message that could no longer be read
 
@@ -146,8 +147,8 @@ class View:
         return self._build_query(selection).count(limit)
 
     @_one_read
-    def count_by_person(self, selection: Selection) -> dict[PersonKey, int]:
-        return self._build_query(selection).count_by_person()
+    def count_by_person(self, selection: Selection, may_sample: bool = False) -> Counts:
+        return self._build_query(selection, _COUNTING_WINDOWS).count_by_person(may_sample)
 
     @_one_read
     def count_by_channel(self) -> dict[int, int]:

@@ -63,7 +63,7 @@ async def show_trend(request: Request) -> Reply:
     return Reply(
         "\n".join([*lines, _summarise(uses, timeline)]),
         label=f"Who says **{word if is_named_emoji(word) and len(tokens) == 1 else escape_markdown(word)}** most?",
-        note="Estimated from a sample." if uses.weight > 1 else "",
+        note="Estimated from a sample." if uses.weight > 1 or any(share.is_estimate for share in shares) else "",
         files=(Attachment("trend.png", partial(draw_timeline, word, *timeline)),) if timeline else (),
         remixed=True,
         subjects=tuple(named),

@@ -61,6 +61,30 @@ async def test_a_longer_history_is_counted_by_longer_periods(operator, days, pea
     assert f"peaked {peak}." in await operator.ask("!trend tea")
 
 
+async def test_a_quiet_member_can_lead_however_many_use_the_word_more(operator):
+    for number in range(45):
+        await operator.add("tea", "tea?", "tea!", *["hello"] * 9, author=f"loud{number}")
+    await operator.add("tea", "tea?", *["hello"] * 5, author="quiet")
+    assert (await operator.ask("!trend tea")).startswith("1\\. **quiet**: 29%")
+
+
+@pytest.mark.parametrize("word", ["$5", "5%", "#5"])
+async def test_a_sign_is_part_of_the_word(operator, word):
+    await operator.add("only $5", "up 5% now", "he is #5", "just 5 more")
+    assert "It is in 1 message," in await operator.ask(f"!trend {word}")
+
+
+async def test_in_a_large_history_the_totals_of_quiet_people_are_still_exact(operator, monkeypatch):
+    monkeypatch.setattr("bot.archive.read.selection._DEAREST_EXACT_COUNT", 1000)
+    monkeypatch.setattr("bot.archive.read.selection._COUNTED_SAMPLE_ROWS", 600)
+    monkeypatch.setattr("bot.archive.read.view._COUNTING_WINDOWS", 24)
+    await operator.add(*["tea"] * 30, *["hello"] * 2970, author="ada")
+    await operator.add(*["tea"] * 6, *["hello"] * 54, author="bob")
+    reply = await operator.say("!trend tea after:2001")
+    assert "**bob**: 10% of their messages (6 of 60)" in reply.text and "sample" in reply.note
+    assert 2700 < int(re.search(r"\(30 of ([\d,]+)", reply.text)[1].replace(",", "")) < 3300
+
+
 async def test_messages_without_times_get_no_plot(operator):
     await operator.add("tea", "tea again", sent_at=0)
     reply = await operator.say("!trend tea")
