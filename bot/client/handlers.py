@@ -108,7 +108,7 @@ class Handlers:
         elif again := decode_again(custom_id):
             await self._repeat(context, interaction, custom_id, again)
         elif pressable is None:
-            await _retire_button(interaction, custom_id, "That button has expired. Give the command again.")
+            await self._retire_button(interaction, custom_id, "That button has expired. Give the command again.")
         elif pressable.only_for not in (None, interaction.user.id):
             await turn_away(interaction, "That button is for the person who asked.")
         else:
@@ -128,7 +128,9 @@ class Handlers:
         if invocation := await read_again(context, again):
             await self._run(context, interaction, invocation, message_id=again)
         else:
-            await _retire_button(interaction, custom_id, "The message that asked for this is gone or out of my reach.")
+            await self._retire_button(
+                interaction, custom_id, "The message that asked for this is gone or out of my reach."
+            )
 
     async def _run(
         self,
@@ -144,7 +146,7 @@ class Handlers:
         wait = self._count_use(request, interaction.user.id)
         if uses_up and not wait:
             del self.delivery.post_builder.pressable[uses_up]
-            await _drop_button(interaction, uses_up)
+            await self._drop_button(interaction, uses_up)
         responder = Responder(interaction)
         # Drawing a plot and posting by webhook take time too, so delivery is inside.
         async with responder.deferring_if_slow(privately=privately or COMMANDS[invocation.name].private):
@@ -168,6 +170,21 @@ class Handlers:
             who = (request.guild_id, request.asker.person.id)
             self._cooldown.refund(who, request.cooldown_seconds, time.monotonic())
         return reply
+
+    async def _retire_button(self, interaction: discord.Interaction, custom_id: str, reason: str) -> None:
+        await self._drop_button(interaction, custom_id)
+        await turn_away(interaction, reason)
+
+    async def _drop_button(self, interaction: discord.Interaction, custom_id: str) -> None:
+        """Answer a press by taking the button, and any that have expired, off its post. Follow-ups may come."""
+        if interaction.message:
+            view = discord.ui.View.from_message(interaction.message, timeout=None)
+            for item in view.children:
+                own_id = getattr(item, "custom_id", None) or ""
+                if own_id == custom_id or self.delivery.post_builder.has_expired(own_id):
+                    view.remove_item(item)
+            view.stop()
+            await interaction.response.edit_message(view=view)
 
     def _count_use(self, request: Request, user_id: int) -> Wait | None:
         """Count a command against its asker's cooldown. Managing is never held up."""
@@ -217,19 +234,3 @@ async def _remove(context: ChannelContext, interaction: discord.Interaction, is_
     if set(stretches) & set(memory.last_trace.get(channel_id, ())):
         del memory.last_trace[channel_id]
     await interaction.delete_original_response()
-
-
-async def _retire_button(interaction: discord.Interaction, custom_id: str, reason: str) -> None:
-    await _drop_button(interaction, custom_id)
-    await turn_away(interaction, reason)
-
-
-async def _drop_button(interaction: discord.Interaction, custom_id: str) -> None:
-    """Answer a press by taking the button off its post, which works for a private post too. Follow-ups may come."""
-    if interaction.message:
-        view = discord.ui.View.from_message(interaction.message, timeout=None)
-        for item in view.children:
-            if getattr(item, "custom_id", None) == custom_id:
-                view.remove_item(item)
-        view.stop()
-        await interaction.response.edit_message(view=view)

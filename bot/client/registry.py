@@ -106,10 +106,13 @@ class GuildRegistry:
                 return
 
     async def pause(self) -> None:
-        """Start no more scheduled posts or scans."""
+        """Start no more scheduled posts or scans, and reveal the quiz rounds, which would not outlast the process."""
         if self.scheduler.jobs.running:
             self.scheduler.jobs.pause()
-        await asyncio.gather(*(session.history.stop() for session in self._sessions.values()))
+        for memory in self._memories.values():
+            memory.quizzes.end_early()
+        scans = [session.history.stop() for session in self._sessions.values()]
+        await asyncio.gather(*scans, self._delivery.live_posts.wait_for_edits())
 
     async def close(self) -> None:
         if self.scheduler.jobs.running:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+import regex
 from cachetools import LRUCache
 
 from bot.archive.tables.people import PersonKey
@@ -14,10 +15,15 @@ from bot.framework.formatting import strip_markdown
 from bot.games.questions import Question
 from bot.records import Person
 from bot.remix.result import Stretch
+from bot.text.kinds import FUNCTION_WORDS, word_kind
 from bot.text.mentions import MentionKind, parse_id
 from bot.text.tokens import fold
 
 _MOST_KEPT = 200
+_LONGEST_REMARK = 6  # words, as in "that has to be Ada lol"
+_WORD = regex.compile(r"<@!?\d+>|\w+")
+_DENIAL = regex.compile(r"\b(?:not|no|never|nah|cannot|who|why|how|what|(?:is|ai|ca|do|was)nt)\b|n['’]t\b")
+_REAL_OR_REMIX = (("yes", "y", "yeah", "yep", "true"), ("no", "n", "nah", "nope", "false", "fake", "bot"))
 
 
 class Pick(NamedTuple):
@@ -53,14 +59,21 @@ class Round:
             on_change()
 
     def find_choice(self, text: str) -> int | None:
-        """Find the one choice that a text names: by mention, by number, in full or by its first word."""
+        """Find the one choice that a text names: by number, or by mention or name, alone or in a short remark."""
         people, wanted = self.question.people, _simplify(text)
         names = [_simplify(strip_markdown(choice)) for choice in self.choices]
+        words = _split_words(wanted)
+        # A player has only one guess, so "not Ada" and a long reply are not taken for it.
+        remark = words if len(words) <= _LONGEST_REMARK and not _DENIAL.search(wanted) else []
+        mentioned = {parse_id(word, MentionKind.USER) for word in remark}
+        name_words = [_split_words(name) for name in names]
         ways = (
-            [parse_id(text.strip(" ?!."), MentionKind.USER) == (person.id or 0) for person in people],
             [wanted == str(number) for number in range(1, len(names) + 1)],
             [wanted == name for name in names],
-            [wanted == name.partition(" ")[0] for name in names],
+            [bool(words) and words == own[: len(words)] for own in name_words],
+            [] if people else [wanted in answers for answers in _REAL_OR_REMIX],
+            [(person.id or 0) in mentioned for person in people],
+            [any(map(_is_namelike, set(own[:1]).intersection(remark))) for own in name_words],
         )
         return next((matches.index(True) for matches in ways if sum(matches) == 1), None)
 
@@ -99,6 +112,13 @@ class Rounds:
             round_.is_open = False
             round_.on_change()
 
+    def end_early(self) -> None:
+        """Have every open round revealed now."""
+        for round_ in self._by_number.values():
+            if round_.is_open:
+                round_.closes_at = 0
+                round_.on_change()
+
     def clear(self) -> None:
         """Call every round off."""
         for round_ in list(self._by_number.values()):
@@ -107,3 +127,12 @@ class Rounds:
 
 def _simplify(name: str) -> str:
     return " ".join(fold(name).strip(' @"?!.').split())
+
+
+def _split_words(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+def _is_namelike(word: str) -> bool:
+    """Whether a word in a remark can be taken for a name, as the first of "The Doctor" cannot."""
+    return word_kind(word) not in FUNCTION_WORDS

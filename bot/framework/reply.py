@@ -26,6 +26,7 @@ class Button(NamedTuple):
     label: str
     invocation: Invocation
     asker_only: bool = False
+    lasting: bool = False  # repeats the remix that was asked for, and so can outlast a restart
 
 
 class Attachment(NamedTuple):

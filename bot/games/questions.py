@@ -74,7 +74,11 @@ def set_question(
             continue
         fits = habits.rate(line.sentences)
         rivals = sorted((person for person in people if person != author), key=fits.__getitem__, reverse=True)
-        chosen = [author, *rivals[: MOST_CHOICES - 1]]
+        by_name = {fold(author.name): author}  # two choices that read alike would be a toss of a coin
+        for rival in rivals:
+            by_name.setdefault(fold(rival.name), rival)
+        if len(chosen := [*by_name.values()][:MOST_CHOICES]) < 2:
+            continue
         shuffled = tuple(chosen[index] for index in rng.permutation(len(chosen)))
         return Question(kind, shuffled.index(author), shuffled), line
     raise TooLittleText(spec)

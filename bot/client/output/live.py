@@ -24,6 +24,7 @@ from bot.jobs.scheduler import PostTarget
 from bot.records import Person
 
 PAUSE_SECONDS = 1.5  # between edits, so that a burst of changes makes one
+_LAST_EDITS_SECONDS = 2.5
 _MOST_FAILURES = 6  # in a row; the pause doubles with each
 
 log = logging.getLogger(__name__)
@@ -63,6 +64,11 @@ class LivePosts:
         self._followed.add(followed)
         self._set_live(followed, live)
         live.watch(post.id, partial(self._mark_stale, followed))
+
+    async def wait_for_edits(self) -> None:
+        """Give the edits that are pending a moment to be made."""
+        if tasks := [followed.task for followed in self._followed if followed.task]:
+            await asyncio.wait(tasks, timeout=_LAST_EDITS_SECONDS)
 
     async def close(self) -> None:
         tasks = [followed.task for followed in self._followed if followed.task]

@@ -20,6 +20,7 @@ from bot.text.splitting import split_text
 MESSAGE_CHARS = 2000
 _MOST_MESSAGES = 3
 _LONGEST_LABEL = 80
+_REMEMBERED = "memory:"  # starts the ID of a button that only this process knows
 SOURCES_BUTTON_ID = "sources"
 
 
@@ -72,6 +73,9 @@ class PostBuilder:
     def __init__(self) -> None:
         self.pressable: LRUCache[str, Pressable] = LRUCache(5000)
 
+    def has_expired(self, custom_id: str) -> bool:
+        return custom_id.startswith(_REMEMBERED) and custom_id not in self.pressable
+
     async def posts(self, reply: Reply, origin: Origin, may_attach: bool = True) -> list[Post]:
         """Lay a reply out."""
         is_public_remix = reply.remixed and reply.visibility is not Visibility.PRIVATE
@@ -93,7 +97,7 @@ class PostBuilder:
             )
             for piece in pieces
         ]
-        own = [self._build_button(button, origin.user_id) for button in reply.buttons]
+        own = [self._build_button(button, origin) for button in reply.buttons]
         posts[-1].buttons[:0] = own or self._build_remix_buttons(reply, origin)
         # The size limit is for a whole request, so further files go on their own.
         first, *rest = [{name: data} for name, data in files.items()] or [{}]
@@ -103,16 +107,16 @@ class PostBuilder:
     def _build_remix_buttons(self, reply: Reply, origin: Origin) -> list[discord.ui.Button[Any]]:
         buttons: list[discord.ui.Button[Any]] = []
         if reply.again:
-            custom_id = encode_again(reply.again, origin.message_id)
-            lasting = discord.ui.Button[Any](label="Again", custom_id=custom_id, style=discord.ButtonStyle.primary)
-            buttons.append(lasting if custom_id else self._build_button(Button("Again", reply.again), origin.user_id))
+            buttons.append(self._build_button(Button("Again", reply.again, lasting=True), origin))
         if reply.has_sources:
             buttons.append(discord.ui.Button(label="Sources", custom_id=SOURCES_BUTTON_ID))
         return buttons
 
-    def _build_button(self, button: Button, asker_id: int) -> discord.ui.Button[Any]:
-        custom_id = secrets.token_urlsafe(12)
-        self.pressable[custom_id] = Pressable(button.invocation, asker_id if button.asker_only else None)
+    def _build_button(self, button: Button, origin: Origin) -> discord.ui.Button[Any]:
+        custom_id = encode_again(button.invocation, origin.message_id) if button.lasting else None
+        if custom_id is None:
+            custom_id = _REMEMBERED + secrets.token_urlsafe(12)
+            self.pressable[custom_id] = Pressable(button.invocation, origin.user_id if button.asker_only else None)
         style = discord.ButtonStyle.danger if button.asker_only else discord.ButtonStyle.primary
         return discord.ui.Button(label=button.label[:_LONGEST_LABEL], custom_id=custom_id, style=style)
 

@@ -13,7 +13,7 @@ from bot.errors import Refusal
 from bot.framework.arguments.parsing import Invocation
 from bot.framework.command import Command
 from bot.framework.declaration import Access, Parameter
-from bot.framework.formatting import format_list, strip_markdown
+from bot.framework.formatting import format_count, format_list, strip_markdown
 from bot.framework.quiz_round import Pick, Round
 from bot.framework.reply import Button, Live, Reply, Visibility
 from bot.framework.request import Request
@@ -40,6 +40,8 @@ _PROMPTS = {
 
 
 async def start(request: Request) -> Reply:
+    if as_guess := _parse_guess(request):
+        return Reply("", redirect=as_guess)
     rng = make_rng(request)
     kinds = _choose_kinds(request, rng)
     people = await draw_regulars(request, 0 if kinds == [QuestionKind.REAL] else _CONTESTANTS, rng)
@@ -107,10 +109,21 @@ async def update_post(request: Request) -> Reply:
     )
 
 
+def _parse_guess(request: Request) -> Invocation | None:
+    """Read `quiz NAME` as a guess, if an open round here has that choice."""
+    text, rounds = request.get("kind"), request.memory.quizzes
+    if _read_kind(request) in ("", *_SHARES) or not rounds.list_open(request.context.channel_info.id):
+        return None
+    return None if _find_round(request).find_choice(text) is None else Invocation("quiz guess", {"choice": text})
+
+
+def _read_kind(request: Request) -> str:
+    return next((word for word in request.get("kind").lower().split() if word != "me"), "")
+
+
 def _choose_kinds(request: Request, rng: np.random.Generator) -> list[QuestionKind]:
     """List the kind of question asked for, or else every kind in the order to try them."""
-    asked = request.get("kind").removeprefix("me").lower().partition(" ")[0]
-    if not asked:
+    if not (asked := _read_kind(request)):
         return [*map(QuestionKind, rng.choice(list(_SHARES), len(_SHARES), replace=False, p=list(_SHARES.values())))]
     if asked not in _SHARES:
         kinds = format_list((request.format_command(f"quiz {kind}") for kind in _SHARES), "or")
@@ -189,7 +202,7 @@ async def _check_still_allowed(request: Request, round_: Round, line: str = "") 
     def is_allowed(view: View) -> bool:
         rows = [stretch.row for stretch in round_.trace]
         messages = view.messages(rows)
-        view.narrow_read_set(rows)
+        view.narrow_read_set(messages)  # one that is gone would hold back even the refusal
         return not (
             any(stretch.row not in messages for stretch in round_.trace)
             or any(why_not_imitate(request, view, person) for person in round_.question.people)
@@ -222,7 +235,8 @@ async def _describe_result(request: Request, round_: Round) -> str:
         for key, player in winners.items()
     ]
     if names:
-        result = f"{len(names)} of {len(round_.picks)} got it: {format_list(names[:_MOST_WINNERS_NAMED])}."
+        unnamed = [format_count(more, "other")] if (more := len(names) - _MOST_WINNERS_NAMED) > 0 else []
+        result = f"{len(names)} of {len(round_.picks)} got it: {format_list(names[:_MOST_WINNERS_NAMED] + unnamed)}."
     else:
         result = "Nobody got it." if round_.picks else "Nobody guessed."
     return f"The answer is **{_name_choices(request, round_.question)[answer]}**. {result}"
@@ -236,7 +250,8 @@ def _is_scored(round_: Round) -> bool:
 def _make_next_button(round_: Round) -> Button:
     again = round_.started_by
     values = again.values | {"after": str(round_.number)}
-    return Button("Next", Invocation(again.name, values, structs.replace(again.options, seed=None, tts=False)))
+    options = structs.replace(again.options, seed=None, tts=False)
+    return Button("Next", Invocation(again.name, values, options), lasting=True)
 
 
 def _format_due(round_: Round) -> str:
@@ -253,7 +268,7 @@ COMMANDS = (
         "Guess who is imitated, who really said it, or real or remix",
         {
             "quiz": "A round of any kind; `quiz who`, `quiz quote` and `quiz real` choose",
-            "quiz 2": "Your one guess; or press, reply with a name, or say `quiz guess NAME`",
+            "quiz 2": "Your one guess; or press, reply with a name, or say `quiz NAME`",
             "quiz reveal": "End your round early, with the answer and who was right",
             "quiz scores": "Points and streaks",
         },

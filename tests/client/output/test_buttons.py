@@ -97,3 +97,38 @@ async def test_the_again_command_takes_changes_and_the_post_that_it_replies_to(s
     assert "imitation of **ada**" in (await server.say(server.bob, "!again", reply_to=server.shown(first))).text
     label, words = (await server.say(server.bob, "!again start:Honestly")).text.splitlines()
     assert "**ada**" in label and words.startswith("Honestly")
+
+
+async def test_names_offer_again(server):
+    first = await server.say(server.bob, "!names from:ada")
+    assert (await server.press(server.bob, first, "Again")).is_remix
+
+
+async def test_after_a_crash_one_press_clears_a_rounds_dead_buttons(server, new_bot):
+    question = await server.say(server.ada, "!quiz quote")
+    await restart(server, new_bot)
+    assert "expired" in (await server.press(server.bob, question, "ada")).text
+    assert question.buttons == ["Remove"]
+
+
+@pytest.mark.parametrize("options", ["", "in:general " * 4 + "after:2001-01-01 before:2999-01-01 seconds:600"])
+async def test_stopping_reveals_an_open_round_whose_next_outlasts_the_restart(server, new_bot, options):
+    question = await server.say(server.ada, f"!quiz quote {options}")
+    await server.say(server.bob, f"!quiz {'ada' if 'kettle' in question.text else 'bob'}")
+    await server.env.bot.registry.pause()
+    await restart(server, new_bot)
+    assert "1 of 1 got it: bob" in question.text
+    assert "Who really said this?" in (await server.press(server.bob, question, "Next")).text
+    assert "1 point" in (await server.say(server.bob, "!quiz scores")).text
+
+
+async def test_a_round_whose_source_is_locked_meanwhile_is_called_off_at_its_end(server):
+    attic = server.channel("attic")
+    server.fill(attic, server.ada, sentences("otter"))
+    server.fill(attic, server.bob, sentences("badger"))
+    await server.manage(f"!learn {attic.mention}")
+    question = await server.say(server.bob, "!quiz quote in:attic")
+    server.restrict(attic, server.role("Staff"))
+    await server.env.settle()
+    await server.env.bot.registry.pause()
+    assert "no longer use" in question.text and not question.buttons

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.app import _wind_down
 from tests.client.simulated import sentences
 from tests.support.loopback import until
 
@@ -98,3 +99,11 @@ async def test_a_reply_that_names_no_choice_is_talk(stage):
     post = await stage.world.ask(stage.general, stage.owner, "!quiz quote")
     await stage.world.say(stage.general, stage.owner, "what about the kettle", reply_to=post)
     assert "guess" not in (await stage.world.next_post(stage.general)).content
+
+
+async def test_a_round_is_revealed_when_the_bot_stops(stage):
+    await stage.world.slash(stage.general, stage.owner, "quiz", kind="quote")
+    post = await stage.world.next_post(stage.general)
+    await until(lambda: get_rounds(stage).find_posted(post.id))
+    await _wind_down(stage.client)
+    assert "The answer is" in post.content and "Next" in post.buttons

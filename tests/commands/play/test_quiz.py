@@ -82,6 +82,33 @@ async def test_the_wrong_answers_are_those_who_talk_alike(operator):
     assert choices and all({"ada", "bob"} <= labels for labels in choices)
 
 
+@pytest.mark.parametrize(
+    ("reply", "choice"),
+    [
+        *[(text, "ada") for text in ("ADA!!", "it's ada", "that has to be Ada lol", "ada 😂", "<@21> for sure")],
+        *[(text, None) for text in ("not ada", "it isn't ada", "ada or bob", "who is ada?", "canada", "yes", "🤔")],
+        ("ada was telling me about this only last week", None),
+    ],
+)
+async def test_a_short_remark_that_names_one_choice_is_a_guess(pair, reply, choice):
+    await pair.say("quiz quote")
+    (round_,) = pair.state.memory.quizzes.list_open(11)
+    assert round_.find_choice(reply) == (choice and round_.choices.index(choice))
+
+
+async def test_a_choice_can_follow_the_command_and_real_or_remix_takes_yes_and_no(pair):
+    await pair.say("quiz me real")
+    for user, (text, number) in enumerate({"yes": 1, "remix": 2, "fake": 2, "no": 2}.items(), 8):
+        assert f"number {number}" in (await pair.say(f"quiz {text}", user=user)).text
+    assert "Start with" in (await pair.say("quiz merge")).text
+
+
+async def test_two_people_of_one_name_are_not_both_choices(operator, pair):
+    await operator.add(*sentences("walrus"), author="Ada", author_id=23, channel_id=11)
+    labels = [button.label.lower() for button in (await pair.say("quiz quote")).buttons]
+    assert sorted(labels) == ["ada", "bob", "reveal"]
+
+
 async def test_rounds_do_not_disturb_each_other(pair):
     first, second = await pair.say("quiz who", user=8, manager=False), await pair.say("quiz real", user=9)
     assert (await pair.say(first.buttons[0].invocation)).ok and (await pair.say("quiz 2")).ok
