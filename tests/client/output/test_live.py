@@ -4,7 +4,6 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.app import _wind_down
 from tests.client.simulated import sentences
 from tests.support.loopback import until
 
@@ -105,5 +104,5 @@ async def test_a_round_is_revealed_when_the_bot_stops(stage):
     await stage.world.slash(stage.general, stage.owner, "quiz", kind="quote")
     post = await stage.world.next_post(stage.general)
     await until(lambda: get_rounds(stage).find_posted(post.id))
-    await _wind_down(stage.client)
+    await stage.client.close()
     assert "The answer is" in post.content and "Next" in post.buttons
