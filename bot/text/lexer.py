@@ -3,7 +3,7 @@
 import struct
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import TypeVar
 
@@ -12,7 +12,17 @@ import regex
 from bot.text.abbreviations import mark_inner_dots
 from bot.text.kinds import KIND_BITS, WORDLIKE, Kind
 from bot.text.markup import prose
-from bot.text.tokens import SIMPLE_CHUNK, Token, classify_word, code_of, fold_word, split_chunk, split_marks, word_parts
+from bot.text.tokens import (
+    CUT,
+    SIMPLE_CHUNK,
+    Token,
+    classify_word,
+    code_of,
+    fold_word,
+    split_chunk,
+    split_marks,
+    word_parts,
+)
 
 # Raise this with any change to what a text's codes or terms are: archives then derive theirs again.
 _RULES_VERSION = 6
@@ -98,7 +108,7 @@ def _list_terms(folded: str, kind: Kind) -> list[str]:
     return [folded] if folded.isalnum() else word_parts(folded)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _pack_marks(opening: str, ending: str) -> tuple[bytes, ...]:
     return tuple(map(_pack, split_marks(opening, ending)))
 
@@ -108,6 +118,8 @@ def _derive_chunk(chunk: str) -> tuple[bytes, str]:
         before, after = _pack_marks(simple[1], simple[3])
         word = simple[2].lower()
         return before + code_of(word, classify_word(word)).to_bytes(4, "little") + after, word
+    if "://" in chunk and chunk.isascii():  # a link, which is mostly too long to be cached
+        return _PACKED_CUT, ""
     codes, terms = bytearray(), []
     for text, kind, _ in split_chunk(chunk):
         folded = fold_word(text)
@@ -116,6 +128,7 @@ def _derive_chunk(chunk: str) -> tuple[bytes, str]:
     return bytes(codes), " ".join(terms)
 
 
+_PACKED_CUT = _pack([CUT])
 _derived = _Memo(_derive_chunk, _DERIVED_CHUNKS)
 WORDS = Lexer(split_chunk)
 

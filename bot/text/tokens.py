@@ -7,7 +7,7 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -106,7 +106,7 @@ _QUOTE_LOOKAHEAD = 20
 _ENDINGS = (Kind.STOP, Kind.QUESTION)
 # Most chunks are a word too short to be a secret, between marks that split alike around any word.
 SIMPLE_CHUNK = re.compile(
-    rf"""([("“]?) (?![xX]D|{_ABBREVIATIONS}\.) ([A-Za-z0-9]{{2,14}}) (:|[,.!?)"”]{{0,3}})""", re.VERBOSE
+    rf"""([("“`*]?) (?![xX]D|{_ABBREVIATIONS}\.) ([A-Za-z0-9]{{2,14}}) (:|[,.!?)"”`*]{{0,3}})""", re.VERBOSE
 )
 
 
@@ -150,7 +150,7 @@ def split_chunk(chunk: str) -> list[Token]:
     return _add_breaks(list(_scan(chunk)))
 
 
-@cache
+@lru_cache(maxsize=1024)
 def split_marks(opening: str, ending: str) -> tuple[list[Token], list[Token]]:
     """Split the marks before and after the word of a SIMPLE_CHUNK."""
     tokens = _add_breaks(list(_scan(f"{opening}word{ending}")))

@@ -139,9 +139,9 @@ def test_subwords_rejoin_exactly_and_share_endings():
 
 
 def test_the_short_cut_for_simple_chunks_gives_what_the_scanner_does():
-    marks = ["", ":", *map("".join, itertools.product(',.!?)"”', repeat=2)), "...", '.")']
+    marks = ["", ":", *map("".join, itertools.product(',;.!?)"”`*', repeat=2)), "...", '.")']
     words = ["the", "Herons", "goin", "42", "b52", "8D", "oO", "Mr", "xD", "A1b2C3d4E5f6G7"]
-    for chunk in map("".join, itertools.product(["", "(", '"', "“"], words, marks)):
+    for chunk in map("".join, itertools.product(["", "(", '"', "“", "`", "*"], words, marks)):
         scanned = WORDS.phrase(f"\u200b{chunk}")  # the invisible character keeps it from being simple
         assert WORDS.phrase(chunk) == scanned
         assert derive(f"so {chunk}") == derive(f"so \u200b{chunk}")
