@@ -3,16 +3,20 @@
 import math
 import re
 import time
+from contextlib import suppress
+from functools import lru_cache
 
 import regex
 
 from bot.errors import UnreadableFile
+from bot.importers import dates
 from bot.importers.chat.logs.calendar import find_day
 from bot.importers.chat.logs.reader import Entry, Layout
 
 EXAMPLE = r"(?P<time>.+?) - (?P<author>[^:]+): (?P<text>.*)"
 
 _GROUPS = ("time", "author", "text")
+_DAY_THEN_TIME = re.compile(rf"(.*?(?<!\d)\d{{4}}(?!\d).*?)\s*((?<!\d)(?:{dates.TIME}|\d\d?h\d\d).*|)")
 _REPEAT_COUNT = re.compile(r"\{\s*(\d{1,20})")
 _MOST_REPEATS = 200_000  # compiling writes nested repeats out, and no timeout covers that
 # A pattern may backtrack for ever. One line may take all of the first allowance, and each earns a little more.
@@ -57,7 +61,7 @@ class _Parser:
             stamp, author, text, channel = (found.groupdict().get(name) or "" for name in (*_GROUPS, "channel"))
             self._stamp_shape = _describe_shape(line[: found.end("time")]) if stamp else ""
             self._needs_days = len(re.findall(r"\d+", stamp)) < 4
-            return Entry(stamp.strip(), author.strip(), text, channel.strip())
+            return Entry(_translate_stamp(stamp.strip()), author.strip(), text, channel.strip())
         is_notice = self._stamp_shape and _describe_shape(line).startswith(self._stamp_shape)
         return Entry(text=line) if is_notice or (self._needs_days and find_day(line)) else None
 
@@ -72,6 +76,25 @@ class _Parser:
         if self._spare_seconds < 0:
             raise ValueError(_TOO_SLOW)
         return found
+
+
+def _translate_stamp(stamp: str) -> str:
+    """Turn `14. März 2024, 20:00` into `2024-03-14 20:00`, and leave any other stamp as it is."""
+    found = _DAY_THEN_TIME.fullmatch(stamp[:200])
+    return f"{day} {found[2]}".strip() if found and (day := _translate_day(found[1])) else stamp
+
+
+@lru_cache(maxsize=64)
+def _translate_day(spelling: str) -> str | None:
+    if re.search(rf"{dates.NUMERIC_DATE}|:", spelling):  # the order of day and month is never guessed
+        return None
+    with suppress(ValueError):
+        dates.parse_moment(spelling, None)
+        return None
+    import dateparser  # it knows some 200 languages, and is slow to load
+
+    day = dateparser.parse(spelling, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    return day.date().isoformat() if day else None
 
 
 def _describe_shape(text: str) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from bot.errors import UnreadableFile
 from bot.importers.chat.logs import user_pattern
+from bot.importers.chat.logs.user_pattern import EXAMPLE
 from tests.importers.samples import at, read_all, said
 
 PATTERN = r"(?P<time>\S+ \S+) \| (?:#(?P<channel>\w+) )?(?P<author>[^|]+) \| (?P<text>.*)"
@@ -61,3 +62,16 @@ def test_a_pattern_cannot_hang_the_import(read, monkeypatch, before, length, lin
     monkeypatch.setattr(user_pattern, "_SPARE_SECONDS", 0.05)
     with pytest.raises(UnreadableFile, match="takes too long"):
         read(before + ("a" * length + "!:\n") * lines, pattern="(?P<time>)(?P<author>(a|aa)+):(?P<text>.*)")
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        *("Do., 14. Nov. 2024, 20:05", "jeu. 14 novembre 2024 à 20h05", "to 14. marrask. 2024 klo 20.05.00"),
+        *("чт, 14 нояб. 2024 г., 20:05:00", "mar, 14 nov 2024, 8:05 p. m.", "2024年11月14日(木) 午後8:05"),
+        *("Thu Nov 14 20:05:00 2024", "Thu, Nov 14, 2024 at 8:05 PM", "1731614700", "14.11.2024 20:05"),
+    ],
+)
+def test_a_month_may_be_named_in_any_language(read, stamp):
+    [message] = read(f"{stamp} - wren: hello\n", pattern=EXAMPLE)
+    assert message.sent_at == 1_731_614_700_000
