@@ -48,6 +48,8 @@ def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
     marked = [one for one in others if one.skipped or _EVENT.match(one.text) or IRC_NEW_DAY.match(one.text)]
     if not said:  # a day on which nobody spoke
         return len(marked) == len(entries) and any(one.time or IRC_NEW_DAY.match(one.text) for one in marked)
+    # Without a time, an indented `* ` or `-- ` is as likely a change log's.
+    marked = [one for one in marked if one.time or not one.text[:1].isspace() or said * 4 >= len(marked)]
     # Eggdrop does not mark its notices. A name and a colon is somebody's message in another layout.
     unmarked = [one for one in others if one.time and not _NAMED_WITH_COLON.match(one.text) and "\t" not in one.text]
     return (said + len({*map(id, marked + unmarked)})) * 2 >= len(entries)

@@ -28,6 +28,7 @@ _STAMP = re.compile(
 _HAS_DAY = re.compile(rf"{NUMERIC_DATE}|(?<!\d)(?:(?:19|20)\d\d|1\d{{9}})")
 _NAME = r"(?![\w.]*\d\.\d|-*>)((?:[^\s:>\]|]{1,30} ){0,4}[^\s:>\]|]{1,30})"  # no version, no arrow
 _NAME_AFTER = re.compile(rf"[\W_]{{1,8}}?{_NAME} ?(?:[:>\]|](?:\s|$|\*)|[\t：])")
+_LABEL_END = re.compile(rf"{_NAME_AFTER.pattern}|[\])]: \S")  # after a time, where a message follows on its line
 _NAME_ALONE = re.compile(r"\W*((?:[^\s:]{1,30} ){0,2}\S{0,29}[^\s.!?,:])(?::(?: .*)?)?")
 _ENDS_HEADER = re.compile(r"[\W_]*$|[\])*_]|:\s|\s[-–—|]\s|\t|(?:,| --> )\d\d:")
 _DATE_WORD = re.compile(
@@ -62,7 +63,7 @@ def looks_like_chat(text: str) -> bool:
         return True
     repeats = Counter(lines)
     names = {n: name for n, stamp in stamps.items() if (name := _find_name(stamp, lines, n, repeats))}
-    labelled = {n for n in names if stamps[n]["clock"] and _NAME_AFTER.match(lines[n], stamps[n].end())}
+    labelled = {n for n in names if stamps[n]["clock"] and _LABEL_END.match(lines[n], stamps[n].end())}
     turns = sorted(Counter(names.values()).values(), reverse=True)
     speakers = len(turns)
 

@@ -59,8 +59,10 @@ PROSE = [
     '"Hello", she said.\n[Exit, pursued by a heron.]',
     "[[Pond]] is a page. x = {a} is a set.",
     "pond (1.1) stable\n\n  * Add a net.\n\n -- Wren <wren@example.org>  Thu, 14 Mar 2024 20:00:09 +0100\n\n" * 4,
+    "pond (1.1) stable\n" + "  * Add a net.\n" * 6 + "  * Thanks to Wren\n    <wren@example.org> for the rope.\n",
     "2024-03-14 Fixed: the net\n2024-03-13 Added: a net\n" * 3,
     "2024-03-14 v1.2: a net\n2024-03-13 v1.1: a pond\n",
+    "".join(f"2024-03-1{n} 12:26  Wren Hale <wren@example.org>\n\n\t* Add a net.\n\n" for n in range(4)),
     "Side A\n\n1. Heron Blues (3:45)\n2. Goldfish (4:10)\n3. The Net (2:58)\n",
     "Monday: 9:00 - 17:00\nTuesday: 9:00 - 17:00\n",
     "Date: 14 March 2024\nStart: 19:30\nEnd: 21:00\nPresent: Wren, Tobin\n",
@@ -117,3 +119,8 @@ def test_the_operator_has_the_last_word(read):
 @pytest.mark.parametrize("layout", ["14/03/2024, 20:0{n} - {name}: {text}", "[20:0{n}:00] {name}: {text}"])
 def test_colour_codes_around_a_known_layout_change_nothing(read, layout):
     assert read(write_chat(f"\x1b[1;32m{layout}\x1b[0m")) == read(write_chat(layout))
+
+
+def test_one_speaker_is_enough_where_each_line_is_labelled(read):
+    with pytest.raises(UnreadableFile, match="looks like a chat log"):
+        read(write_chat("wren (20:0{n}): {text}"))
