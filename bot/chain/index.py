@@ -8,6 +8,7 @@ checked against the codes themselves.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +25,7 @@ _CONTEXT_MASKS = np.array([0, 0xFFFF << 48, 0xFFFFFFFF << 32, 0xFFFFFFFFFF << 24
 _DEEPEST = len(_CONTEXT_MASKS) - 1
 _BLOCK = 1 << 15  # keys are built in blocks that stay in the processor's cache
 _FREQUENCY_SAMPLE = 30_000
+_MANY = 100  # values, from which it pays to sort them before a search
 
 
 def pad_codes(*parts: bytes) -> Codes:
@@ -41,6 +43,16 @@ def kinds_of(codes: Codes) -> NDArray[np.uint8]:
     return kinds
 
 
+def search_many(ranked: NDArray[Any], values: NDArray[Any], side: Literal["left", "right"] = "left") -> Positions:
+    """Do what `searchsorted` does, but in the values' own order, which spares the processor most of its misses."""
+    if values.size < _MANY:
+        return ranked.searchsorted(values, side)
+    order = values.argsort(axis=None)
+    found = np.empty(values.size, dtype=np.int64)
+    found[order] = ranked.searchsorted(values.take(order), side)
+    return found.reshape(values.shape)
+
+
 class Chain:
     """A Markov chain of any order over these codes. Its states are positions in them."""
 
@@ -48,16 +60,6 @@ class Chain:
         self.codes = codes
         self.kinds = kinds_of(codes)
         self.boundaries = np.flatnonzero(BOUNDARIES.mask(self.kinds))
-        self._keys = np.empty(len(codes) - _DEEPEST, dtype="<u8")
-        for start in range(_DEEPEST, len(codes), _BLOCK):
-            stop = min(start + _BLOCK, len(codes))
-            before = [codes[start - back : stop - back] for back in (1, 2, 3)]
-            _pack_keys(
-                self._keys[start - _DEEPEST : stop - _DEEPEST],
-                before,
-                np.arange(start, stop, dtype=np.uint32),
-            )
-        self._keys.sort()
 
     def draw(self, positions: Positions, order: int, rng: np.random.Generator, *, elsewhere: bool = False) -> Positions:
         """Draw, for each position, a random one that follows the same `order` tokens, or 0 for a miss.
@@ -107,7 +109,7 @@ class Chain:
 
     def sentence_of(self, positions: Positions) -> tuple[Positions, Positions]:
         """Find the start and the stop of the sentence that holds each of these tokens."""
-        following = self.boundaries.searchsorted(positions)
+        following = search_many(self.boundaries, positions)
         return self.boundaries[following - 1] + 1, self.boundaries[following]
 
     def rarity(self, codes: Codes) -> NDArray[np.float64]:
@@ -120,6 +122,17 @@ class Chain:
         return float(self.rarity(self.codes[:: len(self.codes) // 500 + 1]).mean())
 
     @cached_property
+    def _keys(self) -> NDArray[np.uint64]:
+        """Every position's key, in order. A chain that is only measured or quoted never needs them."""
+        keys = np.empty(len(self.codes) - _DEEPEST, dtype="<u8")
+        for start in range(_DEEPEST, len(self.codes), _BLOCK):
+            stop = min(start + _BLOCK, len(self.codes))
+            before = [self.codes[start - back : stop - back] for back in (1, 2, 3)]
+            _pack_keys(keys[start - _DEEPEST : stop - _DEEPEST], before, np.arange(start, stop, dtype=np.uint32))
+        keys.sort()
+        return keys
+
+    @cached_property
     def _sample(self) -> Codes:
         return self.codes[:: len(self.codes) // _FREQUENCY_SAMPLE + 1]
 
@@ -128,7 +141,7 @@ class Chain:
         return np.bincount(self._sample >> 17, minlength=1 << 15)
 
     def _range(self, keys: NDArray[np.uint64], masks: NDArray[np.uint64]) -> tuple[Positions, Positions]:
-        return self._keys.searchsorted(keys & masks), self._keys.searchsorted(keys | ~masks, "right")
+        return search_many(self._keys, keys & masks), search_many(self._keys, keys | ~masks, "right")
 
     def _position(self, index: Positions | slice) -> Positions:
         return (self._keys[index] & np.uint64(_POSITION_MASK)).astype(np.int64)

@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.chain.index import Codes, kinds_of
+from bot.chain.index import Codes, kinds_of, search_many
 from bot.chain.limits import Limits
 from bot.chain.score.lexicon import Role, any_of, find_roles
 from bot.chain.score.splices import Scores
@@ -81,13 +81,13 @@ class Metre:
     def _find_lines(self, codes: Codes) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
         """Tell whether each row is a haiku, and at which tokens its second and third lines begin."""
         totals = self._count_syllables(codes).cumsum(axis=1)
-        fits = (totals[:, -1] == _LINE_ENDS[-1]) & (totals[..., None] == _LINE_ENDS).any(axis=1).all(axis=1)
-        return fits, (totals[..., None] > _LINE_ENDS[:-1]).argmax(axis=1)
+        fits = (totals[:, -1] == _LINE_ENDS[-1]) & (totals == _LINE_ENDS[:, None, None]).any(axis=2).all(axis=0)
+        return fits, (totals > _LINE_ENDS[:-1, None, None]).argmax(axis=2).T
 
     def _count_syllables(self, codes: Codes) -> NDArray[np.int64]:
         hashes, counts, varies = _load_dictionary()
         kinds = kinds_of(codes)
-        found = hashes.searchsorted(codes >> KIND_BITS).clip(max=len(hashes) - 1)
+        found = search_many(hashes, codes >> KIND_BITS).clip(max=len(hashes) - 1)
         known = (hashes[found] == codes >> KIND_BITS) & WHOLE_WORDS.mask(kinds)
         known &= ~varies[found] | np.isin(codes, self.needed)
         silent = kinds <= int(Kind.COLON)  # boundaries and punctuation

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.chain.floods import thin_floods
-from bot.chain.index import Chain, Positions, kinds_of, pad_codes
+from bot.chain.index import Chain, Positions, kinds_of, pad_codes, search_many
 from bot.chain.limits import WORDS_PER_TOKEN
 from bot.records import Message
 from bot.text.kinds import KIND_BITS, MARGIN, PADDING, PLAIN, VISIBLE, Kind
@@ -17,6 +17,7 @@ from bot.text.tokens import Token
 Fetch = Callable[[Iterable[int]], Mapping[int, Message]]  # by row; those that are gone are left out
 
 _SAMPLE = 2000
+_MOST_TOKENS_PER_WORD = 8
 _SPARSE_SHARE = 0.55  # of distinct words in a sample; English chat has about 0.35, Finnish 0.7
 _BREAK = PADDING[:4]
 
@@ -57,7 +58,7 @@ class SourcedChain:
 
     def find_headers(self, positions: Positions) -> Positions:
         """Find where the message that holds each position begins."""
-        return self._headers[self._headers.searchsorted(positions) - 1]
+        return self._headers[search_many(self._headers, positions) - 1]
 
     def find_rows(self, positions: Positions) -> list[int]:
         """Find the archive's row for the message that holds each position."""
@@ -116,12 +117,13 @@ class SourcedChain:
     @cached_property
     def tokens_per_word(self) -> float:
         kinds = self.chain.kinds[:: len(self.chain.kinds) // _SAMPLE + 1]
-        return float(np.clip(VISIBLE.mask(kinds).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, 8))
+        return float(np.clip(VISIBLE.mask(kinds).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, _MOST_TOKENS_PER_WORD))
 
     @cached_property
     def is_sparse(self) -> bool:
         """Whether words repeat so rarely that pairs of them hardly ever do."""
-        words = self.chain.codes[PLAIN.mask(self.chain.kinds)][-_SAMPLE:]
+        latest = self.chain.codes[-_SAMPLE * _MOST_TOKENS_PER_WORD :]
+        words = latest[PLAIN.mask(kinds_of(latest))][-_SAMPLE:]
         return len(words) >= _SAMPLE // 2 and len(np.unique(words)) > _SPARSE_SHARE * len(words)
 
     @cached_property
