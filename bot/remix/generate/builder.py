@@ -13,6 +13,7 @@ from bot.chain.score.lexicon import Role, find_roles
 from bot.errors import Refusal
 from bot.records import Person
 from bot.remix.generate.generator import Accept, SentenceGenerator
+from bot.remix.generate.threads import Threads
 from bot.remix.refusals import TooLittleText
 from bot.remix.result import Remix, Sentence
 from bot.remix.select.anchors import Locate, Topic, locate_anywhere, locate_opening, locate_words
@@ -20,6 +21,7 @@ from bot.remix.select.topics import is_telling
 from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import DEFAULT_CHAOS, RemixSpec
 from bot.text.kinds import PUNCTUATION, WORDLIKE, Kind
+from bot.text.tokens import Token
 
 _LEAN = 0.7  # how often a ramble starts from recent talk, once there is enough of it
 _ENOUGH_RECENT_BYTES = 2400
@@ -32,8 +34,7 @@ _LEAST_SHORT_SOUNDNESS = np.log(0.5)
 _SHORT_SHARE = 0.9  # of the share of short messages that the person has
 _TWO_CATCHPHRASES = 0.4
 _PARTNERS_TRIED = 4
-_THREAD_SENTENCES, _LONG_THREAD_SENTENCES = 2, 5  # on one word; each change of word costs a search
-_LONG_REPLY = 16  # sentences
+_THREAD_SENTENCES = 2  # on one word
 _THREAD_USES = 4  # a word that is said less often leads back to the same few messages
 _ENOUGH_SENTENCES, _FEWEST_MORE = 20, 5
 
@@ -115,7 +116,7 @@ class RemixBuilder:
         wanted = max(int(lengths.sum()), len(self.sentences))
         if topic:
             self._fill(topic.locate, wanted)
-        self._follow_thread(wanted)
+        self._follow_threads(lengths.tolist())
         for _ in range(_FILLING_ROUNDS):
             self._fill(locate_anywhere(self._rng), wanted)
         self.reach_min_words()
@@ -130,41 +131,57 @@ class RemixBuilder:
         """Add sentences until the reply is as long as was asked, each picking up a word if it can."""
         followed: set[int] = set()
         while self._words_lacking() > 0:
-            word = self._pick_thread(followed)
+            word = self._pick_thread(self.sentences[-1], followed)
             if not (
-                (word and self._try(locate_words(word), _anything)) or self._try(locate_anywhere(self._rng), _anything)
+                (word and self._try(locate_words(word.text), _anything))
+                or self._try(locate_anywhere(self._rng), _anything)
             ):
                 raise self._refuse()
 
-    def _fill(self, locate: Locate, wanted: int, *, quick: bool = False) -> bool:
-        """Add sentences from one search until there are `wanted`, and tell whether it gave any."""
-        before = len(self.sentences)
-        more = self._generator.choose(locate, self._limits(), _anything, wanted - before, quick=quick)
-        while len(self.sentences) < wanted and self._words_left() >= Limits.min_words:
-            if (sentence := next(more, None)) is None or not self._fits(sentence):
-                break  # the next search asks for what still fits
+    def _fill(self, locate: Locate, wanted: int) -> None:
+        """Add sentences from one search until there are `wanted`."""
+        more = self._generator.choose(locate, self._limits(), _anything, wanted - len(self.sentences))
+        while len(self.sentences) < wanted and (sentence := self._draw(more)) and self._fits(sentence):
             self.sentences.append(self._generator.keep(sentence))
-        return len(self.sentences) > before
 
-    def _follow_thread(self, wanted: int) -> None:
-        """Add sentences that each share a telling word with the one before, wherever the history allows."""
-        run = _THREAD_SENTENCES if wanted <= _LONG_REPLY else _LONG_THREAD_SENTENCES
+    def _follow_threads(self, lengths: list[int]) -> None:
+        """Grow paragraphs to these lengths, side by side. Each picks up a word of its last sentence, if it can."""
+        sizes = np.diff(np.minimum(np.cumsum(lengths), len(self.sentences)), prepend=0).tolist()
         followed: set[int] = set()
-        while len(self.sentences) < wanted:
-            word = self._pick_thread(followed)
-            goal = min(len(self.sentences) + run, wanted)
-            if not (
-                (word and self._fill(locate_words(word), goal, quick=True))
-                or self._fill(locate_anywhere(self._rng), len(self.sentences) + 1, quick=True)
-            ):
-                return
+        before = None
+        while sizes != before:
+            before = sizes.copy()
+            short = [index for index, length in enumerate(lengths) if sizes[index] < length]
+            lasts = {index: self.sentences[sum(sizes[: index + 1]) - 1] for index in short if sizes[index]}
+            words = {index: word for index, last in lasts.items() if (word := self._pick_thread(last, followed))}
+            threads = Threads({index: min(lengths[index] - sizes[index], _THREAD_SENTENCES) for index in words}, words)
+            self._grow(threads.locate, threads, sizes)
+            stuck = Threads({index: 1 for index in short if sizes[index] == before[index]}, {})
+            self._grow(locate_anywhere(self._rng), stuck, sizes)
 
-    def _pick_thread(self, followed: set[int]) -> str | None:
-        """Pick the last sentence's rarest noun that has not been followed yet."""
+    def _grow(self, locate: Locate, threads: Threads, sizes: list[int]) -> None:
+        """Give paragraphs what they lack, as far as one search can, and add it to their `sizes`."""
+        wanted = sum(threads.lacking.values())
+        more = self._generator.choose(locate, self._limits(), _anything, wanted, quick=True, needs=threads.needs)
+        while threads.lacking and (sentence := self._draw(more)):
+            if (index := threads.find_paragraph(sentence)) is None:
+                continue
+            if not self._fits(sentence, place := sum(sizes[: index + 1])):
+                return  # the next search asks for what still fits
+            self.sentences.insert(place, self._generator.keep(sentence))
+            threads.count_in(index)
+            sizes[index] += 1
+
+    def _draw(self, sentences: Iterator[Sentence]) -> Sentence | None:
+        """Take the next sentence, unless the reply has no room for any."""
+        return next(sentences, None) if self._words_left() >= Limits.min_words else None
+
+    def _pick_thread(self, sentence: Sentence, followed: set[int]) -> Token | None:
+        """Pick a sentence's rarest noun that has not been followed yet."""
         chain = self._generator.chains.wide.chain
-        tokens = [token for token in self.sentences[-1].tokens if is_telling(token)]
+        tokens = [token for token in sentence.tokens if is_telling(token)]
         roles = find_roles(np.array([token.code for token in tokens], dtype=np.uint32))
-        words = {token.code: token.text for token, role in zip(tokens, roles, strict=True) if role == Role.NOUN}
+        words = {token.code: token for token, role in zip(tokens, roles, strict=True) if role == Role.NOUN}
         uses = {code: len(chain.after([code])) for code in words if code not in followed}
         code = min(uses, key=lambda code: (max(_THREAD_USES - uses[code], 0), uses[code]), default=None)
         if code is None:
@@ -220,11 +237,16 @@ class RemixBuilder:
         fewest = max(lacking, Limits.min_words) if lacking <= _EASY_WORDS else Limits.min_words
         return Limits(min_words=min(fewest, most), max_words=most)
 
-    def _fits(self, sentence: Sentence) -> bool:
-        """Whether a sentence leaves room for any that must follow, and makes no blocked phrase with the last one."""
+    def _fits(self, sentence: Sentence, place: int | None = None) -> bool:
+        """Whether a sentence leaves room for any that must follow, and makes no blocked phrase with its neighbours.
+
+        Its `place` is the index that it would have, and by default the end.
+        """
+        place = len(self.sentences) if place is None else place
         room = Limits.min_words if sentence.words < self._words_lacking() else 0
+        passage = [*self.sentences[:place][-1:], sentence, *self.sentences[place:][:1]]
         return sentence.words + room <= self._words_left() and not (
-            self.sentences and self._generator.blocks(run_together([self.sentences[-1], sentence]))
+            self.sentences and self._generator.blocks(run_together(passage))
         )
 
     def _take(self, sentences: Iterator[Sentence], accept: Accept) -> bool:

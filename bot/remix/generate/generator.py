@@ -9,7 +9,7 @@ import numpy as np
 from bot.chain.limits import Limits
 from bot.critic import Critic
 from bot.remix.generate.judge import Judge
-from bot.remix.generate.search import Candidate, Search
+from bot.remix.generate.search import Candidate, Needs, Search
 from bot.remix.generate.spelling import Speller
 from bot.remix.result import Phrase, Sentence
 from bot.remix.select.anchors import Locate
@@ -54,23 +54,38 @@ class SentenceGenerator:
         self._used: set[Phrase] = set()  # in the sentences kept so far
 
     def choose(
-        self, locate: Locate, limits: Limits, accept: Accept, wanted: int = 1, *, quick: bool = False
+        self,
+        locate: Locate,
+        limits: Limits,
+        accept: Accept,
+        wanted: int = 1,
+        *,
+        quick: bool = False,
+        needs: Needs = bool,
     ) -> Iterator[Sentence]:
         """Yield the acceptable sentences that `generate` does, in the order that their text and the critic give."""
-        sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick))
+        sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick, needs=needs))
         # Some were spelt before the last one was kept.
         return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases, quick) and accept(one))
 
-    def generate(self, locate: Locate, limits: Limits, wanted: int = 1, *, quick: bool = False) -> Iterator[Sentence]:
+    def generate(
+        self, locate: Locate, limits: Limits, wanted: int = 1, *, quick: bool = False, needs: Needs = bool
+    ) -> Iterator[Sentence]:
         """Yield new sentences, the best first. Those that share a phrase with one already kept come last.
 
         A `quick` search is for a caller that has another way: it tries less hard, and allows no such phrase.
+        A candidate that the caller no longer `needs` is neither fetched nor spelt.
         """
+
+        def is_useful(candidate: Candidate) -> bool:
+            return needs(candidate) and not (quick and self._is_stale(candidate))
+
         limits = replace(limits, banned=self._blocklist.codes, coin_words=self._spec.unit is Unit.LETTER)
         stale: list[Candidate] = []
-        most = _MOST_SPELT_QUICKLY if quick else _MOST_SPELT
-        for candidate in islice(self._search.find_candidates(locate, limits, wanted, quick=quick), most):
-            if self._used and not self._used.isdisjoint(candidate.list_phrases()):
+        most = _MOST_SPELT_QUICKLY + wanted if quick else _MOST_SPELT
+        candidates = self._search.find_candidates(locate, limits, wanted, is_useful, quick=quick)
+        for candidate in islice(filter(needs, candidates), most):
+            if self._is_stale(candidate):
                 stale.append(candidate)
             elif sentence := self._spell(candidate, limits):
                 yield sentence
@@ -110,6 +125,9 @@ class SentenceGenerator:
         """Note that the reply uses this sentence, so that later ones do not echo it."""
         self._used |= sentence.phrases
         return sentence
+
+    def _is_stale(self, candidate: Candidate) -> bool:
+        return bool(self._used) and not self._used.isdisjoint(candidate.list_phrases())
 
     def _echoes(self, phrases: frozenset[Phrase], strictly: bool) -> bool:
         return len(phrases & self._used) > (0 if strictly else _MOST_ECHO * len(phrases))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from bot.chain.free_walk import walk_freely
 from bot.chain.index import Positions
 from bot.chain.limits import Limits
+from bot.chain.score.splices import Splices
 from bot.chain.walk import Shape, Walks, walk
 from bot.remix.chaos import LEVELS
 from bot.remix.generate.ranking import Aim, Ranker
@@ -22,6 +23,7 @@ from bot.remix.spec import DEFAULT_CHAOS, RemixSpec, Unit
 _SHAPES = {joins: tuple(Shape(before, joins - before) for before in range(joins + 1)) for joins in range(1, 5)}
 _WALKS, _SCORED = 1600, 200  # for each unit of effort: walks of all shapes, and the most that are rated
 _QUICK_EFFORT = 0.4
+_SENTENCES_PER_EFFORT = 4
 _FREE_WALKS = 150
 _JUDGED_EFFORT = 6  # times as much: the critic is far slower than a search, so it may as well read the best
 _MOST_EFFORT = 12
@@ -30,7 +32,7 @@ _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few doze
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _CAPITALS = 1.6
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
-_FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 64  # candidates whose texts are fetched at once
+_FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 32  # candidates whose texts are fetched at once
 
 
 class Candidate(NamedTuple):
@@ -45,12 +47,18 @@ class Candidate(NamedTuple):
     fresh: bool = True
     promising: bool = False
 
+    def list_codes(self) -> list[int]:
+        stretches = map(slice, self.starts.tolist(), self.stops.tolist())
+        return [code for stretch in stretches for code in self.sourced.chain.codes[stretch].tolist()]
+
     def list_phrases(self) -> frozenset[Phrase]:
         """List every run of a few words in it, by which an echo is recognised."""
-        stretches = map(slice, self.starts.tolist(), self.stops.tolist())
-        codes = [code for stretch in stretches for code in self.sourced.chain.codes[stretch].tolist()]
+        codes = self.list_codes()
         length = min(round(_PHRASE_WORDS * self.sourced.tokens_per_word), len(codes))
         return frozenset(zip(*(codes[offset:] for offset in range(length)), strict=False))
+
+
+Needs = Callable[[Candidate], bool]
 
 
 class Stage(NamedTuple):
@@ -73,33 +81,33 @@ class Search:
         self._order = spec.order or (3 if spec.unit is Unit.LETTER else 2)
         self._in_words = spec.unit in (None, Unit.WORD)
 
-    def find_candidates(self, locate: Locate, limits: Limits, wanted: int, *, quick: bool) -> Iterator[Candidate]:
+    def find_candidates(
+        self, locate: Locate, limits: Limits, wanted: int, needs: Needs, *, quick: bool
+    ) -> Iterator[Candidate]:
         """Yield candidates, the best first. A `quick` search settles for its first few, and has no last resorts."""
         if not LEVELS[self._spec.chaos].joins:
             yield from self._walk_freely(locate, limits, wanted)
         aim = self._ranker.draw_aim(limits, wanted)
         stages = (stage for stage in self._plan_stages(aim) if stage.order == self._order or not self._spec.order)
         if quick:
-            stages = (
-                stage._replace(run_below=1, effort=stage.effort * _QUICK_EFFORT)
-                for stage in stages
-                if not stage.last_resort
-            )
+            stages = (stage._replace(run_below=1) for stage in stages if not stage.last_resort)
         pool: list[Candidate] = []
         batch = min((_FIRST_FETCH_FOR_VOICE if self._chains.voice else _FIRST_FETCH) * wanted, _LARGEST_FETCH)
         for stage in chain(stages, [None]):
             while (spare := _count_spare(pool, stage)) > 0:
-                _fetch_texts(pool[-batch:])
-                yield from self._favour_capitals([pool.pop() for _ in range(min(batch, spare))])
+                taken = list(islice(filter(needs, (pool.pop() for _ in range(spare))), batch))
+                _fetch_texts(taken)
+                yield from self._favour_capitals(taken)
                 batch = min(2 * batch, _LARGEST_FETCH)
             if stage:
-                pool += self._run_stage(stage, locate, limits, aim, wanted)
+                effort = max(stage.effort, wanted // _SENTENCES_PER_EFFORT) * (_QUICK_EFFORT if quick else 1)
+                pool += self._run_stage(stage._replace(effort=effort), locate, limits, aim)
                 pool.sort(key=lambda candidate: candidate.score)
 
     def _favour_capitals(self, candidates: list[Candidate]) -> list[Candidate]:
         """Reorder an imitation's candidates by the capitals of their first sources, which only fetched text shows."""
         voice = self._chains.voice
-        if voice is None or len(candidates) == 1:
+        if voice is None or len(candidates) < 2:
             return candidates
         bonuses = voice.rate_capitals([one.sourced.peek_text(one.starts[:1]) for one in candidates])
         rated = [
@@ -131,18 +139,20 @@ class Search:
         unit = self._spec.unit
         return self._chains.split_into(unit) if unit and not self._in_words else self._chains.wide
 
-    def _run_stage(self, stage: Stage, locate: Locate, limits: Limits, aim: Aim, wanted: int) -> list[Candidate]:
+    def _run_stage(self, stage: Stage, locate: Locate, limits: Limits, aim: Aim) -> list[Candidate]:
         sourced = stage.chain()
         anchors = locate(sourced)
         if not len(anchors.starts):
             return []
-        effort = min(max(stage.effort, wanted // 4) * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)
+        effort = min(stage.effort * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)
         lengths = range(1, int(min(limits.run_words, limits.max_words) * sourced.tokens_per_word) + 4)
         shapes = [shape for shape in _SHAPES[stage.joins] if not (anchors.opening and shape.before)]
         count = int(_WALKS * effort / len(shapes)) * (_FEW_WORDS_EFFORT if limits.max_words <= _FEW_WORDS else 1)
         by_shape = [walk(sourced.chain, anchors, shape, stage.order, lengths, count, self._rng) for shape in shapes]
         walks = Walks(*map(np.concatenate, zip(*by_shape, strict=True)))
         walks = self._ranker.shortlist(sourced, walks, limits, aim, int(_SCORED * effort))
+        if limits.form and not sourced.is_split and len(walks.starts):  # few fit it, and only those are worth rating
+            walks = walks.only(np.isfinite(limits.form(Splices(sourced.chain, walks, limits).codes)))
         if not len(walks.starts):
             return []
         total, *ratings = self._ranker.rate(sourced, walks, anchors, limits, aim)

@@ -117,7 +117,9 @@ class SourcedChain:
     @cached_property
     def tokens_per_word(self) -> float:
         kinds = self.chain.kinds[:: len(self.chain.kinds) // _SAMPLE + 1]
-        return float(np.clip(VISIBLE.mask(kinds).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, _MOST_TOKENS_PER_WORD))
+        return float(
+            np.clip(VISIBLE.mask(kinds).sum() / max(WORDS_PER_TOKEN[kinds].sum(), 1), 1, _MOST_TOKENS_PER_WORD)
+        )
 
     @cached_property
     def is_sparse(self) -> bool:

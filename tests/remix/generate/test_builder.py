@@ -80,3 +80,13 @@ def test_recent_stretches_are_avoided():
 def test_the_refusal_says_how_many_more_messages_would_help():
     with pytest.raises(TooLittleText, match="About 20 more messages"):
         History("hello there", "what a day").remix()
+
+
+def test_the_last_of_many_paragraphs_pick_up_words_too():
+    def list_telling(sentence):
+        return {token.code for token in sentence.tokens if is_telling(token)}
+
+    remixes = [DEMO.remix(seed, paragraphs=10) for seed in range(3)]
+    pairs = [pair for remix in remixes for pair in pairwise(remix.sentences[-12:])]
+    assert all(remix.text.count("\n\n") == 9 for remix in remixes)
+    assert mean(bool(list_telling(first) & list_telling(second)) for first, second in pairs) > 0.5
