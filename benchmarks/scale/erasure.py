@@ -6,6 +6,7 @@ import re
 import time
 from argparse import Namespace
 from collections.abc import Awaitable
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -96,7 +97,8 @@ class Scenarios:
         server, slowest = self._server, 0.0
         while not working.done():
             started = time.perf_counter()
-            await self._discord.autocomplete(server.members_channel, server.asker, "mimic", user="user77")
+            with suppress(TimeoutError):  # it missed Discord's deadline, which the time will show
+                await self._discord.autocomplete(server.members_channel, server.asker, "mimic", user="user77")
             slowest = max(slowest, time.perf_counter() - started)
             await asyncio.wait([working], timeout=1)
         return slowest

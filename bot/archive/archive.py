@@ -128,11 +128,12 @@ class Archive:
         await self._pool.wait_for_turn()
 
     async def wipe(self) -> None:
-        """Clear the disk of every trace of what has been deleted or erased so far."""
+        """Clear the disk of every trace of what has been deleted or erased so far, and shrink a sparse file."""
         await asyncio.shield(self._wiper.start())
+        await self._write_after_queue(wiping.shrink)
 
     async def plan_wipe(self) -> PlannedWipe:
-        """Have the same done soon, in a wipe that other erasures may share."""
+        """Have the traces cleared soon, in a wipe that other erasures may share."""
         return self._wiper.plan(await self.read(rows.get_last))
 
     async def load_settings(self) -> Settings:

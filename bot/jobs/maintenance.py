@@ -28,7 +28,7 @@ async def maintain(archive: Archive, present: bool) -> None:
             erased := await archive.write(erasure.erase_logged, removed_by_seconds)
         ):
             log.info("Erased %d messages logged in server %d, which the bot has left.", erased, archive.guild_id)
-        if await archive.read(wiping.is_due):
+        if await archive.read(lambda db: wiping.is_due(db) or wiping.is_sparse(db)):
             await archive.wipe()
     except RamblebotError as error:
         log.error("%s", error)

@@ -43,6 +43,7 @@ def wipe(db: Db) -> None:
         for segment in segments:
             wipe_segment(db, segment)
         finish(db)
+    shrink(db)
 
 
 def wipe_segment(db: Db, segment: int) -> None:
@@ -61,15 +62,34 @@ def wipe_segment(db: Db, segment: int) -> None:
 
 
 def finish(db: Db) -> None:
-    """Clear the names that have no messages left, and the WAL. Shrink a file that is largely blank."""
+    """Clear the names that have no messages left, and the WAL."""
     with transaction(db):
         for table in ("authors", "channels"):
             if fetch_value(db, f"SELECT 1 FROM {table} WHERE NOT messages"):
                 refill(db, table, "messages")
-        _drop_blank_rows(db)
     vacuum_if_needed(db)
     _truncate_wal(db)
     db.execute("DELETE FROM unwiped WHERE indexed_again")
+
+
+def is_sparse(db: Db) -> bool:
+    """Return whether so many rows are blank that rewriting the file is worth its cost."""
+    present = rows.get_last(db) - (meta.get(db, _DROPPED_ROWS) or 0)
+    return present - _count_stored(db) > present * _MOST_BLANK_SHARE
+
+
+def shrink(db: Db) -> None:
+    """Give back the room of blank rows, if they are many. The last row stays, to keep its number used."""
+    if not is_sparse(db):
+        return
+    with transaction(db):
+        last = rows.get_last(db)
+        db.execute("DELETE FROM messages WHERE tokens IS NULL AND id < ?", (last,))
+        db.execute("DELETE FROM texts WHERE content IS NULL")
+        db.execute("DELETE FROM token_blocks WHERE tokens IS NULL")
+        meta.put(db, _DROPPED_ROWS, last - _count_stored(db))
+        meta.put(db, rows.ROWS_HAVE_MOVED, True)
+    vacuum_if_needed(db)
 
 
 def vacuum_if_needed(db: Db) -> None:
@@ -86,16 +106,8 @@ def vacuum_if_needed(db: Db) -> None:
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _drop_blank_rows(db: Db) -> None:
-    """Drop the blank rows, once there are enough to be worth a VACUUM. The last stays, to keep its number used."""
-    last, stored = rows.get_last(db), int(fetch_value(db, "SELECT total(messages) FROM channels"))
-    present = last - (meta.get(db, _DROPPED_ROWS) or 0)
-    if present - stored > present * _MOST_BLANK_SHARE:
-        db.execute("DELETE FROM messages WHERE tokens IS NULL AND id < ?", (last,))
-        db.execute("DELETE FROM texts WHERE content IS NULL")
-        db.execute("DELETE FROM token_blocks WHERE tokens IS NULL")
-        meta.put(db, _DROPPED_ROWS, last - stored)
-        meta.put(db, rows.ROWS_HAVE_MOVED, True)
+def _count_stored(db: Db) -> int:
+    return int(fetch_value(db, "SELECT total(messages) FROM channels"))
 
 
 def _truncate_wal(db: Db) -> None:

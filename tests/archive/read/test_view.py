@@ -70,3 +70,9 @@ async def test_any_text_is_read_as_it_was_typed(archive):
     await apply(archive, *(save(n, text, channel=typed[0]) for n, text in enumerate(typed)))
     found = await archive.with_view(everything, None, lambda view: view.messages(range(9)))
     assert [(one.channel, one.content) for one in found.values()] == [(typed[0], text) for text in typed]
+
+
+async def test_stored_text_of_someone_who_is_out_is_never_read(archive):
+    await apply(archive, save(1, "in"), save(2, "out", author=2))
+    await archive.write(consents.set_consent, 2, opted_in=False)
+    assert await archive.with_view(everything, None, all_texts) == ["in"]

@@ -28,6 +28,7 @@ def db(request, tmp_path, monkeypatch):
     """SQLCipher is given no key, so that its file can be searched."""
     monkeypatch.setattr(upgrade, "connect", partial(upgrade.connect, cipher=request.param == "sqlcipher3"))
     monkeypatch.setattr("bot.archive.tables.search.SEGMENT_ROWS", 1500)
+    monkeypatch.setattr("bot.archive.tables.search._SORTED_AT_ONCE", 700)
     monkeypatch.setattr("bot.archive.tables.blocks.PROLIFIC_MESSAGES", 300)
     monkeypatch.setattr("bot.archive.tables.blocks._PACKED_AT_ONCE", 100)
     with closing(upgrade.open_current(tmp_path / "1.db", "")) as connection:
@@ -158,3 +159,15 @@ def test_a_file_that_is_largely_blank_shrinks_and_uses_no_row_again(db, tmp_path
     db.close()
     assert query(life.path, "SELECT id FROM originals") == [(3001,)]
     assert_whole(life.path)
+
+
+def test_the_names_of_the_erased_leave_no_stray_copy(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(wiping, "_MOST_BLANK_SHARE", 1)
+    life, rng = Life(db, tmp_path / "1.db"), random.Random(1)
+    people = rng.sample(range(1000, 9999), 3000)
+    life.apply([save(number, "text", author) for number, author in enumerate(people)])
+    with transaction(db):
+        for author in people[::2]:
+            erasure.erase_person(db, author, START + 10**7, opt_out=True)
+    wiping.wipe(db)
+    assert {int(author) for author in re.findall(rb"member(\d{4})", life.path.read_bytes())} == set(people[1::2])
