@@ -87,7 +87,7 @@ async def test_an_opt_out_holds_against_backfill_edits_imports_and_a_restart(arc
 
 
 async def test_a_deleted_or_edited_message_leaves_the_disk_within_the_stated_time(archive, monkeypatch):
-    await apply(archive, save(1, "deletedword"), save(2, "editedword"))
+    await apply(archive, save(1, "deletedword"), save(2, "editedword"), *map(tagged, range(3, 20)))
     await apply(archive, delete(1), save(2, "kept", edited_at=5))
     await maintenance.maintain(archive, present=True)
     assert b"deletedword" in all_bytes(archive.path)
