@@ -69,7 +69,7 @@ def build_parser() -> argparse.ArgumentParser:
     grades.add_argument("key", type=Path, metavar="KEY", help="written by `sheet`")
     grades.add_argument("grades", type=Path, metavar="GRADES", help='a line such as "17 2f" for each item')
 
-    voices = add("voices", "how often imitations are recognised, and are short", requests=128)
+    voices = add("voices", "how often imitations are recognised, and are short", requests=480)
 
     repeats = add("repeats", "rambles that repeat an earlier one", scratch=True)
     repeats.add_argument("--cuts", type=parse_positive, default=3, help="of each size (default: %(default)s)")
