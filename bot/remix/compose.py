@@ -49,6 +49,8 @@ def compose(generator: SentenceGenerator, spec: RemixSpec, topic: Topic | None, 
     if spec.paragraphs:
         return builder.fill_paragraphs(spec.paragraphs, topic)
     builder.reach_min_words()
+    if len(spec.people) == 1 and not (topic or spec.order or spec.unit):
+        builder.sign_off()
     return Remix(builder.text(), builder.sentences)
 
 

@@ -14,9 +14,9 @@ LONG = [
 
 async def test_someone_of_few_words_is_imitated_in_few_words_but_never_blandly(demo):
     await demo.add(*[*CATCHPHRASES, "ok", "yes", "lol", "@wren"] * 20, *LONG, author="zed")
-    replies = await demo.many("!mimic zed", 40)
+    replies = await demo.many("!mimic zed", 100)
     short = [reply for reply in replies if len(words(reply)) <= 6]
-    assert 20 <= len(short) < 40 and len(set(replies)) >= 12
+    assert 50 <= len(short) < 100 and len(set(replies)) >= 12
     assert not {"ok", "yes", "lol", "wren"} & set(words(" ".join(replies)))
     assert {sum(phrase in reply for phrase in CATCHPHRASES) for reply in short} >= {1, 2}
 
@@ -43,3 +43,16 @@ async def test_so_are_their_capitals(demo):
     texts = [text for message in HISTORY if len(words(text := message["content"])) > 6][:240]
     await demo.add(*(text.upper() if number % 3 == 0 else text for number, text in enumerate(texts)), author="zed")
     assert mean(reply[:8].isupper() for reply in await demo.many("!mimic zed")) > 0.5
+
+
+async def test_an_emoji_that_ends_their_short_lines_ends_some_long_imitations_too(demo):
+    texts = [text for message in HISTORY if len(words(text := message["content"])) > 6][:120]
+    await demo.add(
+        *texts,
+        *(f"{word} 🦆" for word in ["so", "eh", "hm", "oh", "ah", "ha", "yo", "um", "er", "oi"]),
+        "wow 🦑",
+        author="zed",
+    )
+    long = [reply for reply in await demo.many("!mimic zed", 60) if len(words(reply)) > 6]
+    assert 0.1 < mean(reply.endswith(" 🦆") for reply in long) < 0.6
+    assert not any("🦑" in reply for reply in long)

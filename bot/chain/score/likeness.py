@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.chain.index import Chain, Codes, kinds_of
+from bot.chain.index import Chain, Codes, Positions, kinds_of
 from bot.chain.score.splices import Scores
 from bot.chain.walk import Walks
 from bot.text.kinds import KIND_MASK, VISIBLE, Kind
@@ -13,6 +13,7 @@ Counts = NDArray[np.intp]
 _SLOT_SHIFT = 17  # tokens are counted by the top of their codes
 _PRIOR_USES = 8.0  # keep a rare word's odds near even: it tells of one day's subject, and not of a habit
 _MOST_NATS = 1.5
+_REACH = 5  # tokens to either side of a place: about what a walk keeps of its sentence
 _LEAST_SPREAD = 0.1  # nats; keeps chance from being magnified where one person wrote nearly everything
 
 
@@ -27,6 +28,14 @@ class Likeness:
     def rate_tokens(self, codes: Codes) -> Scores:
         """Rate each token in nats: above 0 if the person uses it more than others do."""
         return self._of_tokens.take(codes >> _SLOT_SHIFT)
+
+    def rate_places(self, chain: Chain, positions: Positions) -> Scores:
+        """Rate the tokens around each position, within its sentence, in standard deviations."""
+        first, last = chain.sentence_of(positions)
+        around = positions[:, None] + np.arange(-_REACH, _REACH + 1)
+        inside = (around >= first[:, None]) & (around < last[:, None])
+        totals = (self.rate_tokens(chain.codes.take(around)) * inside).sum(axis=1)
+        return np.asarray(totals / (self._spread * np.sqrt(inside.sum(axis=1))))
 
     def rate_walks(self, chain: Chain, walks: Walks) -> Scores:
         """Rate each walk's tokens and its last mark, in standard deviations, so that all voices weigh the same."""

@@ -16,7 +16,7 @@ from bot.remix.generate.generator import Accept, SentenceGenerator
 from bot.remix.generate.threads import Threads
 from bot.remix.refusals import TooLittleText
 from bot.remix.result import Remix, Sentence
-from bot.remix.select.anchors import Locate, Topic, locate_anywhere, locate_opening, locate_words
+from bot.remix.select.anchors import Locate, Topic, locate_anywhere, locate_endings, locate_opening, locate_words
 from bot.remix.select.topics import is_telling
 from bot.remix.select.voice import SHORT_WORDS
 from bot.remix.spec import DEFAULT_CHAOS, RemixSpec
@@ -34,6 +34,8 @@ _LEAST_SHORT_SOUNDNESS = np.log(0.5)
 _SHORT_SHARE = 0.9  # of the share of short messages that the person has
 _TWO_CATCHPHRASES = 0.4
 _PARTNERS_TRIED = 4
+_SIGN_OFF_EXAGGERATION, _WALKS_EXAGGERATION = 4, 2  # times the share of their sentences that end in their emoji
+_MOST_SIGNED_OFF = 0.5
 _THREAD_SENTENCES = 2  # on one word
 _THREAD_USES = 4  # a word that is said less often leads back to the same few messages
 _ENOUGH_SENTENCES, _FEWEST_MORE = 20, 5
@@ -137,6 +139,16 @@ class RemixBuilder:
                 or self._try(locate_anywhere(self._rng), _anything)
             ):
                 raise self._refuse()
+
+    def sign_off(self) -> None:
+        """End an imitation with one of the person's own emoji, more often than they do, unless it has one."""
+        voice = self._generator.chains.voice
+        if not voice or any(token.kind is Kind.EMOJI for sentence in self.sentences for token in sentence.tokens):
+            return
+        codes, share = voice.sign_offs
+        # The more they use them, the more the walks have already, and the joke would wear thin.
+        if self._rng.random() < min(_SIGN_OFF_EXAGGERATION * share, _MOST_SIGNED_OFF - _WALKS_EXAGGERATION * share):
+            self._take(self._generator.quote(locate_endings(codes), 0, _SHORT_QUOTE_WORDS, bare=True), _anything)
 
     def _fill(self, locate: Locate, wanted: int) -> None:
         """Add sentences from one search until there are `wanted`."""
@@ -281,7 +293,8 @@ def run_together(sentences: list[Sentence], closed: bool = False) -> str:
     for number, sentence in enumerate(sentences, 1):
         last = next((token for token in reversed(sentence.tokens) if token.kind is not Kind.CLOSE), None)
         ended = last is None or last.kind in (*PUNCTUATION, Kind.EMOJI)
-        texts.append(sentence.text if ended or (number == len(sentences) and not closed) else sentence.text + ".")
+        stays_open = sentences[number].tokens[0].kind is Kind.EMOJI if number < len(sentences) else not closed
+        texts.append(sentence.text if ended or stays_open else sentence.text + ".")
     return " ".join(texts)
 
 

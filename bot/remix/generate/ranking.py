@@ -14,13 +14,14 @@ from bot.chain.score.soundness import rate_soundness
 from bot.chain.score.splices import Flags, Scores, Splices
 from bot.chain.walk import Anchors, Walks
 from bot.remix.chaos import LEVELS
+from bot.remix.select.anchors import keep_typical
 from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
 _SOUNDNESS = 6.5
-_LIKENESS = 1.7
-_FUN_IN_IMITATIONS = 0.7
+_LIKENESS = 2.6
+_CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.35, 0.4  # likeness takes the place of some fun, and of no soundness
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
@@ -62,6 +63,7 @@ class Ranker:
         self._chains, self._spec, self._rng = chains, spec, rng
         self._chaos = LEVELS[spec.chaos]
         self._fun = self._chaos.fun * (_FUN_IN_IMITATIONS if chains.voice else 1)
+        self._care = self._chaos.care * (_CARE_IN_IMITATIONS if chains.voice else 1)
         self._recent = RecentUse(spec.recent)
 
     def draw_aim(self, limits: Limits, wanted: int) -> Aim:
@@ -71,6 +73,13 @@ class Ranker:
         joins = int(self._rng.choice(list(chances), p=list(chances.values())))
         fewest = min(3 * joins + 4, limits.max_words)  # each stretch needs a few words
         return Aim(np.maximum([lengths.min(), lengths.max()], fewest), joins)
+
+    def narrow_anchors(self, sourced: SourcedChain, anchors: Anchors) -> Anchors:
+        """Start an imitation where its person is most themselves. A topic or a start needs every anchor that it has."""
+        voice = self._chains.voice
+        if not voice or sourced.is_split or anchors.on_topic or anchors.opening:
+            return anchors
+        return keep_typical(anchors, sourced.chain, voice.likeness, self._rng)
 
     def shortlist(self, sourced: SourcedChain, walks: Walks, limits: Limits, aim: Aim, most: int) -> Walks:
         """Keep the distinct walks that look best by what is cheap to tell, since a full rating is not."""
@@ -108,7 +117,7 @@ class Ranker:
         )
         if limits.form and not sourced.is_split:
             appeal = appeal + limits.form(splices.codes)
-        total = np.where(splices.keep_limits(), _SOUNDNESS * self._chaos.care * soundness + appeal, -np.inf)
+        total = np.where(splices.keep_limits(), _SOUNDNESS * self._care * soundness + appeal, -np.inf)
         likely = self._chaos.care * soundness > _PROMISING_SOUNDNESS * splices.sides.shape[-1]
         staleness = (
             _REUSED_TOKEN * reuse

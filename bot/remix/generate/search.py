@@ -30,7 +30,7 @@ _MOST_EFFORT = 12
 _FEW_WORDS, _FEW_WORDS_EFFORT = 7, 3  # few walks are so short, so more are made
 _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few dozen candidates hold a good one
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
-_CAPITALS = 1.6
+_CAPITALS = 2.4
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
 _FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 32  # candidates whose texts are fetched at once
 
@@ -141,7 +141,7 @@ class Search:
 
     def _run_stage(self, stage: Stage, locate: Locate, limits: Limits, aim: Aim) -> list[Candidate]:
         sourced = stage.chain()
-        anchors = locate(sourced)
+        anchors = self._ranker.narrow_anchors(sourced, locate(sourced))
         if not len(anchors.starts):
             return []
         effort = min(stage.effort * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.chain.index import Positions
+from bot.chain.index import Chain, Codes, Positions
 from bot.chain.score.lexicon import is_vivid
+from bot.chain.score.likeness import Likeness
 from bot.chain.walk import Anchors
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.text.kinds import SENTENCE_BREAKS, VISIBLE, WORDLIKE, Kind
@@ -16,6 +17,8 @@ from bot.text.tokens import fold_word
 Locate = Callable[[SourcedChain], Anchors]
 
 _RANDOM_ANCHORS, _VIVID_DRAWS, _VIVID_WEIGHT = 1000, 20_000, 6
+_TYPICAL_ANCHORS = 200
+_TYPICALITY = 1.5  # the log-odds of being drawn, for each standard deviation of likeness
 _WIDEST_SPAN = 12  # tokens, from the first word of a topic to its last
 
 
@@ -81,6 +84,26 @@ def locate_anywhere(rng: np.random.Generator, part: int | None = None) -> Locate
 def locate_words(*words: str) -> Locate:
     """Anchor on any of these words."""
     return lambda sourced: _find_phrases(sourced, words)
+
+
+def keep_typical(anchors: Anchors, chain: Chain, likeness: Likeness, rng: np.random.Generator) -> Anchors:
+    """Draw the anchors around which someone sounds most like themselves. Where there are few, all are kept."""
+    distinct = np.unique(anchors.starts, return_index=True)[1]
+    if len(distinct) > _TYPICAL_ANCHORS:
+        ratings = _TYPICALITY * likeness.rate_places(chain, anchors.starts[distinct]) + rng.gumbel(size=len(distinct))
+        distinct = distinct[ratings.argsort()[-_TYPICAL_ANCHORS:]]
+    return anchors._replace(starts=anchors.starts[distinct], stops=anchors.stops[distinct])
+
+
+def locate_endings(codes: Codes) -> Locate:
+    """Anchor on any of these tokens, where it ends a sentence."""
+
+    def locate(sourced: SourcedChain) -> Anchors:
+        lasts = sourced.chain.boundaries[1:] - 1
+        starts = lasts[np.isin(sourced.chain.codes[lasts], codes)]
+        return Anchors(starts, starts + 1)
+
+    return locate
 
 
 def _space_tokens(text: str) -> str:

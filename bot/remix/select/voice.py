@@ -1,4 +1,4 @@
-"""How someone writes, beside their server: their tokens, their capitals, and the short lines that they repeat."""
+"""How someone writes, beside their server: their tokens, capitals and emoji, and the short lines that they repeat."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -33,6 +33,13 @@ class Catchphrase(NamedTuple):
     rows: list[int]  # of all copies
     words: float
     weight: float
+
+
+class SignOffs(NamedTuple):
+    """The emoji with which someone likes to end a sentence."""
+
+    codes: Codes
+    share: float  # of their sentences that end in one
 
 
 class _Lines(NamedTuple):
@@ -104,6 +111,17 @@ class Voice:
         ]
 
     @cached_property
+    def sign_offs(self) -> SignOffs:
+        """The emoji with which they have ended several sentences, and more often than others do."""
+        (own, sentences), (everyones, all_sentences) = map(_count_last_emoji, (self._own, self._everyones))
+        theirs = {
+            code: uses
+            for code, uses in own.items()
+            if uses >= _FEWEST_USES and uses / sentences > everyones[code] / max(all_sentences, 1)
+        }
+        return SignOffs(np.array([*theirs], dtype=np.uint32), sum(theirs.values()) / max(sentences, 1))
+
+    @cached_property
     def _own(self) -> Codes:
         return _sample_messages(pad_codes(self._fetch_own()))
 
@@ -135,6 +153,13 @@ def _sample_messages(codes: Codes) -> Codes:
         if len(headers):
             blocks.append(block[headers[0] : headers[-1]].tobytes())
     return pad_codes(*blocks)
+
+
+def _count_last_emoji(codes: Codes) -> tuple[Counter[int], int]:
+    """Count the emoji that end a sentence, and all sentences."""
+    visible = VISIBLE.mask(kinds_of(codes))
+    lasts = codes[:-1][visible[:-1] & ~visible[1:]]
+    return Counter(lasts[kinds_of(lasts) == int(Kind.EMOJI)].tolist()), len(lasts)
 
 
 def _count_styles(texts: Iterable[str]) -> Counter[str]:
