@@ -16,6 +16,7 @@ Db = sqlite3.Connection
 Mode = Literal["DEFERRED", "IMMEDIATE"]  # of a transaction that reads, and of one that writes
 
 _LOCK_WAIT_SECONDS = 5
+_LARGE_CACHE_KIB = 24_000
 _MAX_VARIABLES = 8000
 
 
@@ -72,6 +73,17 @@ def transaction(db: Db, mode: Mode = "IMMEDIATE") -> Iterator[None]:
         db.commit()
     finally:
         db.rollback()
+
+
+@contextmanager
+def enlarge_cache(db: Db) -> Iterator[None]:
+    """Keep more pages in memory for a while. A changed page that does not fit is written each time it changes."""
+    usual = fetch_value(db, "PRAGMA cache_size")
+    db.execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KIB}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = {usual}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many, to_sql_list
+from bot.archive.db.connection import Db, enlarge_cache, fetch_column, fetch_value, insert_many, to_sql_list
 from bot.archive.tables import blocks, ignored, meta, search
 from bot.text.kinds import KIND_BITS
 from bot.text.lexer import derive, header
@@ -46,25 +46,10 @@ def insert(db: Db, new: Sequence[NewRow]) -> None:
 
 def remove(db: Db, query: str, *parameters: object, urgent: bool = False) -> int:
     """Remove the messages whose rows a query gives as `value`, and count them. The next wipe clears their traces."""
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT)")
-    db.execute("CREATE INDEX IF NOT EXISTS removed_by_author ON removed (author, channel)")
     doomed = sorted(set(fetch_column(db, query, *parameters)))
     for start in range(0, len(doomed), _REMOVED_AT_ONCE):
-        db.execute(
-            "INSERT INTO removed SELECT m.id, author, channel FROM json_each(?) CROSS JOIN messages m ON m.id = value",
-            (json.dumps(doomed[start : start + _REMOVED_AT_ONCE]),),
-        )
-        these = "id IN (SELECT id FROM removed)"
-        note_unwiped(db, "removed", urgent=urgent)
-        _add_to_totals(db, these, sign=-1)
-        blocks.drop(db, "(SELECT id FROM authors WHERE id IN (SELECT author FROM removed) AND NOT messages)")
-        blocks.take_out(db, "removed")
-        db.execute(f"UPDATE messages SET channel = NULL, author = NULL, sent_at = NULL, tokens = NULL WHERE {these}")
-        db.execute(f"UPDATE texts SET content = NULL WHERE {these}")
-        db.execute(f"DELETE FROM originals WHERE {these}")
-        db.execute(f"DELETE FROM ignored_messages WHERE {these}")
-        db.execute("DELETE FROM used_spans WHERE message IN (SELECT id FROM removed)")
-        db.execute("DELETE FROM removed")
+        with enlarge_cache(db):
+            _blank(db, doomed[start : start + _REMOVED_AT_ONCE], urgent)
     return len(doomed)
 
 
@@ -112,6 +97,26 @@ def derive_again(db: Db) -> None:
         last = batch[-1][0]
     blocks.pack(db, "(SELECT id FROM authors)")
     meta.put(db, ROWS_HAVE_MOVED, bool(get_last(db)))
+
+
+def _blank(db: Db, doomed: list[int], urgent: bool) -> None:
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT)")
+    db.execute("CREATE INDEX IF NOT EXISTS removed_by_author ON removed (author, channel)")
+    db.execute(
+        "INSERT INTO removed SELECT m.id, author, channel FROM json_each(?) CROSS JOIN messages m ON m.id = value",
+        (json.dumps(doomed),),
+    )
+    these = "id IN (SELECT id FROM removed)"
+    note_unwiped(db, "removed", urgent=urgent)
+    _add_to_totals(db, these, sign=-1)
+    blocks.drop(db, "(SELECT id FROM authors WHERE id IN (SELECT author FROM removed) AND NOT messages)")
+    blocks.take_out(db, "removed")
+    db.execute(f"UPDATE messages SET channel = NULL, author = NULL, sent_at = NULL, tokens = NULL WHERE {these}")
+    db.execute(f"UPDATE texts SET content = NULL WHERE {these}")
+    db.execute(f"DELETE FROM originals WHERE {these}")
+    db.execute(f"DELETE FROM ignored_messages WHERE {these}")
+    db.execute("DELETE FROM used_spans WHERE message IN (SELECT id FROM removed)")
+    db.execute("DELETE FROM removed")
 
 
 def _add_to_totals(db: Db, condition: str, sign: int = 1) -> None:

@@ -14,13 +14,12 @@ writes in between, and a wipe that is killed is taken up again by the next.
 
 import time
 
-from bot.archive.db.connection import Db, fetch_column, fetch_value, refill, transaction
+from bot.archive.db.connection import Db, enlarge_cache, fetch_column, fetch_value, refill, transaction
 from bot.archive.tables import meta, rows, search
 from bot.errors import ArchiveBusy
 
 WIPE_WITHIN_HOURS = 6
 _WIPE_AFTER_MS = (WIPE_WITHIN_HOURS - 1) * 3_600_000  # leaves an hour for maintenance to come round
-_CACHE_KIB = 16_000  # holds a segment's index, whose pages are zeroed and then filled again
 _MOST_BLANK_SHARE = 1 / 3
 _DROPPED_ROWS = "dropped rows"  # in `meta`: how many row numbers no longer have even a blank row
 
@@ -48,17 +47,12 @@ def wipe(db: Db) -> None:
 
 def wipe_segment(db: Db, segment: int) -> None:
     """Remove a segment's messages by erased authors, and rebuild its search index."""
-    usual_cache = fetch_value(db, "PRAGMA cache_size")
-    db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-    try:
-        with transaction(db):
-            if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
-                erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
-                rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
-                search.rebuild(db, segment)
-                db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
-    finally:
-        db.execute(f"PRAGMA cache_size = {usual_cache}")
+    with enlarge_cache(db), transaction(db):
+        if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
+            erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
+            rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
+            search.rebuild(db, segment)
+            db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
 
 
 def finish(db: Db) -> None:
