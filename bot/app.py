@@ -1,7 +1,6 @@
 """Starts and stops the Discord bot."""
 
 import asyncio
-import gc
 import logging
 import signal
 from collections.abc import Awaitable, Callable
@@ -11,15 +10,13 @@ from bot.archive.folder_lock import lock_shards
 from bot.client.bot import Ramblebot
 from bot.client.login import explained, log_in, point_at
 from bot.client.registry import SWEEP_EVERY_SECONDS
+from bot.collector import tune_collector
 from bot.config import Config
 from bot.critic import get_critic
 from bot.errors import log_fault
 from bot.jobs import maintenance
 
 _WIND_DOWN_SECONDS = 3
-# More objects than pages of history hold, or they set off full collections; few enough for short pauses.
-_COLLECT_AFTER = (10_000, 1)
-
 log = logging.getLogger(__name__)
 
 
@@ -30,8 +27,7 @@ async def serve(config: Config, token: str) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # Windows, where Ctrl-C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stopping.set)
-    gc.freeze()  # or each full collection would walk every imported module, stalling the loop
-    gc.set_threshold(*_COLLECT_AFTER)
+    tune_collector()
     with lock_shards(config.folder, config.shards), explained():
         async with Ramblebot(config) as client:
             tasks = [asyncio.create_task(_run(client, token)), asyncio.create_task(stopping.wait())]

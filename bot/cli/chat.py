@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
+from bot.collector import tune_collector
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
@@ -39,6 +40,7 @@ def chat(
             await terminal.speak_as(speaker)
         return await converse(terminal, lines or read_typed_lines(), json)
 
+    tune_collector()
     if not with_archive(settings(context, config), guild, session):
         raise typer.Exit(1)
 
