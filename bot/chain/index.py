@@ -25,6 +25,7 @@ _CONTEXT_MASKS = np.array([0, 0xFFFF << 48, 0xFFFFFFFF << 32, 0xFFFFFFFFFF << 24
 _DEEPEST = len(_CONTEXT_MASKS) - 1
 _BLOCK = 1 << 15  # keys are built in blocks that stay in the processor's cache
 _FREQUENCY_SAMPLE = 30_000
+_SCANNED_TOKENS = 300_000
 _MANY = 100  # values, from which it pays to sort them before a search
 
 
@@ -82,14 +83,18 @@ class Chain:
 
     def after(self, phrase: Sequence[int]) -> Positions:
         """Find the position that follows each occurrence of these codes."""
-        nearest_first = np.array([*phrase[::-1], 0, 0], dtype=np.uint32)
-        key = _keys_for([nearest_first[back : back + 1] for back in range(_DEEPEST)])
-        first, last = self._range(key, _CONTEXT_MASKS[min(len(phrase), _DEEPEST)])
-        found = self._position(slice(first[0], last[0]))
-        for back in range(len(phrase)):
-            found = found[self.codes[found - 1 - back] == nearest_first[back]]
+        is_sorted = "_keys" in vars(self)
+        if len(phrase) and len(self.codes) > _SCANNED_TOKENS and not is_sorted:  # the sort may never be needed
+            found = np.flatnonzero(self.codes[:-1] == phrase[-1]) + 1
+        else:
+            nearest_first = np.array([*phrase[::-1], 0, 0], dtype=np.uint32)
+            key = _keys_for([nearest_first[back : back + 1] for back in range(_DEEPEST)])
+            first, last = self._range(key, _CONTEXT_MASKS[min(len(phrase), _DEEPEST)])
+            found = self._position(slice(first[0], last[0]))
+        for back, code in enumerate(reversed(phrase), 1):
             if not len(found):
                 break
+            found = found[self.codes[found - back] == code]
         return found
 
     def spread(self, positions: Positions, weights: Weights, order: int) -> tuple[Positions, Weights]:

@@ -70,16 +70,27 @@ class Lexer:
 
     def phrase(self, text: str) -> list[Token]:
         """Tokenise something searched for, which is never a quotation or a command."""
-        return [*chain.from_iterable(map(self._tokens.__getitem__, _split_chunks(text)))]
+        return self._list_tokens(_split_chunks(text))
 
     def pack(self, text: str) -> bytes:
         """Pack the codes of `tokens(text)`, as little-endian 32-bit integers."""
-        return b"".join(map(self._codes.__getitem__, _split_chunks(prose(text))))
+        return self._pack_chunks(_split_chunks(prose(text)))
+
+    def read(self, text: str) -> tuple[list[Token], bytes]:
+        """Return both `tokens(text)` and `pack(text)`, for little more than the time of one."""
+        chunks = _split_chunks(prose(text))
+        return self._list_tokens(chunks), self._pack_chunks(chunks)
 
     def forget(self) -> None:
         """Empty the caches, which hold words as typed."""
         self._tokens.clear()
         self._codes.clear()
+
+    def _list_tokens(self, chunks: list[str]) -> list[Token]:
+        return [*chain.from_iterable(map(self._tokens.__getitem__, chunks))]
+
+    def _pack_chunks(self, chunks: list[str]) -> bytes:
+        return b"".join(map(self._codes.__getitem__, chunks))
 
 
 def _split_chunks(text: str) -> list[str]:

@@ -3,12 +3,13 @@
 import io
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import regex
 
 from bot.text.kinds import CONTENT_WORDS, WHOLE_WORDS, Category, Kind
-from bot.text.lexer import Lexer
-from bot.text.tokens import Token, split_chunk
+from bot.text.lexer import WORDS, Lexer
+from bot.text.tokens import Token
 
 _TRAINING_WORDS = 2500
 _VOCABULARY = 700
@@ -21,7 +22,7 @@ def letter_lexer() -> Lexer:
 
 
 def subword_lexer(texts: Iterable[str]) -> Lexer:
-    """Train a SentencePiece unigram model on these texts. It lives only as long as the lexer."""
+    """Train a SentencePiece model on these texts. It lives only as long as the lexer."""
     import sentencepiece
 
     counts: Counter[str] = Counter()
@@ -33,14 +34,12 @@ def subword_lexer(texts: Iterable[str]) -> Lexer:
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([*counts, "a"]),  # training refuses an empty list
         model_writer=model,
-        model_type="unigram",
+        model_type="bpe",  # it trains in a quarter of the time of "unigram", and cuts words as well
         vocab_size=_VOCABULARY + len(set("".join(counts))),
         hard_vocab_limit=False,
         character_coverage=1.0,
         normalization_rule_name="identity",
         add_dummy_prefix=False,
-        num_sub_iterations=1,
-        shrinking_factor=0.5,
         num_threads=1,
         minloglevel=2,
     )
@@ -58,14 +57,11 @@ def subword_lexer(texts: Iterable[str]) -> Lexer:
 
 
 def _make_piece_lexer(pieces: Callable[[str], list[str]], splittable: Category) -> Lexer:
-    def split(chunk: str) -> list[Token]:
-        tokens: list[Token] = []
-        for token in split_chunk(chunk):
-            if token.kind in splittable:
-                first, *rest = pieces(token.text)
-                tokens += [Token(first, Kind.WORD, token.spaced), *(Token(p, Kind.PIECE) for p in rest)]
-            else:
-                tokens.append(token)
-        return tokens
+    @cache
+    def split(token: Token) -> list[Token]:
+        if token.kind not in splittable:
+            return [token]
+        first, *rest = pieces(token.text)
+        return [Token(first, Kind.WORD, token.spaced), *[Token(piece, Kind.PIECE) for piece in rest]]
 
-    return Lexer(split)
+    return Lexer(lambda chunk: [piece for token in WORDS.phrase(chunk) for piece in split(token)])

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.chain.floods import thin_floods
-from bot.chain.index import Chain, pad_codes
+from bot.chain.index import Chain, pad_codes, search_many
 from bot.chain.odds import compute_odds
 from bot.chain.walk import Anchors, Shape, walk
 from bot.text.kinds import MARGIN, Kind
@@ -101,3 +101,20 @@ def test_a_flood_is_thinned_even_if_its_lines_are_numbered():
     assert len(thinned.after(codes("cheap gold"))) == 3
     assert len(thinned.after(codes("the goose is here"))) == 1
     assert thin_floods(chain_of("one thing", "another thing").codes) is None
+
+
+def test_a_large_chain_finds_a_phrase_alike_before_and_after_it_is_walked():
+    rng = np.random.default_rng(0)
+    words = codes("ant bee cow dog elk")
+    chain = Chain(pad_codes(rng.choice(words, 400_000).astype("<u4").tobytes()))
+    before = chain.after(words)
+    chain.draw(before, 2, rng)
+    assert len(before) > 50
+    assert sorted(chain.after(words)) == sorted(before)
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_a_search_for_many_values_agrees_with_numpys(side):
+    rng = np.random.default_rng(0)
+    ranked, values = np.sort(rng.integers(50, size=200)), rng.integers(-5, 55, size=(30, 20)).T
+    assert (search_many(ranked, values, side) == ranked.searchsorted(values, side)).all()

@@ -32,7 +32,7 @@ _PLENTY_TOKENS = 20_000  # from here on the fetch takes the time, and a few doze
 _PHRASE_WORDS = 3.5  # sentences of one reply that share a phrase this long sound like an echo
 _CAPITALS = 2.4
 _TEMPERATURE = 0.2  # of the noise that lets any good candidate win
-_FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 32  # candidates whose texts are fetched at once
+_FIRST_FETCH, _FIRST_FETCH_FOR_VOICE, _LARGEST_FETCH = 4, 10, 16  # candidates whose texts are fetched at once
 
 
 class Candidate(NamedTuple):

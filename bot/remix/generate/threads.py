@@ -20,6 +20,7 @@ class Threads:
     def __init__(self, lacking: dict[int, int], words: dict[int, Token]) -> None:
         self.lacking = lacking  # by paragraph
         self._words = words
+        self._codes = {paragraph: word.code for paragraph, word in words.items()}
 
     def locate(self, sourced: SourcedChain) -> Anchors:
         """Anchor on the words that are still needed, on a rare one as often as on a common one."""
@@ -47,4 +48,4 @@ class Threads:
             del self.lacking[paragraph]
 
     def _match(self, codes: Container[int]) -> int | None:
-        return next((one for one in self.lacking if one not in self._words or self._words[one].code in codes), None)
+        return next((one for one in self.lacking if one not in self._codes or self._codes[one] in codes), None)

@@ -88,7 +88,6 @@ class SourcedChain:
 
     def read_passages(self, positions: Positions) -> list[Passage] | None:
         """Read the message at each position, or return None if any has changed or gone."""
-        self.fetch_texts(positions)
         following = self._headers.searchsorted(positions)
         places = np.stack([self._headers[following - 1], positions, self._headers[following]])
         if self._kept is not None:
@@ -96,12 +95,15 @@ class SourcedChain:
         passages = []
         for start, position, stop in places.T.tolist():
             row = int(self._codes[start]) >> KIND_BITS
+            if row not in self._fetched:
+                self.fetch_texts(positions)
             if (message := self._fetched[row]) is None:
                 return None
             if start not in self._tokens:
-                if not _has_codes(message, self._codes[start + 1 : stop].tobytes(), self.lexer):
+                tokens, packed = self.lexer.read(message.content)
+                if not _are_same_codes(packed, self._codes[start + 1 : stop].tobytes()):
                     return None
-                self._tokens[start] = self.lexer.tokens(message.content)
+                self._tokens[start] = tokens
             passages.append(Passage(row, message, self._tokens[start], position - start - 1))
         return passages
 
@@ -143,7 +145,7 @@ def list_rows(packed: bytes, most_tokens: int) -> list[int]:
 def fetch_unchanged(packed: bytes, most_tokens: int, fetch: Fetch) -> dict[int, Message]:
     """Fetch the messages that `list_rows` lists, less those that no longer have these codes."""
     codes = _sample_messages(packed, most_tokens)
-    return {row: message for row, message in fetch(codes).items() if _has_codes(message, codes[row], WORDS)}
+    return {row: one for row, one in fetch(codes).items() if _are_same_codes(WORDS.pack(one.content), codes[row])}
 
 
 def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> bytes:
@@ -158,7 +160,6 @@ def _sample_messages(packed: bytes, most_tokens: int) -> dict[int, bytes]:
     return {int(codes[start]) >> KIND_BITS: codes[start + 1 : stop].tobytes() for start, stop in extents.tolist()}
 
 
-def _has_codes(message: Message, packed: bytes, lexer: Lexer) -> bool:
-    """Whether a message packs to these codes, which may run on into padding."""
-    own = lexer.pack(message.content)
+def _are_same_codes(own: bytes, packed: bytes) -> bool:
+    """Whether a message's `own` codes are those that were `packed` for it, which may run on into padding."""
     return packed == own + _BREAK * ((len(packed) - len(own)) // len(_BREAK))
