@@ -119,8 +119,6 @@ CREATE TABLE messages (
     sent_at INTEGER,
     tokens BLOB
 );
-CREATE INDEX messages_by_channel ON messages (channel, sent_at) WHERE channel IS NOT NULL;
-CREATE INDEX messages_by_author ON messages (author, id, channel) WHERE author IS NOT NULL;
 
 CREATE TABLE texts (id INTEGER PRIMARY KEY, content TEXT);  -- as typed
 
@@ -158,6 +156,10 @@ INSERT INTO texts SELECT id, content FROM old_originals;
 DROP TABLE old_originals;
 INSERT INTO messages SELECT * FROM old_messages;
 DROP TABLE old_messages;
+
+-- Only now, as filling them row by row would write each page many times.
+CREATE INDEX messages_by_channel ON messages (channel, sent_at) WHERE channel IS NOT NULL;
+CREATE INDEX messages_by_author ON messages (author, id, channel) WHERE author IS NOT NULL;
 
 -- The time of the channel's latest message without a snowflake. After that there are no copies to look for.
 ALTER TABLE channels ADD COLUMN copies_until INTEGER NOT NULL DEFAULT 0;

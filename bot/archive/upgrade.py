@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from bot.archive.db import migrate
-from bot.archive.db.connection import Db, connect, transaction
+from bot.archive.db.connection import Db, connect, enlarge_cache, transaction
 from bot.archive.tables import meta, rows
 from bot.archive.write import duplicates, wiping
 from bot.text.lexer import rules_stamp
@@ -20,7 +20,7 @@ def open_current(path: Path, key: str) -> Db:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA temp_store = MEMORY")  # a temporary file would hold words, and without encryption
         if version < len(migrate.migrations()) or meta.get(db, "text rules") != rules_stamp():
-            with transaction(db):
+            with enlarge_cache(db), transaction(db):
                 _upgrade(db, migrate.check_version(db, path))  # another process may have got here first
             with suppress(db.OperationalError):  # as on a full disk; the next wipe tries again
                 wiping.vacuum_if_needed(db)
