@@ -1,4 +1,4 @@
-"""`kill -9` at random points. KILL_POINTS sets how many, shared equally among the four tests."""
+"""`kill -9` at random points. Each test takes a quarter of KILL_POINTS."""
 
 import asyncio
 import json
@@ -9,7 +9,13 @@ import signal
 
 import pytest
 
-from tests.archive.on_disk import assert_whole, query
+from bot.archive.archive import Archives
+from bot.archive.db.replacing import remove_database
+from bot.archive.importing import import_messages
+from bot.config import Config
+from bot.jobs.maintenance import maintain
+from bot.records import Message
+from tests.archive.on_disk import all_bytes, assert_whole, query
 from tests.support.loopback import until
 
 POINTS = range(int(os.environ.get("KILL_POINTS", "4")) // 4)
@@ -113,3 +119,23 @@ async def test_during_a_migration(rig, export):
         assert_whole(rig.path)
         async with rig.bot():
             assert (rig.stored(), state()) == (whole, current)
+
+
+async def test_during_an_erasure(rig):
+    lines = [
+        Message(channel="c", author=f"u{n % 2}", content=f"zebrafish {n}" if n % 2 else f"otter {n}")
+        for n in range(3000)
+    ]
+    async with Archives(Config(data_dir=str(rig.folder))) as archives:
+        await import_messages(archives[rig.guild.id], lines, "log")
+    untouched, rng, command = rig.path.read_bytes(), random.Random(1), ("chat", "!forget u1 confirm")
+    steps, kept = await steps_of(rig, *command), sorted(one.content for one in lines[::2])
+    for _ in POINTS:
+        remove_database(rig.path)
+        rig.path.write_bytes(untouched)
+        code, _ = await rig.cli(rng.randrange(steps // 4, steps * 19 // 20), *command, module=DYING)
+        assert code == -signal.SIGKILL
+        async with Archives(Config(data_dir=str(rig.folder))) as archives:
+            await maintain(archives[rig.guild.id], present=True)
+            assert rig.stored() == kept and b"zebrafish" not in all_bytes(rig.path)
+        assert_whole(rig.path)
