@@ -17,18 +17,20 @@ from bot.remix.result import Sentence
 from bot.remix.spec import RemixSpec, Unit
 
 # Counted in sentences and not in seconds, so that a seed gives the same reply on any machine that keeps up.
-_READS_PER_REPLY, _READS_PER_SENTENCE = 80, 30
+_READS_PER_REPLY, _READS_PER_SENTENCE = 80, 36
 _SENTENCES_PER_PARAGRAPH = 4
 _BATCH = 6
-_ENOUGH_SOUND = 4
+_ENOUGH_SOUND = 3
 
-# The log-odds that a sentence is sound.
-_BIAS, _FLUENCY, _WORST_TOKEN, _SEAM = 4.9, 0.65, 0.22, 0.02
+# The log-odds that a sentence is sound, fitted to blind grades.
+_BIAS, _FLUENCY, _TOKENS = 3.6, 0.5, -0.04
+_SEAM, _START_OF_SEAM, _WORST_TOKEN = 0.05, 0.09, 0.16
+_START_TOKENS = 3
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
-_CHAIN_SOUNDNESS, _SUREST = 0.7, np.log(0.97)
-_GATE = 2.1
+_CHAIN_SOUNDNESS, _SUREST = 0.45, np.log(0.97)
+_GATE = 1.3
 
-_CONFIDENCE, _SURPRISE = 1.0, 0.05
+_CONFIDENCE, _SURPRISE = 2.0, 0.05
 _MOST_SURPRISE = 8  # nats
 
 
@@ -90,7 +92,9 @@ def rate_reading(reading: Reading) -> float:
     gains = np.concatenate([[0], *(seam.here - seam.at_home for seam in reading.seams)])
     seam_score = np.minimum(gains, _MOST_GAIN).sum()
     fluency = np.maximum(reading.log_probs, -_MOST_SURPRISE).mean()  # one odd word is often the funny one
-    return float(_BIAS + _FLUENCY * fluency + _WORST_TOKEN * gains.min() + _SEAM * seam_score)
+    worst_start = min(((seam.here - seam.at_home)[:_START_TOKENS].sum() for seam in reading.seams), default=0)
+    of_joins = _SEAM * seam_score + _START_OF_SEAM * worst_start + _WORST_TOKEN * gains.min()
+    return float(_BIAS + _FLUENCY * fluency + _TOKENS * len(reading.log_probs) + of_joins)
 
 
 def _give_verdict(sentence: Sentence, reading: Reading) -> _Verdict:

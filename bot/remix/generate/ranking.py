@@ -19,9 +19,9 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import RemixSpec
 
-_SOUNDNESS = 6.5
+_SOUNDNESS = 8.5
 _LIKENESS = 2.6
-_CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.35, 0.4  # likeness takes the place of some fun, and of no soundness
+_CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.05, 0.4  # likeness takes the place of some fun, and of no soundness
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
