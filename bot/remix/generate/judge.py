@@ -28,7 +28,7 @@ _SEAM, _START_OF_SEAM, _WORST_TOKEN = 0.05, 0.09, 0.16
 _START_TOKENS = 3
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
 _CHAIN_SOUNDNESS, _SUREST = 0.45, np.log(0.97)
-_GATE = 1.3
+_GATE = 1.2
 
 _CONFIDENCE, _SURPRISE = 2.0, 0.05
 _MOST_SURPRISE = 8  # nats

@@ -22,6 +22,7 @@ from bot.remix.spec import RemixSpec
 _SOUNDNESS = 8.5
 _LIKENESS = 2.6
 _CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.05, 0.4  # likeness takes the place of some fun, and of no soundness
+_FUN_WITH_CRITIC = 1.5  # it catches the broken ones, so the chain can offer bolder ones
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
@@ -64,6 +65,8 @@ class Ranker:
         self._chaos = LEVELS[spec.chaos]
         self._fun = self._chaos.fun * (_FUN_IN_IMITATIONS if chains.voice else 1)
         self._care = self._chaos.care * (_CARE_IN_IMITATIONS if chains.voice else 1)
+        if spec.critic and self._chaos.judged:
+            self._fun *= _FUN_WITH_CRITIC
         self._recent = RecentUse(spec.recent)
 
     def draw_aim(self, limits: Limits, wanted: int) -> Aim:
