@@ -17,6 +17,7 @@ async def find_author(request: Request, name: str) -> Person:
     An unknown name counts as a nick: refusing it would tell which names the hidden channels hold.
     """
     archive = get_archive(request)
+    await archive.flush()  # or someone who has only just spoken could be missed
     if name.lower().startswith(_NICK):
         if nick := name[len(_NICK) :].strip(' "'):
             return await archive.read(resolve_nick, nick)

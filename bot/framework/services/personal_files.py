@@ -34,6 +34,7 @@ async def pack_personal_files(archive: Archive, person: Person) -> PersonalFiles
                 parts.append(bytearray())
             parts[-1] += packed
 
+    await archive.flush()  # a read alone would not wait for a busy writer, and this copy has to be whole
     rows = await archive.read(export.list_rows, person)
     for start in range(0, len(rows), _MESSAGES_AT_ONCE):
         await archive.read(pack, rows[start : start + _MESSAGES_AT_ONCE])
