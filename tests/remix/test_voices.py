@@ -56,3 +56,10 @@ async def test_an_emoji_that_ends_their_short_lines_ends_some_long_imitations_to
     long = [reply for reply in await demo.many("!mimic zed", 60) if len(words(reply)) > 6]
     assert 0.1 < mean(reply.endswith(" 🦆") for reply in long) < 0.6
     assert not any("🦑" in reply for reply in long)
+
+
+async def test_a_favourite_emoji_does_not_end_every_imitation(demo):
+    texts = [text for message in HISTORY if len(words(text := message["content"])) > 6][:240]
+    habits = [text.rstrip(".?!") + " 🦆" if number % 4 == 0 else text for number, text in enumerate(texts)]
+    await demo.add(*habits, author="zed")
+    assert 0.4 < mean("🦆" in reply for reply in await demo.many("!mimic zed", 40)) < 0.9

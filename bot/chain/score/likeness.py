@@ -1,5 +1,7 @@
 """Measures how far tokens set one person apart from their server."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,7 +25,15 @@ class Likeness:
     def __init__(self, own: Codes, everyones: Codes) -> None:
         (own_tokens, own_endings), (tokens, endings) = _count(own), _count(everyones)
         self._of_tokens, self._of_endings = _compare(own_tokens, tokens), _compare(own_endings, endings)
+        self._emoji = own[kinds_of(own) == int(Kind.EMOJI)]
         self._spread = max(float(self.rate_tokens(own[:: len(own) // 2000 + 1]).std()), _LEAST_SPREAD)
+
+    def without_emoji(self) -> "Likeness":
+        """Return a copy to which emoji are neither like the person nor unlike them."""
+        muted = copy(self)
+        muted._of_tokens, muted._of_endings = self._of_tokens.copy(), self._of_endings.copy()
+        muted._of_tokens[self._emoji >> _SLOT_SHIFT] = muted._of_endings[Kind.EMOJI] = 0
+        return muted
 
     def rate_tokens(self, codes: Codes) -> Scores:
         """Rate each token in nats: above 0 if the person uses it more than others do."""

@@ -10,6 +10,7 @@ from bot.chain.limits import Limits
 from bot.chain.score.appeal import ends_vividly, rate_appeal
 from bot.chain.score.clauses import PHASE, Phase
 from bot.chain.score.freshness import RecentUse
+from bot.chain.score.likeness import Likeness
 from bot.chain.score.soundness import rate_soundness
 from bot.chain.score.splices import Flags, Scores, Splices
 from bot.chain.walk import Anchors, Walks
@@ -23,6 +24,7 @@ _SOUNDNESS = 8.5
 _LIKENESS = 2.6
 _CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.05, 0.4  # likeness takes the place of some fun, and of no soundness
 _FUN_WITH_CRITIC = 1.5  # it catches the broken ones, so the chain can offer bolder ones
+_EMOJI_IGNORED = 0.4  # of imitations
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
@@ -79,10 +81,9 @@ class Ranker:
 
     def narrow_anchors(self, sourced: SourcedChain, anchors: Anchors) -> Anchors:
         """Start an imitation where its person is most themselves. A topic or a start needs every anchor that it has."""
-        voice = self._chains.voice
-        if not voice or sourced.is_split or anchors.on_topic or anchors.opening:
+        if sourced.is_split or anchors.on_topic or anchors.opening or not self._likeness:
             return anchors
-        return keep_typical(anchors, sourced.chain, voice.likeness, self._rng)
+        return keep_typical(anchors, sourced.chain, self._likeness, self._rng)
 
     def shortlist(self, sourced: SourcedChain, walks: Walks, limits: Limits, aim: Aim, most: int) -> Walks:
         """Keep the distinct walks that look best by what is cheap to tell, since a full rating is not."""
@@ -131,9 +132,16 @@ class Ranker:
         return Ratings(_level_the_top(total) - staleness, soundness, appeal - staleness, fresh, fresh & likely)
 
     def _rate_likeness(self, sourced: SourcedChain, walks: Walks) -> Scores | float:
-        if not self._chains.voice or sourced.is_split:
+        if sourced.is_split or not self._likeness:
             return 0
-        return self._chains.voice.likeness.rate_walks(sourced.chain, walks)
+        return self._likeness.rate_walks(sourced.chain, walks)
+
+    @cached_property
+    def _likeness(self) -> Likeness | None:
+        """The voice's likeness, for some replies less its emoji, or a favourite one would end nearly all."""
+        if not (voice := self._chains.voice):
+            return None
+        return voice.likeness.without_emoji() if self._rng.random() < _EMOJI_IGNORED else voice.likeness
 
     def _changes_voice(self, sourced: SourcedChain, walks: Walks) -> Flags | bool:
         """Tell whether a walk passes from one voice to another. A blend's parts take the voices in turn."""
