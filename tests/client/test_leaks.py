@@ -138,7 +138,7 @@ async def test_no_command_gives_a_secret_away(server):
 async def test_the_search_for_leaks_finds_text_that_has_been_published(server):
     await bring_in(server, "zqimported", public=True)
     commands = [COMMANDS[name] for name in ("tellme", "odds", "status")]
-    found = {line.split()[0] for line, _ in await leaks(server, commands, ["kettle"])}
+    found = {line.split()[0] for line, _ in await leaks(server, commands, ["kettle", "zqimported"])}
     assert found == {"tellme", "/tellme", "odds", "status"}
 
 
