@@ -18,19 +18,19 @@ _ROUNDS = 50
 def measure_subword_rates(texts: Sequence[str], seed: int) -> tuple[float, float]:
     """Return tokens a second: in the finished walks that the bot makes, and with a draw for every token."""
     messages = {row: Message(channel="", author="", content=text) for row, text in enumerate(texts)}
-    material = ChainSet([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
-    corpus, rng = material.split_into(Unit.SUBWORD), np.random.default_rng(seed)
-    anchors = locate_anywhere(rng)(corpus)
+    chains = ChainSet([pack_messages(messages)], lambda rows: {row: messages[row] for row in rows})
+    sourced, rng = chains.split_into(Unit.SUBWORD), np.random.default_rng(seed)
+    anchors = locate_anywhere(rng)(sourced)
 
     started, walked = time.perf_counter(), 0
     for _ in range(_ROUNDS):
-        walks = walk(corpus.chain, anchors, Shape(0, 1), 2, range(1, 60), 2000, rng)
+        walks = walk(sourced.chain, anchors, Shape(0, 1), 2, range(1, 60), 2000, rng)
         walked += int((walks.stops - walks.starts).sum())
     as_the_bot_does = walked / (time.perf_counter() - started)
 
     started, positions, drawn = time.perf_counter(), anchors.stops, 0
     for _ in range(_ROUNDS):
-        following = corpus.chain.draw(positions, 2, rng)
+        following = sourced.chain.draw(positions, 2, rng)
         drawn += np.count_nonzero(following)
-        positions = np.where((following > 0) & (following < corpus.edges[-1]), following + 1, anchors.stops)
+        positions = np.where((following > 0) & (following < sourced.edges[-1]), following + 1, anchors.stops)
     return as_the_bot_does, drawn / (time.perf_counter() - started)

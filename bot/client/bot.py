@@ -158,6 +158,7 @@ class Ramblebot(discord.AutoShardedClient):
     # Messages
 
     async def on_message(self, message: discord.Message) -> None:
+        """Log a person's message or run it as a command, and talk back where the bot is addressed or chimes in."""
         if not is_from_a_person(message):
             return
         if message.guild is None:
@@ -197,6 +198,7 @@ class Ramblebot(discord.AutoShardedClient):
         self._delete(event.guild_id, Delete(event.channel_id, tuple(event.message_ids)))
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
+        """Pass an interaction to its handler, or say why this server cannot be served."""
         guild, channel = interaction.guild, interaction.channel
         if guild is None:
             return

@@ -44,7 +44,7 @@ class Round:
     channel_id: int
     starter: Person
     started_by: Invocation
-    closes_at: float  # Unix seconds
+    closes_at_seconds: float  # Unix time
     number: int = 0
     post_id: int | None = None
     is_open: bool = True
@@ -116,7 +116,7 @@ class Rounds:
         """Have every open round revealed now."""
         for round_ in self._by_number.values():
             if round_.is_open:
-                round_.closes_at = 0
+                round_.closes_at_seconds = 0
                 round_.on_change()
 
     def clear(self) -> None:

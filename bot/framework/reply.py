@@ -40,7 +40,7 @@ class Live(NamedTuple):
     """What keeps a post up to date, where posts can be edited."""
 
     update: Invocation  # its reply takes the post's place, and may be live in turn
-    due_at: float  # when an update is needed even without a change, in Unix seconds
+    due_at_seconds: float  # when an update is needed even without a change, in Unix seconds
     watch: Callable[[int, Callable[[], None]], None]  # is given the message's ID, and what to call on a change
 
 

@@ -22,7 +22,7 @@ from bot.remix.select.anchors import locate_anywhere
 from bot.remix.select.topics import narrow_to_words
 from bot.remix.spec import RemixSpec
 from bot.text.kinds import Kind
-from bot.text.quotations import quoted_span
+from bot.text.quotations import find_quoted_span
 from bot.text.tokens import fold, word_parts
 
 MOST_CHOICES = 4
@@ -132,7 +132,7 @@ def _choose_quote(view: View, spec: RemixSpec, habits: _Habits, rng: np.random.G
 def _is_fair(sentence: Sentence, names: set[str]) -> bool:
     """Whether a sentence is its author's own words, and gives nobody away."""
     return not (
-        quoted_span(sentence.text, sentence.tokens)
+        find_quoted_span(sentence.text, sentence.tokens)
         or names.intersection(word_parts(fold(sentence.text)))
         or any(token.kind is Kind.MENTION for token in sentence.tokens)
     )

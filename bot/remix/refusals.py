@@ -34,5 +34,7 @@ class TooLittleText(Refusal):
 
 
 class UnknownTitle(Refusal):
+    """No writeup or channel has the `[title]` that was asked for."""
+
     def __init__(self) -> None:
         super().__init__("I know no writeup or channel with that title. Without the brackets I'll look in the chat.")

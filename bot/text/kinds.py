@@ -78,12 +78,14 @@ class Category(frozenset[Kind]):
 
 BOUNDARIES = Category.between(Kind.HEADER, Kind.GAP)
 SENTENCE_BREAKS = Category.between(Kind.HEADER, Kind.BREAK)  # the boundaries at which nothing was cut out
+SILENT = Category.between(Kind.HEADER, Kind.COLON)  # boundaries and punctuation
 VISIBLE = Category.between(Kind.STOP, Kind.SUBORDINATOR)  # all but boundaries
 PUNCTUATION = Category.between(Kind.STOP, Kind.COLON)
 MARKS = Category.between(Kind.STOP, Kind.EMOJI)
 SPOKEN = Category.between(Kind.POSSESSIVE, Kind.SUBORDINATOR)  # all but boundaries and marks
 WORDLIKE = Category.between(Kind.NUMBER, Kind.SUBORDINATOR)  # all that may stand where a word does
-TERMS = Category.between(Kind.ODD, Kind.SUBORDINATOR)  # those less numbers and mentions
+JARGON = Category.between(Kind.NUMBER, Kind.ODD)  # numbers, mentions and identifiers
+TERMS = Category.between(Kind.ODD, Kind.SUBORDINATOR)  # the wordlike, less numbers and mentions
 PLAIN = Category.between(Kind.PIECE, Kind.SUBORDINATOR)  # made of letters alone
 WHOLE_WORDS = Category.between(Kind.WORD, Kind.SUBORDINATOR)  # plain words of a script with spaces
 UNSPACED = Category.between(Kind.GLYPH, Kind.KANA)

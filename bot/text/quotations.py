@@ -27,7 +27,7 @@ _REPORT = re.compile(
 )
 
 
-def quoted_span(content: str, tokens: Sequence[Token]) -> range:
+def find_quoted_span(content: str, tokens: Sequence[Token]) -> range:
     """Find the indexes of a message's tokens that may be quoted, with their marks."""
     marks = [index for index, token in enumerate(tokens) if token.text[:1] in _MARKS]
     cut_with_a_link = Token("", Kind.GAP) in tokens and sum(map(_MARKS.__contains__, content)) > len(marks)

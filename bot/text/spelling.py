@@ -82,7 +82,7 @@ def guess_language(codes: Iterable[int]) -> str:
     return max(_MARKER_CODES, key=lambda language: sum(counts[code] for code in _MARKER_CODES[language]))
 
 
-def near_spellings(word: str) -> list[str]:
+def list_near_spellings(word: str) -> list[str]:
     """List every spelling that one slip of the keyboard would turn into this word."""
     if not _SHORTEST_CORRECTED <= len(word) <= _LONGEST_CORRECTED:
         return []

@@ -16,12 +16,12 @@ _VOCABULARY = 700
 _GRAPHEME = regex.compile(r"\X")
 
 
-def letter_lexer() -> Lexer:
+def make_letter_lexer() -> Lexer:
     """Make a lexer that splits plain words into their letters."""
     return _make_piece_lexer(_GRAPHEME.findall, WHOLE_WORDS)
 
 
-def subword_lexer(texts: Iterable[str]) -> Lexer:
+def train_subword_lexer(texts: Iterable[str]) -> Lexer:
     """Train a SentencePiece model on these texts. It lives only as long as the lexer."""
     import sentencepiece
 

@@ -60,8 +60,8 @@ async def test_subword_replies_are_new_and_made_of_real_words(operator, language
 @needs_shared_data
 async def test_subwords_are_chosen_only_where_words_are_too_sparse(demo, monkeypatch):
     trained = []
-    train = chain_set.subword_lexer
-    monkeypatch.setattr(chain_set, "subword_lexer", lambda texts: trained.append(1) or train(texts))
+    train = chain_set.train_subword_lexer
+    monkeypatch.setattr(chain_set, "train_subword_lexer", lambda texts: trained.append(1) or train(texts))
     await demo.add(RARE := "Zyx qwv plonk quokka frob nix.", author="odd")
     assert await demo.ask("!tellme about quokka") != RARE
     assert not trained

@@ -10,7 +10,7 @@ from bot.text.balance import is_balanced
 from bot.text.kinds import VISIBLE, Kind
 from bot.text.lexer import WORDS, derive
 from bot.text.tokens import join, split_chunk
-from bot.text.units import letter_lexer, subword_lexer
+from bot.text.units import make_letter_lexer, train_subword_lexer
 
 AWKWARD = [
     *"ab Z09\n\t.,:;!?'’\"()[]*_~`|<>@#/\\-+\0\x01\u200d\ufe0f😀漢のിക",
@@ -125,14 +125,14 @@ def test_the_quick_path_agrees_with_the_scanner(chunk):
 @given(st.lists(st.from_regex(r"[(\"]?[a-zäя]{1,8}('s)?[)\"]?[,.!]?", fullmatch=True), min_size=1, max_size=12))
 def test_plain_prose_rejoins_exactly_in_every_unit(chunks):
     text = "so " + " ".join(chunks)
-    assert join(WORDS.tokens(text)) == join(letter_lexer().tokens(text)) == text
+    assert join(WORDS.tokens(text)) == join(make_letter_lexer().tokens(text)) == text
 
 
 def test_subwords_rejoin_exactly_and_share_endings():
     words = [
         stem + ending for stem in ("talo", "auto", "koulu", "kirja", "metsä") for ending in ("ssa", "lla", "ssamme")
     ]
-    lexer = subword_lexer([" ".join(words)])
+    lexer = train_subword_lexer([" ".join(words)])
     text = "Talossa ja autossa, İİ uusi."
     assert join(lexer.tokens(text)) == text
     assert any(token.kind is Kind.PIECE for token in lexer.tokens(text))

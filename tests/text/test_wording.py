@@ -4,7 +4,7 @@ import pytest
 
 from bot.text.blocking.blocklist import Blocklist
 from bot.text.display import defuse_mentions, format_name
-from bot.text.spelling import Inflections, near_spellings
+from bot.text.spelling import Inflections, list_near_spellings
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_inflections_are_recognised_and_can_be_looked_up(word, form, language):
 
 @pytest.mark.parametrize("typed", ["gose", "gooose", "gosoe", "goise"])
 def test_one_slip_away(typed):
-    assert "goose" in near_spellings(typed)
+    assert "goose" in list_near_spellings(typed)
 
 
 @pytest.mark.parametrize(

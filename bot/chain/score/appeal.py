@@ -9,7 +9,7 @@ from bot.chain.score.lexicon import is_vivid
 from bot.chain.score.soundness import Term
 from bot.chain.score.splices import Scores, Splices
 from bot.chain.walk import Walks
-from bot.text.kinds import CONTENT, CONTENT_WORDS, Kind
+from bot.text.kinds import CONTENT, CONTENT_WORDS, JARGON
 from bot.text.lexer import WORDS
 
 _TELLING_RARITY = 0.5  # nats above the chain's mean
@@ -53,7 +53,7 @@ def first_person(splices: Splices) -> Any:
 
 def jargon(splices: Splices) -> Any:
     """Count the identifiers, numbers and mentions."""
-    return ((splices.kinds >= int(Kind.NUMBER)) & (splices.kinds <= int(Kind.ODD))).sum(axis=1)
+    return JARGON.mask(splices.kinds).sum(axis=1)
 
 
 def same_thought(splices: Splices) -> Any:

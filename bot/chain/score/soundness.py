@@ -14,7 +14,7 @@ from bot.chain.limits import tabulate
 from bot.chain.score.clauses import FAULT, NEXT_STATE, Fault
 from bot.chain.score.lexicon import Role, any_of, group_roles
 from bot.chain.score.splices import MOST_SHARED, Flags, Scores, Splices
-from bot.text.kinds import FUNCTION_WORDS, WORDLIKE, Kind
+from bot.text.kinds import FUNCTION_WORDS, SENTENCE_BREAKS, WORDLIKE, Kind
 
 Term = Callable[[Splices], Any]  # an array of [walk, join], or of [walk]
 
@@ -79,7 +79,7 @@ def fresh_clause(splices: Splices) -> Any:
 
 def whole_ending(splices: Splices) -> Any:
     """Tell whether the ending's own sentence begins with the shared tokens, so that nothing of it is lost."""
-    return splices.chain.kinds[splices.sides[1] - splices.shared_tokens - 1] <= int(Kind.BREAK)
+    return SENTENCE_BREAKS.mask(splices.chain.kinds[splices.sides[1] - splices.shared_tokens - 1])
 
 
 def same_clause_state(splices: Splices) -> Any:

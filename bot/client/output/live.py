@@ -46,7 +46,7 @@ class _Followed:
     context: ChannelContext
     live: Live | None  # None once it is no longer followed
     is_stale: bool = False
-    next_edit_at: float = 0  # on the monotonic clock
+    next_edit_at_seconds: float = 0  # on the monotonic clock
     timer: asyncio.TimerHandle | None = None
     task: asyncio.Task[None] | None = None
 
@@ -83,7 +83,7 @@ class LivePosts:
         if followed.timer:
             followed.timer.cancel()
         if live:
-            delay = live.due_at - time.time()
+            delay = live.due_at_seconds - time.time()
             followed.timer = asyncio.get_running_loop().call_later(delay, self._mark_stale, followed)
         else:
             self._followed.discard(followed)
@@ -96,7 +96,7 @@ class LivePosts:
     async def _catch_up(self, followed: _Followed) -> None:
         failures = 0
         while followed.is_stale and (live := followed.live):
-            await asyncio.sleep(followed.next_edit_at - time.monotonic())
+            await asyncio.sleep(followed.next_edit_at_seconds - time.monotonic())
             followed.is_stale = False
             try:
                 followed.context = await self._refresh(followed.context)
@@ -112,7 +112,7 @@ class LivePosts:
             except Exception as error:
                 log_fault("a live post", error)
                 self._set_live(followed, None)
-            followed.next_edit_at = time.monotonic() + PAUSE_SECONDS * 2**failures
+            followed.next_edit_at_seconds = time.monotonic() + PAUSE_SECONDS * 2**failures
 
     async def _refresh(self, context: ChannelContext) -> ChannelContext:
         if context.session.is_current or not self.target:

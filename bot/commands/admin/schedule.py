@@ -38,6 +38,7 @@ _CHANNEL_FIRST = re.compile(r"(?:in )?(<?#\S+|here\b)", re.IGNORECASE)
 
 
 async def schedule(request: Request) -> Reply:
+    """Store a command to be posted in a channel at set times."""
     archive, shortest_seconds = get_archive(request), request.config.min_schedule_seconds
     # Only the reading of the time can tell where it ends in a typed command.
     timing, rest = await asyncio.to_thread(

@@ -30,6 +30,7 @@ _USUAL_COUNT = 10
 
 
 async def names(request: Request) -> Reply:
+    """Invent names from the members' own, or from the words of a selection."""
     people = await resolve_subjects(request)
     title = request.get("list").removeprefix("[").removesuffix("]")
     wanted = request.options.count or _USUAL_COUNT

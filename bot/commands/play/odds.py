@@ -37,6 +37,7 @@ _LINE_MARKDOWN = re.compile(r"^[#-]")  # would start a heading or a list
 
 
 async def next_word(request: Request) -> Reply:
+    """Give the odds of the words that may follow these."""
     context = [token for token in WORDS.phrase(request.get("words").strip('"')) if token.kind is not Kind.BREAK]
     steps = request.options.steps or 1
     if not 1 <= len(context) <= MAX_CONTEXT_TOKENS:

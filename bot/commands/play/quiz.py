@@ -40,6 +40,7 @@ _PROMPTS = {
 
 
 async def start(request: Request) -> Reply:
+    """Open a round in this channel, unless what was typed is a guess."""
     if as_guess := _parse_guess(request):
         return Reply("", redirect=as_guess)
     rng = make_rng(request)
@@ -59,6 +60,7 @@ async def start(request: Request) -> Reply:
 
 
 async def guess(request: Request) -> Reply:
+    """Note a player's one guess in an open round."""
     round_, player = _find_round(request), request.asker.person
     async with round_.lock:
         if not round_.is_open:
@@ -73,10 +75,11 @@ async def guess(request: Request) -> Reply:
 
 
 async def reveal(request: Request) -> Reply:
+    """Close a round and show its answer. Before its time, only its starter or a manager may."""
     round_, asker = _find_round(request, started_by=request.asker.person), request.asker
     if not round_.is_open:
         raise _refuse_as_over(request)
-    if not (asker.manager or key_of(asker.person) == key_of(round_.starter) or time.time() >= round_.closes_at):
+    if not (asker.manager or key_of(asker.person) == key_of(round_.starter) or time.time() >= round_.closes_at_seconds):
         raise Refusal(f"Only its starter can end a round early. The answer comes {_format_due(round_)}.")
     await _check_still_allowed(request, round_)
     await _close(request, round_)
@@ -95,7 +98,7 @@ async def update_post(request: Request) -> Reply:
     if round_ is None:
         raise Refusal(f"This round was called off. Start another with {request.format_command('quiz')}.")
     await _check_still_allowed(request, round_, line)
-    if time.time() >= round_.closes_at:
+    if time.time() >= round_.closes_at_seconds:
         await _close(request, round_)
     if round_.is_open:
         return _show_open(request, round_, line)
@@ -178,7 +181,7 @@ def _show_open(request: Request, round_: Round, line: str) -> Reply:
         remixed=True,
         verbatim=True,
         subjects=round_.question.people,
-        live=Live(update, round_.closes_at, round_.watch),
+        live=Live(update, round_.closes_at_seconds, round_.watch),
     )
 
 
@@ -255,7 +258,7 @@ def _make_next_button(round_: Round) -> Button:
 
 
 def _format_due(round_: Round) -> str:
-    return f"<t:{round(round_.closes_at)}:R>"
+    return f"<t:{round(round_.closes_at_seconds)}:R>"
 
 
 def _refuse_as_over(request: Request) -> Refusal:

@@ -15,6 +15,7 @@ _SHOWN = 10
 
 
 async def show_scores(request: Request) -> Reply:
+    """List the quiz's best players, and the asker's own place."""
     scores, asker = await read_scores(request), key_of(request.asker.person)
 
     def show(view: View) -> Reply:

@@ -37,6 +37,7 @@ _PEAKS = {
 
 
 async def show_trend(request: Request) -> Reply:
+    """Show how much a word is used over time, and by whom."""
     tokens = tokenise_topic(request.get("word"))
     if not 1 <= len(tokens) <= MAX_TOKENS or any(token.kind is Kind.MENTION for token in tokens):
         example = request.format_command("trend coffee")

@@ -26,6 +26,7 @@ _SHOWN = 8
 
 
 async def next_speaker(request: Request) -> Reply:
+    """Give the odds of who speaks next, and of who speaks in the long run."""
     steps = request.options.steps or 1
 
     def count(view: View) -> Reply:

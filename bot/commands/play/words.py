@@ -28,6 +28,7 @@ _CHANNEL = re.compile(r"<?#.*|here", re.IGNORECASE)
 
 
 async def show_words(request: Request) -> Reply:
+    """Show the words that set a person or a channel apart from the rest."""
     name = request.get("of")
     people = () if _CHANNEL.fullmatch(name) else await resolve_subjects(request, name or "me")
 

@@ -49,8 +49,8 @@ def _split(text: str) -> dict[str, str]:
 def _write_free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     count = spec.paragraphs or 1
     spec = replace(spec, paragraphs=count, words=spec.words or _STANZA_WORDS * count)
-    writer, topic = prepare(view, spec, rng)
-    sentences = compose(writer, spec, topic, rng).sentences
+    generator, topic = prepare(view, spec, rng)
+    sentences = compose(generator, spec, topic, rng).sentences
     stanzas = np.array_split(np.arange(len(sentences)), min(count, len(sentences)))
     return Remix("\n\n".join(set_free_verse(sentences[index] for index in stanza) for stanza in stanzas), sentences)
 
@@ -58,8 +58,8 @@ def _write_free_verse(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
 def _write_haiku(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     if (spec.paragraphs or 1) > 1:
         raise Refusal("A haiku has one stanza. For more, use `form:free`.")
-    writer, topic = prepare(view, spec, rng)
-    if (made := make_haiku(writer, spec, topic, rng)) and len(made.text.split()) >= (spec.min_words or 0):
+    generator, topic = prepare(view, spec, rng)
+    if (made := make_haiku(generator, spec, topic, rng)) and len(made.text.split()) >= (spec.min_words or 0):
         return made
     raise Refusal(
         "I found no sentence that falls into 5, 7 and 5 syllables. A haiku needs plenty of text, and a topic "

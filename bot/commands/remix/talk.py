@@ -27,6 +27,7 @@ _TALK_TOKENS = 120_000
 
 
 async def talk(request: Request) -> Reply:
+    """Answer a message, in the voice of any people who are named."""
     people = await resolve_subjects(request)
     unprompted = request.invocation.unprompted
     if unprompted and fold(request.get("message")).startswith(tuple(request.settings.ignored_starts)):

@@ -12,6 +12,7 @@ from bot.framework.arguments.parsing import Invocation
 from bot.framework.command import Command
 from bot.framework.dispatch import why_not_served
 from bot.framework.memory import Memory
+from bot.framework.raw_archive import get_archive
 from bot.framework.request import GuildState, Request
 
 
@@ -25,7 +26,7 @@ async def try_out(request: Request, invocation: Invocation, channel: ChannelInfo
     if not invocation.options.before:  # what is said from now on will meet `after:`
         invocation = structs.replace(invocation, options=structs.replace(invocation.options, after=""))
     # With a memory of its own, so that it starts no quiz and changes no `!sources`.
-    guild = GuildState(request._guild.archive, request.commands, memory=Memory())
+    guild = GuildState(get_archive(request), request.commands, memory=Memory())
     asker = request.asker._replace(present=False)
     trial = replace(request, _guild=guild, context=context, asker=asker, invocation=invocation, read_set=ReadSet())
     if reason := why_not_served(trial):

@@ -63,7 +63,7 @@ class SentenceGenerator:
         quick: bool = False,
         needs: Needs = bool,
     ) -> Iterator[Sentence]:
-        """Yield the acceptable sentences that `generate` does, in the order that their text and the critic give."""
+        """Yield the sentences of `generate` that are accepted, with those that the critic finds sound first."""
         sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick, needs=needs))
         # Some were spelt before the last one was kept.
         return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases, quick) and accept(one))

@@ -18,7 +18,7 @@ from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.result import Remix, Sentence
 from bot.remix.select.anchors import Topic, locate_anywhere, locate_opening
 from bot.remix.spec import RemixSpec
-from bot.text.kinds import KIND_BITS, WHOLE_WORDS, Kind
+from bot.text.kinds import KIND_BITS, SILENT, WHOLE_WORDS, Kind
 from bot.text.lexer import WORDS
 from bot.text.tokens import code_of, join
 
@@ -90,8 +90,7 @@ class Metre:
         found = search_many(hashes, codes >> KIND_BITS).clip(max=len(hashes) - 1)
         known = (hashes[found] == codes >> KIND_BITS) & WHOLE_WORDS.mask(kinds)
         known &= ~varies[found] | np.isin(codes, self.needed)
-        silent = kinds <= int(Kind.COLON)  # boundaries and punctuation
-        return np.where(known, counts[found], np.where(silent, 0, _UNSAYABLE))
+        return np.where(known, counts[found], np.where(SILENT.mask(kinds), 0, _UNSAYABLE))
 
 
 @cache

@@ -41,7 +41,7 @@ class _Verdict(NamedTuple):
 
 
 class Judge:
-    """The critic's part in one reply, which has so many `turns` if it is a conversation."""
+    """Reorders one reply's sentences by the critic's verdicts. A conversation's `turns` share the readings."""
 
     def __init__(self, spec: RemixSpec, turns: int = 1) -> None:
         sentences = _SENTENCES_PER_PARAGRAPH * spec.paragraphs if spec.paragraphs else turns

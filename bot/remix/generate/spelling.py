@@ -16,7 +16,7 @@ from bot.text.blocking.blocklist import Blocklist
 from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS
-from bot.text.quotations import cuts_into, quoted_span
+from bot.text.quotations import cuts_into, find_quoted_span
 from bot.text.spelling import guess_language
 from bot.text.tokens import Token, fold_word, join, word_parts
 
@@ -84,7 +84,7 @@ class Speller:
                 or _are_same(dropped, passage.tokens[start : start + 1])  # where a walk stepped backwards
             ):
                 return None  # two words that merely share a code
-            if self._spec.people and cuts_into(quoted_span(passage.message.content, passage.tokens), start, stop):
+            if self._spec.people and cuts_into(find_quoted_span(passage.message.content, passage.tokens), start, stop):
                 return None  # reported speech would become the person's own
             tokens += passage.tokens[start:stop]
             dropped = passage.tokens[stop : stop + 1]

@@ -6,7 +6,7 @@ from functools import cached_property
 from bot.remix.select.sourced_chain import Fetch, SourcedChain, fetch_unchanged, pack_messages
 from bot.remix.select.voice import Voice
 from bot.remix.spec import Unit
-from bot.text.units import letter_lexer, subword_lexer
+from bot.text.units import make_letter_lexer, train_subword_lexer
 
 _SPLIT_TOKENS = 12_000  # splitting words costs far more than fetching them, and pieces repeat sooner
 
@@ -43,7 +43,7 @@ class ChainSet:
             messages = [fetch_unchanged(part, share, self._fetch) for part in parts]
             by_row = {row: message for part in messages for row, message in part.items()}
             texts = [message.content for part in messages for message in part.values()]
-            lexer = letter_lexer() if unit is Unit.LETTER else subword_lexer(texts)
+            lexer = make_letter_lexer() if unit is Unit.LETTER else train_subword_lexer(texts)
             packed = [pack_messages(part, lexer) for part in messages]
             self._split[unit] = SourcedChain(packed, lambda rows: by_row, lexer)
         return self._split[unit]

@@ -11,7 +11,7 @@ from bot.remix.select.anchors import Topic
 from bot.remix.select.sourced_chain import list_rows
 from bot.text.kinds import CONTENT_WORDS, FUNCTION_WORDS, TERMS, UNSPACED, Kind
 from bot.text.lexer import WORDS, is_named_emoji, search_terms
-from bot.text.spelling import Inflections, guess_language, near_spellings
+from bot.text.spelling import Inflections, guess_language, list_near_spellings
 from bot.text.tokens import Token, fold_word, join, word_parts
 
 _SAMPLE_TOKENS = 5000
@@ -82,7 +82,7 @@ def interpret_topic(
 
 def suggest_spellings(view: View, selection: Selection, tokens: list[Token]) -> list[str]:
     """List near spellings of a one-word topic that this audience may see, the commonest first."""
-    spellings = near_spellings(fold_word(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind in TERMS else []
+    spellings = list_near_spellings(fold_word(tokens[0].text)) if len(tokens) == 1 and tokens[0].kind in TERMS else []
     spellings = [spelling for spelling in spellings if word_parts(spelling) == [spelling]]
     if not spellings:
         return []

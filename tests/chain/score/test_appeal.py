@@ -6,7 +6,7 @@ import pytest
 
 from bot.chain.score import appeal as terms
 from bot.chain.score.appeal import WEIGHTS, rate_appeal
-from bot.text.units import letter_lexer
+from bot.text.units import make_letter_lexer
 from tests.chain.score.splicing import LENIENT, splice
 
 HEAD, TAIL = "I told my landlord to reboot the | router", "we all want to feed the | hungry goose"
@@ -32,7 +32,9 @@ def test_a_term_prefers_the_better_walk(term):
 
 def test_a_new_word_appeals_only_where_one_is_wanted():
     def coin(wanted):
-        return splice("the pain|ter left", "a pain|ful day", replace(LENIENT, coin_words=wanted), lexer=letter_lexer())
+        return splice(
+            "the pain|ter left", "a pain|ful day", replace(LENIENT, coin_words=wanted), lexer=make_letter_lexer()
+        )
 
     assert rate_appeal(coin(True)) > rate_appeal(coin(False))
 

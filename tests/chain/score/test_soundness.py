@@ -6,7 +6,7 @@ import pytest
 
 from bot.chain.score import soundness as terms
 from bot.chain.score.soundness import FITTED, SET_BY_EAR, rate_soundness
-from bot.text.units import letter_lexer
+from bot.text.units import make_letter_lexer
 from tests.chain.score.splicing import LENIENT, splice
 
 WEIGHTS = FITTED | SET_BY_EAR
@@ -55,7 +55,9 @@ def test_a_term_prefers_the_better_walk(term):
 
 def test_a_join_inside_a_word_is_a_fault_unless_new_words_are_wanted():
     def coin(wanted):
-        return splice("the pain|ter left", "a pain|ful day", replace(LENIENT, coin_words=wanted), lexer=letter_lexer())
+        return splice(
+            "the pain|ter left", "a pain|ful day", replace(LENIENT, coin_words=wanted), lexer=make_letter_lexer()
+        )
 
     assert rate_soundness(coin(True)) > rate_soundness(coin(False))
 

@@ -23,7 +23,7 @@ def get_rounds(stage):
 
 async def run_out_of_time(stage, post):
     round_ = await until(lambda: get_rounds(stage).find_posted(post.id))
-    round_.closes_at = 0
+    round_.closes_at_seconds = 0
     round_.on_change()
 
 
@@ -80,7 +80,7 @@ async def test_a_round_that_could_no_longer_be_set_loses_its_line_and_is_not_rev
     post = await stage.world.ask(stage.general, stage.owner, "!quiz quote")
     round_, line = await until(lambda: get_rounds(stage).find_posted(post.id)), post.content.splitlines()[1]
     await stage.world.ask(stage.general, stage.owner if "block" in change else stage.zelda, change)
-    round_.closes_at = 0
+    round_.closes_at_seconds = 0
     round_.on_change()
     await until(lambda: "Start another" in post.content)
     assert line not in post.content and "answer" not in post.content and not post.buttons

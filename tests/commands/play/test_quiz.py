@@ -123,7 +123,7 @@ async def test_only_the_starter_or_a_manager_reveals_before_the_time_is_up(pair)
     assert "Only its starter" in (await pair.say("quiz reveal", user=8, manager=False)).text
     assert (await pair.say("quiz reveal", user=9, manager=True)).ok
     await pair.say("quiz real")
-    pair.state.memory.quizzes.list_open(11)[0].closes_at = 0
+    pair.state.memory.quizzes.list_open(11)[0].closes_at_seconds = 0
     assert (await pair.say("quiz reveal", user=8, manager=False)).ok
 
 
