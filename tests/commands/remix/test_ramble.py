@@ -71,3 +71,10 @@ async def test_an_empty_archive_says_how_to_fill_it(operator, line):
 async def test_one_short_message_is_too_little(operator):
     await operator.add("well hi :)")
     assert "too little text" in await operator.refused("!ramble")
+
+
+async def test_the_servers_chaos_holds_unless_the_command_gives_its_own(demo):
+    careful, wild = [await demo.ask(f"!ramble seed:1 chaos:{level}") for level in (1, 4)]
+    await demo.ask("!set chaos 4")
+    assert await demo.ask("!ramble seed:1") == wild != careful
+    assert await demo.ask("!ramble seed:1 chaos:1") == careful

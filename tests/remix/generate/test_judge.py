@@ -1,10 +1,15 @@
 """The critic's part. The sentences here are model-written."""
 
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
+
 import numpy as np
+import pytest
 
 from bot.critic import TimeBudget, TokenScores
-from bot.remix.generate.judge import rate_reading
+from bot.remix.generate.judge import Judge, rate_reading
 from bot.remix.generate.seams import read_seams
+from bot.remix.spec import RemixSpec
 from tests.remix.generate.rig import History
 from tests.remix.test_quality import HISTORY
 
@@ -39,6 +44,31 @@ def test_it_stops_at_the_first_few_sound_sentences():
     pleased, displeased = Fussy(), Fussy("")
     assert DEMO.remix(critic=pleased).text and DEMO.remix(critic=displeased).text
     assert 3 * len(pleased.texts) < len(displeased.texts)
+
+
+def test_appeal_chooses_among_the_sound():
+    [sentence] = DEMO.remix().sentences
+    offered = [sentence._replace(appeal=appeal, soundness=0) for appeal in (1, 3, 2)]
+    assert [one.appeal for one in Judge(RemixSpec(critic=Fussy())).sift(iter(offered))] == [3, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ramble",
+        "tellme about goose",
+        "mimic otto about goose",
+        "process otto",
+        "poem",
+        "convo otto mabel",
+        "talk what about the goose?",
+    ],
+)
+async def test_every_command_that_writes_prose_asks_it(demo, monkeypatch, line):
+    status = SimpleNamespace(critic=Fussy())
+    monkeypatch.setattr("bot.framework.services.remixing.get_critic", AsyncMock(return_value=status))
+    await demo.ask(f"!{line} seed:1")
+    assert status.critic.texts
 
 
 def test_a_busy_critic_leaves_the_reply_unjudged():
