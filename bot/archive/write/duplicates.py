@@ -62,15 +62,15 @@ def find_originals(db: Db, messages: dict[int, Message]) -> dict[int, Original]:
     return _match(db, copies)
 
 
-def remove_copies(db: Db, snowflakes: Iterable[int]) -> None:
+def remove_copies(db: Db, snowflakes: Collection[int]) -> None:
     """Remove the stored copies of these messages, which have just been stored, edited or deleted."""
     for start, stop in _list_periods_around(map(time_of, snowflakes)):
-        _remove_copies_between(db, start, stop)
+        _remove_copies_between(db, start, stop, just_stored=set(snowflakes))
 
 
 def remove_all_copies(db: Db) -> int:
     """Remove every stored copy, and count those whose original had been withdrawn."""
-    return _remove_copies_between(db, time_of(0), time_of((1 << 63) - 1))
+    return _remove_copies_between(db, time_of(0), time_of((1 << 63) - 1), just_stored=())
 
 
 def find_deleted_imports(db: Db, channel_id: int, shown: Collection[int], up_to: int) -> set[int]:
@@ -108,7 +108,7 @@ def note_withdrawn(db: Db, message_rows: Iterable[int], replaced_at: int) -> Non
     db.executemany(ADD_WITHDRAWN, [(*all_but_row, replaced_at) for *all_but_row, _ in originals])
 
 
-def _remove_copies_between(db: Db, start: int, stop: int) -> int:
+def _remove_copies_between(db: Db, start: int, stop: int, just_stored: Collection[int]) -> int:
     withdrawn = 0
     possible = fetch_column(
         db,
@@ -122,7 +122,7 @@ def _remove_copies_between(db: Db, start: int, stop: int) -> int:
             f"""SELECT o.id, sent_at, c.discord_id, a.person, content, has_zone FROM {_STORED}
             WHERE o.id IN {to_sql_list(possible[first : first + _COPIES_AT_ONCE])}"""
         ).fetchall()
-        originals = _match(db, [_Copy(*copy) for copy in found])
+        originals = _match(db, [_Copy(*copy) for copy in found], just_stored)
         # The original takes the copy's place in its import, and so outlasts what the copy would have outlasted.
         db.executemany(
             "UPDATE originals SET import = (SELECT import FROM originals WHERE id = ?) WHERE id = ?",
@@ -134,7 +134,17 @@ def _remove_copies_between(db: Db, start: int, stop: int) -> int:
     return withdrawn
 
 
-def _match(db: Db, copies: Sequence[_Copy]) -> dict[int, Original]:
+def _match(db: Db, copies: Sequence[_Copy], just_stored: Collection[int] | None = None) -> dict[int, Original]:
+    """Find the originals of copies. If the copies are stored, `just_stored` lists the snowflakes that are new to them.
+
+    What has stood beside a message is not removed on a guess at its zone: format 1 did not note if it named one.
+    """
+
+    def fits(copy: _Copy, bits: int, original: Original) -> bool:
+        if original.row and just_stored is not None and original.snowflake not in just_stored:
+            copy = copy._replace(has_zone=True)
+        return _is_copy_of(copy, bits, original, original.snowflake in first_text_known)
+
     # Filed under what a change of zone keeps of a time, so that each copy is compared with few.
     candidates: dict[tuple[int | None, int, int], list[Original]] = defaultdict(list)
     originals = list(_find_originals_around(db, copies))
@@ -148,7 +158,7 @@ def _match(db: Db, copies: Sequence[_Copy]) -> dict[int, Original]:
         when = (copy.sent_at // _DAY_MS, copy.sent_at % _ZONE_STEP_MS // _MINUTE_MS)
         nearby = [*candidates.get((copy.person, *when), ()), *candidates.get((None, *when), ())]
         bits = _hash_words(copy.content) if nearby else 0
-        if fitting := [one for one in nearby if _is_copy_of(copy, bits, one, one.snowflake in first_text_known)]:
+        if fitting := [one for one in nearby if fits(copy, bits, one)]:
             matched[copy.key] = min(fitting, key=lambda original: abs(time_of(original.snowflake) - copy.sent_at))
     return matched
 

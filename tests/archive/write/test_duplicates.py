@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.archive.db.connection import fetch_value
-from bot.archive.write import erasure
+from bot.archive.write import duplicates, erasure
 from bot.archive.write.changes import Delete
 from bot.settings import Settings
 from tests.archive.events import START, apply, save, snowflake
@@ -125,3 +125,13 @@ async def test_a_deletion_under_format_1_finds_a_copy_by_its_second(archive):
     await archive.write(fetch_value, "INSERT INTO tombstones VALUES (?, NULL)", snowflake(1))
     await import_csv((1, "deleted"), (2, "next"), style=EXACT)
     assert texts(archive.path) == ["next"]
+
+
+@pytest.mark.parametrize("original", [{"text": "lol"}, {"text": "reworded", "edited_at": 5}])
+async def test_an_upgrade_removes_nothing_on_a_guess_at_its_zone(archive, original):
+    await apply(archive, logged(**original))
+    await import_csv(*((1 - hours * 3600, "lol") for hours in (1, 2, 3)), style=EXACT)
+    await archive.write(fetch_value, "UPDATE originals SET has_zone = 0")  # as format 1 leaves it
+    await archive.write(duplicates.remove_all_copies)
+    await apply(archive, logged(2, "next"))
+    assert texts(archive.path) == sorted([original["text"], "lol", "lol", "lol", "next"])
