@@ -125,6 +125,7 @@ async def _undo(archive: "Archive", number: int) -> int:
     from bot.archive.write.erasure import erase_import
 
     if all(one.number != number for one in await archive.read(list_imports)):
+        await archive.wipe()  # an earlier undo of it may have been killed before its traces were gone
         raise RamblebotError(f"There is no import {number}: `ramblebot imports` lists them.")
     erased = await archive.write(erase_import, number)
     await archive.wipe()

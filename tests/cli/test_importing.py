@@ -8,6 +8,7 @@ import pytest
 
 from bot.archive.tables.channels import list_channels
 from bot.archive.write.changes import Save
+from bot.archive.write.erasure import erase_import
 from bot.records import Message
 from tests.cli.command import (
     ADA,
@@ -140,6 +141,14 @@ def test_undo_takes_out_one_import_without_a_trace():
     assert contents() == ["stays"]
     assert b"zebrafish" not in bytes_in("data")
     assert "no import 2" in refused("import", "--undo", 2)
+
+
+async def test_repeating_an_undo_that_was_killed_clears_its_traces(archive):
+    await to_thread(imported, jsonl("a.jsonl", row(1, "zebrafish")), "--guild", 1)
+    await archive.write(erase_import, 1)
+    assert b"zebrafish" in bytes_in("data")
+    assert "no import 1" in await to_thread(refused, "import", "--undo", 1)
+    assert b"zebrafish" not in bytes_in("data")
 
 
 def test_an_error_does_not_pass_on_a_line_break_in_a_folders_name():
