@@ -17,10 +17,10 @@ from bot.remix.result import Sentence
 from bot.remix.spec import RemixSpec, Unit
 
 # Counted in sentences and not in seconds, so that a seed gives the same reply on any machine that keeps up.
-_READS_PER_REPLY, _READS_PER_SENTENCE = 80, 36
+_READS_PER_REPLY, _READS_PER_SENTENCE = 120, 66
 _SENTENCES_PER_PARAGRAPH = 4
 _BATCH = 6
-_ENOUGH_SOUND = 3
+_ENOUGH_SOUND = 4
 
 # The log-odds that a sentence is sound, fitted to blind grades.
 _BIAS, _FLUENCY, _TOKENS = 3.6, 0.5, -0.04
@@ -28,7 +28,7 @@ _SEAM, _START_OF_SEAM, _WORST_TOKEN = 0.05, 0.09, 0.16
 _START_TOKENS = 3
 _MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
 _CHAIN_SOUNDNESS, _SUREST = 0.45, np.log(0.97)
-_GATE = 1.2
+_GATE = 1.35
 
 _CONFIDENCE, _SURPRISE = 2.0, 0.05
 _MOST_SURPRISE = 8  # nats

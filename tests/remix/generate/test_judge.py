@@ -84,7 +84,7 @@ def test_a_language_that_it_cannot_read_is_remixed_as_without_it():
 def test_a_long_reply_has_one_budget_and_a_bounded_number_of_readings():
     critic = Fussy("")
     assert len(DEMO.remix(critic=critic, paragraphs=10).sentences) >= 30
-    assert len(set(map(id, critic.budgets))) == 1 and len(critic.texts) <= 3 * 80
+    assert len(set(map(id, critic.budgets))) == 1 and len(critic.texts) <= 3 * 120
 
 
 def test_the_wildest_levels_are_not_judged():
