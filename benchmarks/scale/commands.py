@@ -26,7 +26,7 @@ from benchmarks.support.terminal import Answer, ImportResult, import_history, op
 from benchmarks.support.workspace import make_temporary_folder
 
 OPENING_MESSAGES = 100_000
-BYTES_PER_MESSAGE, BYTES_PER_TEXT_BYTE = 200, 2.5
+TARGET_BYTES_A_MESSAGE = 250
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,6 @@ class ArchiveResult:
     size: int
     subjects: Subjects
     imported: ImportResult
-    text_bytes: int
     disk_bytes: int
     chat_peak_bytes: int
     answers: dict[str, list[Answer]]
@@ -72,7 +71,6 @@ def _measure(size: int, folder: Path, options: Namespace) -> ArchiveResult:
     grow(options.corpora, size, options.seed, history)
     opening = list(islice(read_messages(history), min(OPENING_MESSAGES, *options.sizes)))
     subjects = choose_subjects(opening, random.Random(options.seed))
-    text_bytes = sum(len(message.content.encode()) for message in read_messages(history))
     print_progress("importing them")
     imported = import_history(history, data_dir)
     disk_bytes = sum(path.stat().st_size for path in data_dir.rglob("*") if path.is_file())
@@ -81,7 +79,7 @@ def _measure(size: int, folder: Path, options: Namespace) -> ArchiveResult:
         ours.ask(subjects.fill("!mimic {second} in:#{small_channel}"))  # Loads the engine's libraries.
         answers = {line: [ours.ask(subjects.fill(line)) for _ in range(options.requests)] for line in READS}
         answers |= {line: [ours.ask(subjects.fill(line))] for line in CHANGES}
-        return ArchiveResult(size, subjects, imported, text_bytes, disk_bytes, memory.read_peak(ours.pid), answers)
+        return ArchiveResult(size, subjects, imported, disk_bytes, memory.read_peak(ours.pid), answers)
 
 
 def _print_refusals(result: ArchiveResult) -> None:
@@ -100,7 +98,7 @@ def _print_archives(results: Sequence[ArchiveResult]) -> None:
             f"{result.imported.per_second:,.0f}/s",
             *map(format_megabytes, (result.imported.peak_bytes, result.chat_peak_bytes, result.disk_bytes)),
             round(result.disk_bytes / result.imported.added),
-            round(BYTES_PER_MESSAGE + BYTES_PER_TEXT_BYTE * result.text_bytes / result.size),
+            TARGET_BYTES_A_MESSAGE,
             f"{result.find_median_seconds(ERASE_BUSIEST):.1f} s",
         ]
         for result in results

@@ -124,7 +124,7 @@ def _measure_import(corpus: Path, whole: Workspace, scratch: Path, with_peers: b
             rate = len(sample) / (time.perf_counter() - started)
             peer, ratio = f"cobe {rate:,.0f}/s on the first {len(sample):,}", f"{ours.per_second / rate:.1f}x"
     return [
-        [f"Import {ours.added:,} messages", peer, f"{ours.per_second:,.0f}/s", ratio, "25x"],
+        [f"Import {ours.added:,} messages", peer, f"{ours.per_second:,.0f}/s", ratio, "28x"],
         ["Peak memory of that import", ABSENT, format_megabytes(ours.peak_bytes), ABSENT, "flat"],
     ]
 
