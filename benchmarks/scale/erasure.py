@@ -1,7 +1,6 @@
 """Measure what erasing, wiping, importing and `!mydata` cost, and how long they keep other commands waiting."""
 
 import asyncio
-import random
 import re
 import time
 from argparse import Namespace
@@ -10,7 +9,7 @@ from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.scale.large_server import Erasure, LargeServer, ask, start_bot
+from benchmarks.scale.large_server import Erasure, LargeServer, ask, open_large_server, start_bot
 from benchmarks.scale.traffic import COMMANDS_A_SECOND, Phase, TrafficSender
 from benchmarks.support import corpus
 from benchmarks.support.report import (
@@ -23,7 +22,7 @@ from benchmarks.support.report import (
 )
 from benchmarks.support.terminal import run_bot
 from benchmarks.support.workspace import make_temporary_folder
-from tests.support.loopback import BotProcess, Discord
+from tests.support.loopback import BotProcess
 
 MESSAGES_A_SECOND = 5
 DELETES = 100
@@ -144,11 +143,9 @@ def run(options: Namespace) -> None:
 
 
 async def _measure(folder: Path, options: Namespace) -> None:
-    async with Discord() as discord:
-        server = LargeServer(discord, random.Random(options.seed))
-        server.grow_archive(options.messages, folder, options)
+    async with open_large_server(options.messages, folder, options) as server:
         size = (folder / "data" / f"{server.guild.id}.db").stat().st_size
-        async with start_bot(discord, folder) as bot:
+        async with start_bot(server.discord, folder) as bot:
             await server.start_logging()
             scenarios = Scenarios(server, bot, folder)
             rows = await scenarios.measure_all()

@@ -1,7 +1,6 @@
 """Time every command through the gateway, in a server of 500 channels and 250 roles."""
 
 import asyncio
-import random
 import time
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
@@ -10,10 +9,9 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.scale.command_lines import BUSIEST_USER, CHANGES, COMMONEST_WORD, RARE_FOR_BUSIEST, READS
-from benchmarks.scale.large_server import TIMEOUT_SECONDS, LargeServer, TimedReply, start_bot
+from benchmarks.scale.large_server import TIMEOUT_SECONDS, LargeServer, TimedReply, open_large_server, start_bot
 from benchmarks.support.report import format_ms, print_progress, print_table
 from benchmarks.support.workspace import make_temporary_folder
-from tests.support.loopback import Discord
 
 NARROW = (COMMONEST_WORD, BUSIEST_USER, "!ramble", "!status")
 _OPENING_CHARACTERS = 40
@@ -42,16 +40,14 @@ def run(options: Namespace) -> None:
 
 
 async def _measure(size: int, folder: Path, options: Namespace) -> Times:
-    async with Discord() as discord:
-        server = LargeServer(discord, random.Random(options.seed))
-        server.grow_archive(size, folder, options)
+    async with open_large_server(size, folder, options) as server:
         print_progress("timing commands")
         repeated: dict[str, Callable[[], Awaitable[TimedReply]]] = {
             **{f"`{line}`": partial(server.ask, line) for line in READS},
             **{f"`{line}`, narrow audience": partial(server.ask, line, server.public_channel) for line in NARROW},
             f"`/{RARE_FOR_BUSIEST[1:]}`": partial(_time_slash_mimic, server),
         }
-        async with start_bot(discord, folder):
+        async with start_bot(server.discord, folder):
             await server.start_logging()
             times = {label: [await ask() for _ in range(options.requests)] for label, ask in repeated.items()}
             return times | {f"`{line}`": [await server.ask(line)] for line in CHANGES}

@@ -145,3 +145,12 @@ async def start_bot(discord: Discord, folder: Path) -> AsyncIterator[BotProcess]
         yield bot
     if errors := re.findall(r".* ERROR .*", bot.output):
         raise BenchmarkError(f"the bot logged {len(errors)} errors, the first being: {errors[0]}")
+
+
+@asynccontextmanager
+async def open_large_server(messages: int, folder: Path, options: Namespace) -> AsyncIterator[LargeServer]:
+    """Start a loopback Discord with the large server on it, and grow that server's archive in the folder."""
+    async with Discord() as discord:
+        server = LargeServer(discord, random.Random(options.seed))
+        server.grow_archive(messages, folder, options)
+        yield server

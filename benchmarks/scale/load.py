@@ -8,12 +8,12 @@ from itertools import cycle
 from pathlib import Path
 
 from benchmarks.scale.command_lines import BUSIEST_USER, COMMONEST_WORD, ERASE_BUSIEST
-from benchmarks.scale.large_server import LargeServer, ask, learn, start_bot
+from benchmarks.scale.large_server import LargeServer, ask, learn, open_large_server, start_bot
 from benchmarks.scale.traffic import COMMANDS_A_SECOND, HEADER, Traffic, TrafficSender, read_logged_ids
 from benchmarks.support.report import print_progress, print_table
 from benchmarks.support.subjects import CountRange, MessageCounts
 from benchmarks.support.workspace import make_temporary_folder
-from tests.support.loopback import Channel, Discord
+from tests.support.loopback import Channel
 
 BACKFILL_MESSAGES = 3_000_000
 SMALL_SERVER_MESSAGES = 150
@@ -125,9 +125,7 @@ def run(options: Namespace) -> None:
 
 
 async def _measure(folder: Path, options: Namespace) -> None:
-    async with Discord() as discord:
-        server = LargeServer(discord, random.Random(options.seed))
-        server.grow_archive(options.messages, folder, options)
+    async with open_large_server(options.messages, folder, options) as server:
         scenarios = Scenarios(server, folder, options)
         await scenarios.measure_one_server()
         await scenarios.measure_many_servers()
