@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+import regex
 from msgspec import Struct, field
 
 from bot.errors import Refusal
@@ -14,7 +15,8 @@ from bot.records import well_formed
 MAX_COMMAND_CHARS = 4000
 
 _QUOTES = str.maketrans("“”„‘’", '"""\'\'')
-_COURTESY = re.compile(r"(?:(?:^|(?<!about)(?<!abt),? )(?:please|pls|plz|thanks|thx|for me)[.!]*)+$", re.IGNORECASE)
+# Matched from the end: a forward search would try every start, in time that grows with the square of the text.
+_COURTESY = regex.compile(r"(?ri)(?:(?:^|(?<!about)(?<!abt),? )(?:please|pls|plz|thanks|thx|for me)[.!]*)+$")
 _NAME = re.compile(r"(tell me|opt[ -](?:in|out)|[a-z]+)(?:[?,:]? |[?？!.]*$)", re.IGNORECASE)
 
 
@@ -42,7 +44,8 @@ def strip_question_mark(text: str) -> str:
 
 def strip_courtesy(text: str) -> str:
     """Take a final `please` or the like off a name or a topic, unless it is the topic."""
-    return _COURTESY.sub("", text)
+    courtesy = _COURTESY.match(text)
+    return text[: courtesy.start()] if courtesy else text
 
 
 def find_command(line: str, commands: Declarations) -> tuple[Declaration, str] | None:
