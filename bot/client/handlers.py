@@ -64,10 +64,8 @@ class Handlers:
         request = build_request(context, message, structs.replace(await parse_talk(context, message), unprompted=True))
         if context.channel_info.bot_cannot_post or self._count_use(request, _CHATTER):
             return
-        if (reply := await dispatch(request, COMMANDS)).ok:
+        if (reply := await self._dispatch(request, _CHATTER)).ok:
             await self.delivery.post(context, reply, message.author.id, "chiming in", message)
-        else:
-            self._cooldown.refund((request.guild_id, _CHATTER), request.cooldown_seconds, time.monotonic())
 
     async def answer_interaction(self, context: ChannelContext, interaction: discord.Interaction) -> None:
         """Answer a slash command, its autocomplete, a menu command or a button."""
@@ -90,7 +88,7 @@ class Handlers:
         wait = self._count_use(request, message.author.id)
         if wait and not wait.first:
             return
-        reply = await self._dispatch(request, wait)
+        reply = await self._dispatch(request, message.author.id, wait)
         try:
             await self.delivery.answer_message(context, message, reply, COMMANDS[request.invocation.name].top_name)
         finally:
@@ -150,7 +148,7 @@ class Handlers:
         responder = Responder(interaction)
         # Drawing a plot and posting by webhook take time too, so delivery is inside.
         async with responder.deferring_if_slow(privately=privately or COMMANDS[invocation.name].private):
-            reply = await self._dispatch(request, wait)
+            reply = await self._dispatch(request, interaction.user.id, wait)
             if privately:
                 reply = replace(reply, visibility=Visibility.PRIVATE)
             try:
@@ -161,14 +159,13 @@ class Handlers:
         if reply.follow_up:
             await self.delivery.answer_interaction(context, responder, await reply.follow_up())
 
-    async def _dispatch(self, request: Request, wait: Wait | None) -> Reply:
-        """Answer a request that has been counted. A remix that is refused does not spend the cooldown."""
+    async def _dispatch(self, request: Request, user_id: int, wait: Wait | None = None) -> Reply:
+        """Answer a request that was counted for this user. A remix that is refused does not spend the cooldown."""
         if wait:
             return refuse(f"Slow down a little: try again in {wait.seconds} s.")
         reply = await dispatch(request, COMMANDS)
         if not reply.ok and COMMANDS[request.invocation.name].access is Access.REMIX:
-            who = (request.guild_id, request.asker.person.id)
-            self._cooldown.refund(who, request.cooldown_seconds, time.monotonic())
+            self._cooldown.refund((request.guild_id, user_id), request.cooldown_seconds, time.monotonic())
         return reply
 
     async def _retire_button(self, interaction: discord.Interaction, custom_id: str, reason: str) -> None:

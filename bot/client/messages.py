@@ -9,7 +9,7 @@ from bot.client.convert import convert_asker, is_from_a_person
 from bot.client.output.again import decode_again
 from bot.commands.catalogue import COMMANDS
 from bot.framework.arguments.parsing import Invocation, parse_fields
-from bot.framework.arguments.repeating import build_again
+from bot.framework.arguments.repeating import build_again, format_as_argument
 from bot.framework.declaration import Access
 from bot.framework.request import Asker, Request
 from bot.framework.resolve.subjects import has_left, why_not_imitate
@@ -100,4 +100,4 @@ async def _find_voices(context: ChannelContext, message: discord.Message) -> tup
         return [person for person in authors.values() if not why_not_imitate(request, view, person)]
 
     present = [person for person in await request.look_up(find) if not await has_left(request, person)]
-    return tuple(f"<@{person.id}>" if person.id else f'"{person.name}"' for person in present)
+    return tuple(map(format_as_argument, present))

@@ -1,5 +1,7 @@
 """Autocomplete for slash commands. It offers only what the channel's audience may see."""
 
+from functools import partial
+
 from bot.archive.read.view import View
 from bot.archive.tables.channels import is_writeup
 from bot.archive.tables.people import key_of
@@ -24,15 +26,17 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
         )
         return dict([(word, word) for word in known if word.startswith(typed.lower())][:_MOST])
 
-    # Discord is not asked at each key: it would soon limit the gateway.
-    nicknames = await fetch_nicknames(request, "") if parameter.suggest is Suggest.PEOPLE else {}
+    find = partial(_suggest_titles, typed=typed)
+    if parameter.suggest is Suggest.PEOPLE:
+        active = await request.look_up(list_most_active)
+        # Discord is not asked for what was typed: at each key, that would soon limit the gateway.
+        nicknames = await fetch_nicknames(request, "", active)
+        find = partial(
+            _suggest_people, request=request, parameter=parameter, active=active, nicknames=nicknames, typed=typed
+        )
 
     def from_history(view: View) -> dict[str, str]:
-        found = (
-            _suggest_people(request, view, parameter, nicknames, typed)
-            if parameter.suggest is Suggest.PEOPLE
-            else _suggest_titles(view, typed)
-        )
+        found = find(view)
         safe = [label for label in found if not (is_secret_name(label) or view.blocklist.blocks(label))]
         return {label: found[label] for label in safe[:_MOST] if 0 < len(label.strip()) <= _LONGEST}
 
@@ -40,11 +44,11 @@ async def suggest(request: Request, parameter: Parameter, typed: str) -> dict[st
 
 
 def _suggest_people(
-    request: Request, view: View, parameter: Parameter, nicknames: dict[int, str], typed: str
+    view: View, request: Request, parameter: Parameter, active: list[int], nicknames: dict[int, str], typed: str
 ) -> dict[str, str]:
     """Suggest the parameter's own words, and then people: those whom the last name fits best, the most active first."""
     earlier, typed = _split_off_last_name(typed) if parameter.name == "users" else ("", typed)
-    activity = {key: rank for rank, key in enumerate(list_most_active(view))}
+    activity = {key: rank for rank, key in enumerate(active)}
     starting = map(key_of, view.people_starting(typed.removeprefix("@"), _MOST))
     index = NameIndex(view, nicknames, among=[*activity, *starting, *nicknames])
     fits = index.rate(typed) if typed.strip("@ ") else dict.fromkeys(activity, Fit.WHOLE)

@@ -8,9 +8,14 @@ from bot.framework.declaration import Declaration, Suggest
 from bot.records import Person
 
 
+def format_as_argument(person: Person) -> str:
+    """Name someone as a command would: by mention or, for an imported nick, in quotes."""
+    return f"<@{person.id}>" if person.id else f'"{person.name}"'
+
+
 def build_again(invocation: Invocation, command: Declaration, asker: Person) -> Invocation:
     """Build the command that gives another reply like this one: without its seed, and with `me` spelt out."""
-    name = f"<@{asker.id}>" if asker.id else f'"{asker.name}"'
+    name = format_as_argument(asker)
 
     def pin(names: str) -> str:
         return " ".join(name if word.lower() in ONESELF else word for word in names.split())

@@ -77,11 +77,12 @@ def list_most_active(view: View) -> list[int]:
     return [key for key, _ in counts.most_common(_MOST_ACTIVE)]
 
 
-async def fetch_nicknames(request: Request, typed: str) -> dict[int, str]:
+async def fetch_nicknames(request: Request, typed: str, active: list[int] | None = None) -> dict[int, str]:
     """Ask Discord what the active members, and those whose names start as typed, are called. History does not say."""
     if not request.context.on_discord:
         return {}
-    active = await request.look_up(list_most_active)
+    if active is None:
+        active = await request.look_up(list_most_active)
     return await request.context.fetch_nicknames([key for key in active if key > 0], typed.strip('@" '))
 
 
