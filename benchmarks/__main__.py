@@ -97,6 +97,10 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--messages", type=parse_positive, default=1_000_000, help="in the archive (default: %(default)s)"
         )
+    for command in (gateway, load, erasure):
+        command.add_argument(
+            "--keep", type=Path, metavar="FOLDER", help="keep the grown archive there, for runs with the same seed"
+        )
     load.add_argument("--servers", type=parse_positive, default=1000, help="small ones (default: %(default)s)")
     load.add_argument("--seconds", type=parse_positive, default=12, help="per row (default: %(default)s)")
 

@@ -1,11 +1,13 @@
 """A large server on the loopback Discord, with a grown history in its archive, and the bot that serves it."""
 
 import gc
+import os
 import random
 import re
+import shutil
 import time
 from argparse import Namespace
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from itertools import islice
 from pathlib import Path
@@ -18,7 +20,9 @@ from benchmarks.support import corpus
 from benchmarks.support.errors import BenchmarkError
 from benchmarks.support.report import print_progress
 from benchmarks.support.terminal import run_bot
+from benchmarks.support.workspace import build_whole
 from tests.support.loopback import BotProcess, Channel, Discord, Message, User, until
+from tests.support.loopback.model import restart_ids
 
 ROLES = 250
 TIMEOUT_SECONDS = 120
@@ -70,13 +74,28 @@ class LargeServer:
         self.users = {name: discord.add_member(guild, name, self.member, *rng.sample(others, 3)) for name in names}
 
     def grow_archive(self, size: int, folder: Path, options: Namespace) -> None:
-        """Import a history into `folder`/data, and choose subjects that `members_channel` may quote."""
-        print_progress(f"growing and importing {size:,} messages")
-        texts = (message.content for path in options.corpora for message in corpus.read_messages(path))
-        grown, history = HistoryGrower(texts, options.seed).generate(), folder / "history.jsonl"
-        corpus.write_messages(history, map(self._add_ids, islice(grown, size)))
-        run_bot(folder / "data", "import", str(history.resolve()), "--guild", str(self.guild.id), "--json")
-        opening = islice(corpus.read_messages(history), OPENING_MESSAGES)
+        """Put an archive in `folder`/data, and choose subjects that `members_channel` may quote."""
+
+        def grow() -> Iterator[corpus.Message]:
+            texts = (message.content for path in options.corpora for message in corpus.read_messages(path))
+            return islice(HistoryGrower(texts, options.seed).generate(), size)
+
+        def build(data_dir: Path) -> None:
+            print_progress(f"growing and importing {size:,} messages")
+            history = folder.resolve() / "history.jsonl"
+            corpus.write_messages(history, map(self._add_ids, grow()))
+            run_bot(data_dir, "import", str(history), "--guild", str(self.guild.id), "--json")
+            history.unlink()
+
+        if options.keep:
+            kept = options.keep / "-".join([*map(corpus.get_corpus_name, options.corpora), f"{size}-{options.seed}"])
+            if not (kept / f"{self.guild.id}.db").exists():
+                build_whole(kept, build)
+            shutil.copytree(kept, folder / "data")
+        else:
+            build(folder / "data")
+        os.sync()  # or else the bot's first write would wait for the whole archive to reach the disk
+        opening = islice(grow(), OPENING_MESSAGES)
         self.opening = [message for message in opening if self.member in self.channels[message.channel].overwrites]
         self.subjects = choose_subjects(self.opening, self._rng)
         self.asker = self.discord.add_member(self.guild, self.users[self.subjects.asker], self._admin)
@@ -150,6 +169,7 @@ async def start_bot(discord: Discord, folder: Path) -> AsyncIterator[BotProcess]
 @asynccontextmanager
 async def open_large_server(messages: int, folder: Path, options: Namespace) -> AsyncIterator[LargeServer]:
     """Start a loopback Discord with the large server on it, and grow that server's archive in the folder."""
+    restart_ids()  # a kept archive holds them
     async with Discord() as discord:
         server = LargeServer(discord, random.Random(options.seed))
         server.grow_archive(messages, folder, options)

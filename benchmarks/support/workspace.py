@@ -21,6 +21,15 @@ def make_temporary_folder(parent: Path) -> Iterator[Path]:
         yield Path(folder)
 
 
+def build_whole(path: Path, build: Callable[[Path], object]) -> None:
+    """Build a file or folder aside and then move it, so that an interrupted build is never taken for a whole one."""
+    with make_temporary_folder(path.parent) as aside:
+        build(aside / path.name)
+        if path.is_dir():
+            shutil.rmtree(path)
+        (aside / path.name).replace(path)
+
+
 class Workspace:
     """One history's files. `messages` gives the history, where it is derived from the source file."""
 
@@ -44,12 +53,7 @@ class Workspace:
         kept = self._folder / name
         if not kept.exists() or (self._fresh and name not in self._built):
             print_progress(f"building {self._folder.name}/{name}")
-            # Built aside and then moved, so that an interrupted build is never taken for a whole one.
-            with make_temporary_folder(self._folder) as aside:
-                build(aside / name)
-                if kept.is_dir():
-                    shutil.rmtree(kept)
-                (aside / name).replace(kept)
+            build_whole(kept, build)
             self._built.add(name)
         return kept
 

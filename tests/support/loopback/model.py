@@ -21,6 +21,12 @@ def snowflake(at=None):
     return time_snowflake(at or datetime.now(UTC)) + next(_serial) % (1 << 22)
 
 
+def restart_ids():
+    """Have the next servers, channels and users get the same IDs as in a new process."""
+    global _serial
+    _serial = count(1)
+
+
 def _old_snowflake():
     return snowflake(FOUNDED)
 
