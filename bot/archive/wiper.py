@@ -8,6 +8,7 @@ from typing import NamedTuple
 _SMALL_ARCHIVE_ROWS = 100_000  # wiped in about half a second
 _REST_SECONDS_A_ROW = 0.0001  # after the wipe of a small archive: some twenty times as long as it took
 _GATHER_SECONDS = 20  # before the wipe of a large one
+_HEAD_START_SECONDS_A_ROW = 1.5e-6  # a long wipe starts sooner, as later erasures share what is left of it
 _QUICK_SECONDS = 1
 
 
@@ -28,9 +29,10 @@ class Wiper:
 
     def plan(self, archive_rows: int) -> PlannedWipe:
         """Plan a wipe that a member or manager has asked for. Its timing does not tell whether anything was erased."""
-        if archive_rows > _SMALL_ARCHIVE_ROWS:
-            return PlannedWipe(self.start(_GATHER_SECONDS), is_quick=False)
         rested_for = 0 if self._wiping.locked() else time.monotonic() - self._ended_at_seconds
+        if archive_rows > _SMALL_ARCHIVE_ROWS:
+            head_start = min(archive_rows * _HEAD_START_SECONDS_A_ROW, rested_for)
+            return PlannedWipe(self.start(max(_GATHER_SECONDS - head_start, 0)), is_quick=False)
         delay = max(archive_rows * _REST_SECONDS_A_ROW - rested_for, 0)
         return PlannedWipe(self.start(delay), is_quick=delay <= _QUICK_SECONDS)
 

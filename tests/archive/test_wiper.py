@@ -31,3 +31,13 @@ async def test_a_wipe_is_put_off_in_a_large_archive_and_just_after_another():
     small.cancel()
     large.cancel()
     assert len(begun) == 1
+
+
+async def test_a_huge_archive_is_wiped_at_once_but_not_twice_running():
+    begun = []
+    wiper = Wiper(lambda: asyncio.to_thread(begun.append, True))
+    await asyncio.wait_for(wiper.plan(100_000_000).done, 5)
+    wiper.plan(100_000_000)
+    await asyncio.sleep(0.05)
+    wiper.cancel()
+    assert len(begun) == 1

@@ -10,7 +10,6 @@ from itertools import groupby
 from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many
 
 SEGMENT_ROWS = 270_000  # a full archive then has 498 segments, and SQLite can join 500 queries by UNION
-_SORTED_AT_ONCE = 90_000  # rows, whose terms take about 40 MB of memory
 _LAST_CHARACTER = "\U0010ffff"
 _BUFFER_BYTES = 32 << 20  # holds a whole segment's index, so that a rebuild writes it once
 
@@ -60,21 +59,10 @@ def clear(db: Db) -> None:
         _run_command(db, segment, "delete-all")
 
 
-def rebuild(db: Db, segment: int) -> None:
-    """Build a segment's index again from its own entries, less those of messages that have gone."""
-    db.execute(f"CREATE VIRTUAL TABLE temp.entries USING fts5vocab(main, search_{segment}, instance)")
-    db.execute("CREATE TEMP TABLE kept (id, terms)")
-    for start in range(segment * SEGMENT_ROWS, (segment + 1) * SEGMENT_ROWS, _SORTED_AT_ONCE):
-        db.execute(
-            """INSERT INTO kept SELECT doc, group_concat(term, ' ') FROM entries
-            WHERE EXISTS (SELECT 1 FROM originals WHERE id >= ?1 AND id < ?2) AND doc >= ?1 AND doc < ?2
-            GROUP BY doc HAVING EXISTS (SELECT 1 FROM originals WHERE id = doc)""",
-            (start, start + _SORTED_AT_ONCE),
-        )
+def fill_anew(db: Db, segment: int, query: str) -> None:
+    """Replace a segment's index with one of the rows and terms that a query gives, in ascending order."""
     _run_command(db, segment, "delete-all")
-    db.execute(f"INSERT INTO search_{segment} (rowid, terms) SELECT * FROM kept")
-    db.execute("DROP TABLE temp.entries")
-    db.execute("DROP TABLE temp.kept")
+    db.execute(f"INSERT INTO search_{segment} (rowid, terms) {query}")
 
 
 def _create(db: Db, segment: int) -> bool:

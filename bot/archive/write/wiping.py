@@ -47,11 +47,13 @@ def wipe(db: Db) -> None:
 
 def wipe_segment(db: Db, segment: int) -> None:
     """Remove a segment's messages by erased authors, and rebuild its search index."""
+    from bot.archive.write import reindexing  # it loads NumPy, which an import does without
+
     with enlarge_cache(db), transaction(db):
         if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
             erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
             rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
-            search.rebuild(db, segment)
+            reindexing.rebuild(db, segment)
             db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
 
 

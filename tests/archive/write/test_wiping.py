@@ -28,7 +28,8 @@ def db(request, tmp_path, monkeypatch):
     """SQLCipher is given no key, so that its file can be searched."""
     monkeypatch.setattr(upgrade, "connect", partial(upgrade.connect, cipher=request.param == "sqlcipher3"))
     monkeypatch.setattr("bot.archive.tables.search.SEGMENT_ROWS", 1500)
-    monkeypatch.setattr("bot.archive.tables.search._SORTED_AT_ONCE", 700)
+    monkeypatch.setattr("bot.archive.write.reindexing._ROWS_AT_ONCE", 700)
+    monkeypatch.setattr("bot.archive.write.reindexing._TERMS_AT_ONCE", 400)
     monkeypatch.setattr("bot.archive.tables.blocks.PROLIFIC_MESSAGES", 300)
     monkeypatch.setattr("bot.archive.tables.blocks._PACKED_AT_ONCE", 100)
     with closing(upgrade.open_current(tmp_path / "1.db", "")) as connection:
@@ -144,6 +145,17 @@ def test_a_wipe_writes_only_the_segment_that_lost_a_message_and_a_killed_one_is_
     wiping.wipe(db)
     life.check_disk()
     assert not wiping.list_unwiped(db)
+
+
+@pytest.mark.parametrize("kept", ["?!", "a" + "é" * 20_000], ids=["no term", "a term that the index cuts short"])
+def test_a_wipe_copes_with_any_terms(db, tmp_path, kept):
+    life = Life(db, tmp_path / "1.db")
+    life.apply([save(1, kept, 1), save(2, "gooseberry", 2), save(3, "...", 3)])
+    for author in (2, 3):
+        life.erase(partial(erasure.erase_person, key=author, now_ms=START, opt_out=True), "author_id", author)
+        wiping.wipe(db)
+    assert b"gooseberry" not in life.path.read_bytes()
+    assert query(life.path, "SELECT content FROM texts WHERE content NOT NULL") == [(kept,)]
 
 
 def test_a_file_that_is_largely_blank_shrinks_and_uses_no_row_again(db, tmp_path):
