@@ -5,98 +5,104 @@ Chat repeats a header that holds a time and a name. The name may follow the time
     Thu, Mar 14, 2024, 20:00:09 - wren: hello        wren (20:00): hello        14 Mar 2024 8:00 PM
                                                                                 wren
 
-So do track lists, minutes and scripture, but only in chat do names take turns.
+No layout is assumed. The lines around each time are cut into fields, and the text is chat if the fields in one
+position take turns. Track lists, minutes and diaries have times too, but nothing beside them does that.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import groupby
 
-from bot.importers.dates import MONTH, NUMERIC_DATE, SPELT_DATE
+from bot.importers.dates import MONTH, NUMERIC_DATE
 from bot.importers.day_periods import PERIOD
 from bot.importers.markup import drop_colours
 
-_CLOCK = (
-    r"(?<![\d:])\d\d?(?:[:：h時时]\d\d(?:[:分]\d\d(?:[.,]\d+)?|分)?(?!\d)|\s?(?i:[ap]m)\b|\ ?[a-z]{1,7}\ ago\b)"
-    r"|\b1\d{9}(?:\d{3}|\.\d+)?\b|\b\d{8}T\d{6}"  # Unix time, and ISO 8601 without marks
-    rf"|(?:{NUMERIC_DATE}|\b\d{{4}})(?:\W{{1,3}}| klo? | kl\. )\d\d?\.\d\d(?:\.\d\d)?\b|(?<=[\[(])\d\d?\.\d\d(?=[\])])"
+_CLOCK = re.compile(
+    r"(?:(?<![\d:])\d\d?(?:[:：h時时]\d\d(?:[:分]\d\d(?:[.,]\d+)?|分)?(?!\d)|\s?(?i:[ap]m)\b| ?[a-z]{1,7} ago\b)"
+    r"|(?<![\w.$€£])[012]\d\.[0-5]\d(?:\.[0-5]\d)?(?![\d%]|[.-]\d)|(?<=\d_)\d\d-\d\d-\d\d"
+    r"|\b1\d{9}(?:\d{3}|\.\d+)?\b|\b20\d{6}[-_T]?\d{4,6})"  # Unix time, and a date and time without marks
+    rf"(?:\s?{PERIOD}(?!\w))?"
 )
-_DATE = rf"\b(?:(?=[\d.-]*(?:\d{{4}}|/))(?>{NUMERIC_DATE})|{SPELT_DATE})"
-_STAMP = re.compile(
-    rf"(?:(?P<clock>{_CLOCK})|{_DATE}(?!.{{0,12}}\d[:.h]\d\d))(?:\s?{PERIOD}(?!\w)| Uhr)?"
-    rf"(?: ?(?:[A-Z]{{3,4}}\b(?!:)|Z|[+-]\d\d:?\d\d))?(?:,? {NUMERIC_DATE})?"
+_DATE = re.compile(
+    rf"\b(?=[\d.-]*(?:\d{{4}}|/)){NUMERIC_DATE}|\b{MONTH}[a-z]*\.? +\d\d?(?:st|nd|rd|th)?\b"
+    rf"|\b\d\d?\.? (?:{MONTH}[a-z]*|\D{{3,16}} 20\d\d\b)"
 )
-_HAS_DAY = re.compile(rf"{NUMERIC_DATE}|(?<!\d)(?:(?:19|20)\d\d|1\d{{9}})")
-_NAME = r"(?![\w.]*\d\.\d|-*>)((?:[^\s:>\]|]{1,30} ){0,4}[^\s:>\]|]{1,30})"  # no version, no arrow
-_NAME_AFTER = re.compile(rf"[\W_]{{1,8}}?{_NAME} ?(?:[:>\]|](?:\s|$|\*)|[\t：])")
-_LABEL_END = re.compile(rf"{_NAME_AFTER.pattern}|[\])]: \S")  # after a time, where a message follows on its line
-_NAME_ALONE = re.compile(r"\W*((?:[^\s:]{1,30} ){0,2}\S{0,29}[^\s.!?,:])(?::(?: .*)?)?")
-_ENDS_HEADER = re.compile(r"[\W_]*$|[\])*_]|:\s|\s[-–—|]\s|\t|(?:,| --> )\d\d:")
-_DATE_WORD = re.compile(
-    rf"\b(?:{MONTH}[a-z]*|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*|\d+(?:st|nd|rd|th)|at|of|on)\b|[\W\d_年月日년월일]"
-    r"|(?:上午|下午|午前|午後|오전|오후)\s?$"
-)
-_LEADS_TO_TIME = re.compile(r"[a-z](?<!day) [a-z]{1,6} $")  # as in "we met at", but not "Today at"
+_SEPARATOR = re.compile(rf"{_CLOCK.pattern}|{_DATE.pattern}|[\t:：|;,<>\[\]()=*•·]|\s[-–—]+\s|\s\s|#\w+")
+_NAME = re.compile(r"(?=.*(?:[^\W\d_]|\d{6}))(?:\S{1,30} ){0,7}\S{0,29}[^\s.!?。]")
+_WEEKDAY = re.compile(r"\W*(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\W*")
 # What has a header's shape in other writing: a scene, a span of time, and a change log's signatures and labels.
 _NO_HEADER = re.compile(
-    r"(?:INT|EXT)\.|.{0,30}\d:\d\d(?: - | ?– ?)\d\d?:\d\d|(?!.*:(?:\s|$)).*?<[^\s<@]++@"
-    r"|.{0,30}\b(?i:add(?:ed)?|fix(?:ed|es)?|changed|removed|released?|version)\b[^\s:]*:"
+    r"(?:INT|EXT)\.|.{0,30}\d:\d\d(?: - | ?– ?)\d\d?:\d\d|(?!.*:(?:\s|$)).*?\w@\w|Date: {3}|(?:Author|Commit)Date:"
+    r"|.{0,30}\b(?i:(?:add(?:ed)?|fix(?:ed|es)?|changed|removed|released?)[^\s:]*:|version \d)"
 )
 _VERSE = re.compile(r"^\D{0,30}\d+:\d\b", re.MULTILINE)  # no clock writes 1:1
-_LONGEST_NAME_WORDS = 5
-# Where headers are sparser than this, or each has more text, it takes names that recur.
-_DENSE_LINES, _DENSE_CHARS = 3, 300
+_LEAD = re.compile(r"(?:[\W\d_年月日년월일]|(?:To|Yester)day at)*")  # no words, but perhaps a date
+_LABEL = re.compile(r"(\w{2,30}): \S")
+_HANDLE = re.compile(r"[a-z]|.*[\d_]")
+_NEARBY_LINES, _FIELDS_PER_LINE = (-2, -1, 0, 1, 2), 8
+# The most text that one header may have to itself. Names that do not take turns need a denser text.
 _SPARSE_LINES, _SPARSE_CHARS = 12, 1000
+_DENSE_LINES, _DENSE_CHARS = 6, 300
 
 
 def looks_like_chat(text: str) -> bool:
-    """Whether a text repeats a header of time and name, or most of its lines start with a time or are dated."""
+    """Whether names take turns beside a text's times, or it is a log: most of its lines have a time in front."""
     lines = [line.strip() for line in drop_colours(text).split("\n") if line.strip()]
-    stamps = {n: found for n, line in enumerate(lines) if (found := _STAMP.search(line)) and not _NO_HEADER.match(line)}
-    if len(_VERSE.findall(text)) * 10 > len(stamps):
+    headers = [n for n, line in enumerate(lines) if _find_stamp(line) and not _NO_HEADER.match(line)]
+    if len(_VERSE.findall(text)) * 10 > len(headers):
         return False
-    dated = {n for n, stamp in stamps.items() if stamp["clock"] and _HAS_DAY.search(lines[n], 0, stamp.end() + 12)}
-    if len(dated) > 2 and len(dated) * 2 > len(lines) and len(text) <= len(dated) * _DENSE_CHARS:
+    if _is_log(lines, headers) or _is_untimed_chat(lines):
         return True
-    if sum(
-        ":" in stamp[0] and not re.search(r"\w", lines[n][: stamp.start()]) for n, stamp in stamps.items()
-    ) * 2 > len(lines):
-        return True
-    repeats = Counter(lines)
-    names = {n: name for n, stamp in stamps.items() if (name := _find_name(stamp, lines, n, repeats))}
-    labelled = {n for n in names if stamps[n]["clock"] and _LABEL_END.match(lines[n], stamps[n].end())}
-    turns = sorted(Counter(names.values()).values(), reverse=True)
-    speakers = len(turns)
-
-    def fill_text(headers: int, most_lines: int, most_chars: int) -> bool:
-        return len(lines) <= headers * most_lines and len(text) <= headers * most_chars
-
-    take_turns = 1 < speakers <= len(names) * 2 / 3 and turns[1] * 4 >= min(turns[0], 8)
-    if take_turns or (speakers < len(names) and len(labelled) > 1):
-        return fill_text(len(names), _SPARSE_LINES, _SPARSE_CHARS)
-    if len(labelled) * 2 > len(lines) and (dated or len(labelled) > 1):
-        return True
-    # One name by many times may be a diary's greeting, unless it shares their lines.
-    sure = [n for n in dated & names.keys() if speakers > 1 or names[n] in lines[n]]
-    return len(sure) > 1 and fill_text(len(sure), _DENSE_LINES * 2, _DENSE_CHARS)
+    if len(lines) > len(headers) * _SPARSE_LINES or len(text) > len(headers) * _SPARSE_CHARS:
+        return False
+    is_dense = len(lines) <= len(headers) * _DENSE_LINES and len(text) <= len(headers) * _DENSE_CHARS
+    in_full = all(_CLOCK.search(lines[n]) and _DATE.search(lines[n]) for n in headers)
+    # A few messages are too few for turns, so there two names beside dates with times are enough.
+    return any(
+        _take_turns(names) or (is_dense and in_full and len(names) == len(headers) and len(set(names)) > 1)
+        for names in _list_columns(lines, headers)
+    )
 
 
-def _find_name(stamp: re.Match[str], lines: list[str], index: int, repeats: Counter[str]) -> str:
-    """Find the name that goes with a time, unless the time stands in a sentence."""
-    lead, after = lines[index][: stamp.start()], lines[index][stamp.end() :]
-    if stamp["clock"] and len(after) < 2 and (first := re.match(rf"{_NAME}: \D.* [\[(]$", lead)):
-        return first[1]
-    before = " ".join(_DATE_WORD.sub(" ", lead).split())
-    if len(before.split()) > _LONGEST_NAME_WORDS or after.startswith("."):
-        return ""
-    if _LEADS_TO_TIME.search(lead) and after and not _HAS_DAY.search(lead):
-        return ""
-    if named := _NAME_AFTER.match(after):
-        return named[1]
-    if not stamp["clock"]:  # likelier a diary's heading
-        return ""
-    if not before and (word := re.match(r"\W+([^\W\d]\S*)", after)):
-        return word[1]
-    neighbours = [lines[near] for near in (index + 1, index - 1, index - 2) if 0 <= near < len(lines)]
-    neighbours.sort(key=lambda line: -repeats[line])  # a short message may look like a name, but seldom recurs
-    alone = next((found[1] for found in map(_NAME_ALONE.fullmatch, neighbours) if found), "")
-    return (before or alone) if _ENDS_HEADER.match(after) else ""
+def _find_stamp(line: str) -> re.Match[str] | None:
+    return _CLOCK.search(line) or _DATE.search(line)
+
+
+def _is_log(lines: list[str], headers: list[int]) -> bool:
+    """Whether most lines have a time that leads them, follows a date, or ends a label as in `wren (20:00):`."""
+    entries = 0
+    for line in (lines[n] for n in headers):
+        if clock := _CLOCK.search(line):
+            before, after = line[: clock.start()], line[clock.end() :]
+            entries += bool(_LEAD.fullmatch(before) or _DATE.search(before) or re.match(r"[\])]?: ", after))
+    return entries * 2 > len(lines) and sum(map(len, lines)) <= entries * _SPARSE_CHARS
+
+
+def _is_untimed_chat(lines: list[str]) -> bool:
+    """Whether the lines are `name: text` by accounts. A play's speakers have capitals, and no digits."""
+    names = [label[1] for label in map(_LABEL.match, lines) if label]
+    return len(names) >= len(lines) * 0.9 and any(map(_HANDLE.match, names)) and _take_turns(names)
+
+
+def _list_columns(lines: list[str], headers: list[int]) -> Iterable[list[str]]:
+    """List the fields that could be names, for each position in which most headers have one."""
+    stamps = [found[0] for n in headers if (found := _find_stamp(lines[n]))]
+    # Under a date that is new each time stands a diary's weather, or a change log's heading.
+    one_a_day = len(set(stamps)) * 3 > len(stamps) * 2
+    columns = defaultdict(list)
+    for n in headers:
+        for offset in (0,) if one_a_day and not _CLOCK.search(lines[n]) else _NEARBY_LINES:
+            if not 0 <= n + offset < len(lines) or _NO_HEADER.match(line := lines[n + offset]):
+                continue
+            for position, field in enumerate(map(str.strip, _SEPARATOR.split(line)[:_FIELDS_PER_LINE])):
+                if _NAME.fullmatch(field) and not _WEEKDAY.fullmatch(field):
+                    columns[offset, position].append(field)
+    return (names for names in columns.values() if len(names) * 3 >= len(headers) * 2)
+
+
+def _take_turns(names: list[str]) -> bool:
+    """Whether a few names make up the list, and keep coming back after others."""
+    turns = [name for name, _ in groupby(names)]
+    returns = len(turns) - len(set(turns))
+    return returns >= max(2, len(names) / 5) and len(set(names)) * 3 <= len(names) * 2

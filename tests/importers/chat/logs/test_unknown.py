@@ -41,6 +41,13 @@ LAYOUTS = [
     "{name},2024-03-14 20:0{n},{text}",
     "00:00:1{n}.123,00:00:1{n}.999\n{name}: {text}\n",
     "\x1b[34m{name}\x1b[0m (\x1b[2m20:0{n}\x1b[0m): {text}",
+    "2024031420000{n} {name}: {text}",
+    "{name}\n20.0{n}.09\n{text}\n",
+    "{name}\n{text}\nMar 14\n",
+    "{text}\n  -- {name}, 14 de marzo de 2024 a las 20:0{n}\n",
+    "From: {name}\nSent: Yesterday at 20:0{n}\n\n{text}\n",
+    "time=20:0{n} user={name} text={text}",
+    "[2024-03-14_20-0{n}-09] [Server thread/INFO]: <{name}> {text}",
     # These come close to IRC's and WhatsApp's layouts.
     '<20:0{n}:09> "{name}": {text}',
     "00:1{n}:09\t{name}:\t{text}",
@@ -50,6 +57,10 @@ LAYOUTS = [
 ]
 PARAGRAPH = "We walked down to the water and waited for the light to change, which took much of the morning. " * 5
 PROSE = [
+    "".join(f"{name}: {text}\n" for name, text in zip(["WREN", "Tobin"] * 2, TEXTS, strict=True)),
+    "".join(f"2024-03-1{n}\n{('Rain', 'Sun')[n % 2]}\n{text}.\n\n" for n, text in enumerate(TEXTS * 2)),
+    "".join(f"{('Saturday', 'Sunday')[n % 2]}, March {n + 1}, 21:30\n\n{PARAGRAPH}\n\n" for n in range(8)),
+    "".join(f"Author: {n % 2} <a@example.org>\nDate:   Thu Mar 14 20:0{n}:09 2024\n\n  Mend it\n\n" for n in range(6)),
     "The train left at 10:30, and Ann said: never again.\nWe came home at 18:05.",
     "2024-03-14\nRain\nThe heron is back.\n\n2024-03-15\nRain\nVersion 1.2.3 is out.",
     "Doors open at 19:30\nThe show starts at 20:00",
@@ -124,3 +135,8 @@ def test_colour_codes_around_a_known_layout_change_nothing(read, layout):
 def test_one_speaker_is_enough_where_each_line_is_labelled(read):
     with pytest.raises(UnreadableFile, match="looks like a chat log"):
         read(write_chat("wren (20:0{n}): {text}"))
+
+
+def test_accounts_that_take_turns_need_no_times(read):
+    with pytest.raises(UnreadableFile, match="looks like a chat log"):
+        read(write_chat("{name}: {text}"))
