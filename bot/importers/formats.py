@@ -43,6 +43,7 @@ class Unknown:
 
 
 _JSON_LINES = Format("JSON Lines", jsonl.read)
+_META = Format("Messenger or Instagram", messenger.read)
 _PACKAGE = "Discord data package"
 _HTML = Format("HTML document", writeups.read_page, is_document=True)
 _MARKDOWN = Format("Markdown document", writeups.read_markdown, is_document=True)
@@ -57,7 +58,7 @@ _JSON_FORMATS = {
         *("personal_information", "about contacts", "chats.list", "left_chats.list"),
         *("type id messages", "messages.item.type messages.item.date"),
     ),
-    Format("Messenger or Instagram", messenger.read): ("messages.item.sender_name", "messages.item.senderName"),
+    _META: ("messages.item.sender_name", "messages.item.senderName"),
     Format("Element", element.read): ("room_name messages", "messages.item.origin_server_ts"),
     Format(_PACKAGE, discord_package.read_json): ("item.ID item.Contents",),
     Format("Slack", slack.read): ("item.ts item.type", "item.text item.user"),
@@ -133,6 +134,10 @@ def _recognise_json(source: Source) -> Format | Unknown:
     is_flat = not any(path.startswith(("author.", "content.", "channel.")) for path in in_items)
     if is_flat and any(in_items.issuperset(keys.split()) for keys in _OWN_KEYS):
         return _JSON_ARRAY
+    if paths == {"participants", "participants.item.name"} and len(source.head) == HEAD_CHARS:
+        return _META  # a group so large that its list of members fills the head
+    if "comments.item.commenter" in paths:
+        return Unknown("this is TwitchDownloader's JSON. Download the chat as text, with UTC times", is_export=True)
     if source.path.suffix.lower() in (".jsonl", ".ndjson"):
         return _JSON_LINES  # whose reader names the line and what it lacks
     if not sound or (len(source.head) < HEAD_CHARS and not source.head.rstrip().endswith(("}", "]"))):

@@ -59,6 +59,7 @@ def test_real_exports_give_their_known_counts():
         ("a.txt", '[\n{"message": "a"},\n{"message": oops}]', "line 3: broken JSON"),
         ("a.txt", '[{"message": "a"}, {"message": 5}]', "entry 2: Expected `str"),
         ("a.txt", '{"colour": "red"}', "not a chat export"),
+        ("a.json", '{"comments": [{"commenter": {}}]}', "TwitchDownloader.*as text"),
         ("a.json", "not JSON at all", "line 1: broken JSON"),
         ("a.json", '[{"message": "a", "x": ' + "[" * 50_000, "nested too deeply"),
         ("a.json", '[{"message": "a", "x": ' + "9" * 5000 + "}]", "line 1: broken JSON"),

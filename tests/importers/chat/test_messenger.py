@@ -11,6 +11,10 @@ def test_what_meta_wrote_is_skipped_and_the_rest_is_mended(save):
         *map(entry, ["Ann sent an attachment.", "Reacted 😂 to your message ", "Liked a message"]),
         *map(entry, ["Ann named the group Pond.", "You set the nickname for Bob to Heron."]),
         entry("Ann hat einen Anhang gesendet.", share={"link": "https://a.example"}),
+        *map(entry, ["Heron set her own nickname to Egret.", 'Heron voted for "a net" in the poll.']),
+        *map(entry, ["This poll is no longer available.", "Audio call ended", "ann.l started a video chat"]),
+        entry("bob_1 wasn't notified about this message because they're in quiet mode."),
+        entry("Ann ist der Gruppe beigetreten.", users=[{"name": "Ann Lee"}]),
         entry("Ann called you.", call_duration=0),
         entry("Ann added Bob.", type="Subscribe"),
     ]
@@ -25,5 +29,12 @@ def test_what_meta_wrote_is_skipped_and_the_rest_is_mended(save):
 
 def test_an_encrypted_chat_is_plain_utf_8(read):
     one = {"isUnsent": False, "senderName": "Zoë", "text": "Ã© is mojibake", "timestamp": 1710446409000, "type": "text"}
-    [message] = read({"participants": ["Zoë"], "threadName": "Pond", "messages": [one, one | {"type": "placeholder"}]})
+    [message] = read(
+        {"participants": ["Zoë"], "threadName": "Pond_7", "messages": [one, one | {"type": "placeholder"}]}
+    )
     assert (message.channel, message.author, message.content) == ("Pond", "Zoë", one["text"])
+
+
+def test_a_long_list_of_members_may_come_first(read):
+    members = [{"name": f"Member {number}"} for number in range(1000)]
+    assert said(read({"participants": members, "messages": [entry("hi")]})) == [("Ann Lee", "hi")]
