@@ -104,6 +104,8 @@ class Reading:
             elif len(content) > MAX_MESSAGE_CHARS:
                 self.skipped[OVERSIZED] += 1
             else:
+                if self._codec and "\ufffd" in content:
+                    self._context.remark = "with stray bytes, stored as \ufffd"
                 yield message
 
     def _find_first_name(self, opening: list[Message], source: Source) -> str:

@@ -31,10 +31,6 @@ _SNOWFLAKE = re.compile(r"(?<!\d)\d{17,19}(?!\d)")
 _DISCRIMINATOR = re.compile(r"#\d{4}$")
 
 
-class _Guild(Struct):
-    id: str | int | None = None
-
-
 class _Channel(Struct, rename="camel"):
     id: str | int | None = None
     name: str | None = None
@@ -68,8 +64,7 @@ def read_json(source: Source, context: Context) -> Iterator[Message]:
     channel = json_stream.read_first(source, "channel", _Channel)
     kind = _THREADS.get(str(channel.type), ChannelKind.CHAT)
     # Direct messages have the server 0, which is no ID.
-    has_guild = "guild.id" in json_stream.list_paths(source.head)[0]
-    guild_id = parse_discord_id(json_stream.read_first(source, "guild", _Guild).id) if has_guild else None
+    guild_id = parse_discord_id(json_stream.read_opening(source, "guild.id"))
     for place, entry in json_stream.read_items(source, "messages.item", _Entry):
         author = entry.author
         reply_to = entry.reference.message_id if entry.reference and str(entry.type) in _REPLY else None

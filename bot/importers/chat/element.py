@@ -26,8 +26,7 @@ class _Event(Struct):
 
 def read(source: Source, context: Context) -> Iterator[Message]:
     """Read a room's messages as last edited. Authors go by their user names, which unlike display names last."""
-    has_name = "room_name" in json_stream.list_paths(source.head)[0]
-    name = json_stream.read_first(source, "room_name", object) if has_name else None
+    name = json_stream.read_opening(source, "room_name")
     channel = context.changeable_name = str(name or "").strip() or context.name_channel_after(source)
     events = list(json_stream.read_items(source, "messages.item", _Event))
     edits = {

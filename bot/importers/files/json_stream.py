@@ -69,6 +69,11 @@ def read_first(source: Source, path: str, kind: type[T]) -> T:
     raise source.error("", f"the key {path} is missing")
 
 
+def read_opening(source: Source, path: str) -> object:
+    """Read the value at a path if it stands near the start, so that a file without one is not searched."""
+    return read_first(source, path, object) if path in list_paths(source.head)[0] else None
+
+
 def check(source: Source) -> None:
     """Raise UnreadableFile at the first fault. The parser reports no position, so it is fed a line at a time."""
     import ijson

@@ -18,6 +18,7 @@ HEAD_CHARS = 2**14
 TOO_LONG = f"is longer than the limit of {MAX_RECORD_CHARS:,} characters"
 TOO_BIG = f"unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GiB. Unpack it and import the result"
 
+_NAME_IT = "Name its encoding with --encoding, which stores any byte that does not fit as \ufffd"
 _SAMPLE_BYTES = 2**18
 _BLOCK_CHARS = 2**16
 
@@ -28,6 +29,11 @@ def make_error(where: object, cause: object) -> UnreadableFile:
     """Make the error for a file. Its name or content may hold characters that would act on a terminal."""
     message = f"{where}: {str(cause).rstrip('.')}."
     return UnreadableFile("".join(char if char.isprintable() else "?" for char in message))
+
+
+def _is_mostly_utf_8(sample: bytes) -> bool:
+    text = sample.decode(errors="replace")
+    return len(text) - len(text.encode("ascii", "ignore")) > 2 * text.count("\ufffd")
 
 
 class Source:
@@ -62,18 +68,21 @@ class Source:
         with self._open_bytes() as (_, stream):
             sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
         found = chardet.detect(sample, max_bytes=len(sample) + 1, exclude_encodings=["utf-7", "hz"], compat_names=False)
-        return "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
+        name = "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
+        if not name.startswith("utf") and _is_mostly_utf_8(sample):  # a code page would garble every accent
+            raise self.error("", f"the text mixes UTF-8 with another encoding. {_NAME_IT}")
+        return name
 
     @cached_property
     def head(self) -> str:
         """The start of the text, by which its format is recognised."""
-        return next(self.read_blocks(errors="replace"), "")[:HEAD_CHARS]
+        return next(self.read_blocks(strict=False), "")[:HEAD_CHARS]
 
-    def read_blocks(self, *, errors: str = "strict", whole_lines: bool = False) -> Iterator[str]:
+    def read_blocks(self, *, strict: bool = True, whole_lines: bool = False) -> Iterator[str]:
         """Yield the text in blocks of some 64,000 characters."""
         encoding, line = self.encoding, 1
         with self._open_bytes() as (stored, stream):
-            text = io.TextIOWrapper(stream, encoding, errors)
+            text = io.TextIOWrapper(stream, encoding, "strict" if strict and not self._stated_encoding else "replace")
             try:
                 while block := text.read(_BLOCK_CHARS):
                     if whole_lines:
@@ -87,12 +96,11 @@ class Source:
                     yield block
             except UnicodeDecodeError as error:
                 place = f"byte {stream.tell() - len(error.object) + error.start + 1}"
-                cause = f"the text is not valid {encoding}. Name the file's encoding with --encoding"
-                raise self.error(place, cause) from error
+                raise self.error(place, f"the text is not valid {encoding}. {_NAME_IT}") from error
 
-    def read_lines(self, *, errors: str = "strict") -> Iterator[str]:
+    def read_lines(self) -> Iterator[str]:
         """Yield the lines without their ends."""
-        blocks = self.read_blocks(errors=errors, whole_lines=True)
+        blocks = self.read_blocks(whole_lines=True)
         return chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
 
     @contextmanager

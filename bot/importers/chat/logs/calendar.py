@@ -25,6 +25,7 @@ _NEW_DAY = re.compile(
     r"(?: \d\d:\d\d:\d\d ?.{0,40}|\W{0,3}[^\W\d]{0,13}\W{0,40})\s*+$"
 )
 _ZONE = re.compile(r" \d\d:\d\d:\d\d ?(.+)")  # in such a line
+_SPELT_ZONE = re.compile(r"^(?=Eastern|Central|Mountain|Pacific)(\w)\w+ ([SD])\w+ Time$")  # as Windows has it
 _TIME_OF_DAY = re.compile(
     rf"(?:(?P<day>{MONTH} [ \d]\d),?[ T]{{1,2}})?(?:(?P<before>{PERIOD})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
     rf"(?::(?P<second>\d\d)(?:\.\d+)?)?(?:\s?(?P<after>{PERIOD}))?(?:Z| ?[+-]\d\d:?\d\d)?"
@@ -80,8 +81,9 @@ class Calendar:
         if day := find_day(text):
             self.earlier = self.earlier or copy(self)
             if (zone := _ZONE.search(text)) and self._context.options.timezone == "UTC":
+                name = _SPELT_ZONE.sub(r"\1\2T", zone[1])
                 with suppress(ValueError):
-                    self._zone = dates.parse_moment(f"2000-01-01 00:00 {zone[1]}", None).tzinfo or self._zone
+                    self._zone = dates.parse_moment(f"2000-01-01 00:00 {name}", None).tzinfo or self._zone
             self._open_day(day, self._find_order(day))
 
     def _follow_irc(self, stamp: str | None, text: str) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.importers import markup
 from bot.importers.chat.logs.calendar import IRC_NEW_DAY
-from bot.importers.chat.logs.reader import Entry, Layout, parse_single_line, strip_end
+from bot.importers.chat.logs.reader import Entry, Layout, parse_single_line
 from bot.importers.context import ACTION
 from bot.importers.dates import MONTH, NUMERIC_DATE
 
@@ -56,6 +56,5 @@ def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
 
 
 LAYOUT, WEECHAT = (
-    Layout("IRC log", partial(_parse, pattern), partial(_fits, pattern), strip_end, mixes_encodings=True)
-    for pattern in (_LINE, _WEECHAT_LINE)
+    Layout("IRC log", partial(_parse, pattern), partial(_fits, pattern)) for pattern in (_LINE, _WEECHAT_LINE)
 )

@@ -24,7 +24,7 @@ def _fits(lines: list[str]) -> bool:
 
 
 def _finish(entry: Entry) -> None:
-    entry.text = text = entry.text.rstrip()
+    text = entry.text
     entry.earlier = {"content": text.partition("\n")[0].rstrip()}
     if "\n" in text and text[0] == text[-1] == '"':  # quoted as in CSV
         entry.text = text[1:-1].replace('""', '"')

@@ -50,18 +50,18 @@ class Layout:
     fits: Callable[[list[str]], bool]  # judges a file by its first lines
     finish: Callable[[Entry], None] | None = None  # reduces a whole message to what was typed
     name_channel: Callable[[Source], str] = name_after_path
-    mixes_encodings: bool = False
 
     def read(self, source: Source, context: Context) -> Iterator[Message]:
         """Read a log's typed messages."""
         channel = context.name_channel(self.name_channel(source))
-        stamps = ((number, entry.time or find_day(entry.text)) for number, entry in self._read_entries(source, context))
+        stamps = ((number, entry.time or find_day(entry.text)) for number, entry in self._read_entries(source))
         calendar = Calendar(source, context, lambda: dates.settle_order(source, stamps))
-        for number, entry in self._read_entries(source, context):
+        for number, entry in self._read_entries(source):
             if entry.author is None:
                 calendar.note_notice(entry.time, entry.text)
                 context.skipped[entry.skipped or NOTICE] += 1
                 continue
+            entry.text = entry.text.rstrip()
             if self.finish:
                 self.finish(entry)
             if entry.skipped:
@@ -82,13 +82,12 @@ class Layout:
                 message = message if earlier == message else replace(message, earlier_reading=earlier)
             yield message
 
-    def _read_entries(self, source: Source, context: Context) -> Iterator[tuple[int, Entry]]:
+    def _read_entries(self, source: Source) -> Iterator[tuple[int, Entry]]:
         """Yield each entry, with the number of its first line and with all the lines that continue it."""
-        parse, errors = _allow_mixed(self.parse, source, context) if self.mixes_encodings else (self.parse, "strict")
         entry, start = None, 0
-        for number, line in enumerate(source.read_lines(errors=errors), 1):
+        for number, line in enumerate(source.read_lines(), 1):
             try:
-                started = parse(line := drop_colours(line) if "\x1b" in line else line)
+                started = self.parse(line := drop_colours(line))
             except ValueError as error:
                 raise source.error(f"line {number}", error) from error
             if started:
@@ -111,31 +110,3 @@ def parse_single_line(pattern: re.Pattern[str], line: str) -> Entry | None:
         return None
     channel = found["channel"] if "channel" in pattern.groupindex else None
     return Entry(found["time"], found["author"], found["text"], channel)
-
-
-def strip_end(entry: Entry) -> None:
-    """Drop the spaces and blank lines after a message."""
-    entry.text = entry.text.rstrip()
-
-
-def _allow_mixed(
-    parse: Callable[[str], Entry | None], source: Source, context: Context
-) -> tuple[Callable[[str], Entry | None], str]:
-    """Adapt a parser, and name Python's error handler, for a log that holds whatever bytes each speaker sent."""
-    is_code_page = not (context.options.encoding or source.encoding.startswith(("utf", "iso2022")))
-
-    def parse_mixed(line: str) -> Entry | None:
-        if line.isascii():
-            return parse(line)
-        if is_code_page:
-            sent = line.encode(source.encoding, "surrogateescape")
-            if "\ufffd" in (line := sent.decode(errors="replace")):
-                entry, earlier = parse(sent.decode(source.encoding, "replace")), parse(line)
-                if entry and earlier:
-                    entry.earlier = {"author": earlier.author or "", "content": earlier.text.rstrip()}
-                return entry
-        if "\ufffd" in line:
-            context.remark = "with stray bytes, stored as \ufffd unless --encoding names theirs"
-        return parse(line)
-
-    return parse_mixed, "surrogateescape" if is_code_page else "replace"

@@ -2,7 +2,6 @@
 
 import math
 import re
-import time
 from contextlib import suppress
 from functools import lru_cache
 
@@ -19,9 +18,8 @@ _GROUPS = ("time", "author", "text")
 _DAY_THEN_TIME = re.compile(rf"(.*?(?<!\d)\d{{4}}(?!\d).*?)\s*((?<!\d)(?:{dates.TIME}|\d\d?h\d\d).*|)")
 _REPEAT_COUNT = re.compile(r"\{\s*(\d{1,20})")
 _MOST_REPEATS = 200_000  # compiling writes nested repeats out, and no timeout covers that
-# A pattern may backtrack for ever. One line may take all of the first allowance, and each earns a little more.
-_SPARE_SECONDS, _SECONDS_PER_LINE = 2.0, 0.001
-_TOO_SLOW = "--pattern takes too long to match. Avoid repeats that overlap, such as (.*)+ or (a|aa)*"
+_MOST_SECONDS = 2.0  # for one line, since a pattern may backtrack for ever
+_TOO_SLOW = "--pattern takes too long to match. Avoid repeats that overlap, such as (.*)+ or (a|aa)*."
 
 
 def make_layout(text: str) -> Layout:
@@ -45,15 +43,11 @@ def make_layout(text: str) -> Layout:
 class _Parser:
     def __init__(self, pattern: regex.Pattern[str]) -> None:
         self._pattern = pattern
-        self._spare_seconds = _SPARE_SECONDS
         self._stamp_shape = ""  # of the last message's line, up to the end of its time
         self._needs_days = True
 
     def fits(self, lines: list[str]) -> bool:
-        try:
-            return any(map(self._match, lines))
-        except ValueError as error:
-            raise UnreadableFile(f"{error}.") from error
+        return any(map(self._match, lines))
 
     def parse(self, line: str) -> Entry | None:
         """Parse a message's first line. Of the others, those with a time in the same place are notices."""
@@ -66,16 +60,10 @@ class _Parser:
         return Entry(text=line) if is_notice or (self._needs_days and find_day(line)) else None
 
     def _match(self, line: str) -> regex.Match[str] | None:
-        started = time.thread_time()
         try:
-            found = self._pattern.match(line, timeout=_SPARE_SECONDS * 2)
+            return self._pattern.match(line, timeout=_MOST_SECONDS)
         except (TimeoutError, MemoryError) as error:
-            raise ValueError(_TOO_SLOW) from error
-        used = time.thread_time() - started
-        self._spare_seconds = min(self._spare_seconds - used + _SECONDS_PER_LINE, _SPARE_SECONDS)
-        if self._spare_seconds < 0:
-            raise ValueError(_TOO_SLOW)
-        return found
+            raise UnreadableFile(_TOO_SLOW) from error
 
 
 def _translate_stamp(stamp: str) -> str:

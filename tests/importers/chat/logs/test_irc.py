@@ -1,7 +1,6 @@
-import re
-
 import pytest
 
+from bot.errors import UnreadableFile
 from tests.importers.samples import at, read_all, said
 
 LOGS = {
@@ -46,15 +45,13 @@ def test_formatting_becomes_text_or_discords(read):
     assert said([message]) == [("ann", "big ||he dies|| `ls` red")]
 
 
-def test_each_line_may_have_its_own_encoding(read):
-    messages = read("<ann> café au lait 😐\n".encode() * 9 + b"<bob> un caf\xe9 noir\n")
-    assert said(messages[:9]) == [("ann", "café au lait 😐")] * 9
-    assert re.fullmatch(r"un caf\w noir", messages[9].content)  # one byte is too little to tell a code page by
-
-
-def test_a_late_stray_byte_spoils_only_itself_and_is_reported(save):
-    messages, reading = read_all(save(b"<ann> " + b"a few words " * 50_000 + b"\n<bob> caf\xe9 noir\n"))
-    assert said(messages) == [("bob", "caf\ufffd noir")]
+@pytest.mark.parametrize("lines", [9, 20_000], ids=["early", "late"])
+def test_a_log_of_mixed_encodings_is_refused_until_one_is_named(save, lines):
+    path = save("<ann> café au lait 😐\n".encode() * lines + b"<bob> un caf\xe9 noir\n")
+    with pytest.raises(UnreadableFile, match=r"(?i)utf-8.*--encoding"):
+        read_all(path)
+    messages, reading = read_all(path, encoding="utf-8")
+    assert said(messages[-2:]) == [("ann", "café au lait 😐"), ("bob", "un caf\ufffd noir")]
     assert "stray bytes" in next(iter(reading.formats))
 
 

@@ -57,11 +57,10 @@ def test_a_bad_pattern_is_explained(read, pattern, complaint):
 
 
 @pytest.mark.parametrize("before", ["", "a:\n"])
-@pytest.mark.parametrize(("length", "lines"), [(80, 1), (23, 100_000)], ids=["one endless line", "many slow lines"])
-def test_a_pattern_cannot_hang_the_import(read, monkeypatch, before, length, lines):
-    monkeypatch.setattr(user_pattern, "_SPARE_SECONDS", 0.05)
+def test_a_pattern_cannot_hang_the_import(read, monkeypatch, before):
+    monkeypatch.setattr(user_pattern, "_MOST_SECONDS", 0.05)
     with pytest.raises(UnreadableFile, match="takes too long"):
-        read(before + ("a" * length + "!:\n") * lines, pattern="(?P<time>)(?P<author>(a|aa)+):(?P<text>.*)")
+        read(before + "a" * 80 + "!:\n", pattern="(?P<time>)(?P<author>(a|aa)+):(?P<text>.*)")
 
 
 @pytest.mark.parametrize(
