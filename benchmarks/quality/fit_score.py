@@ -21,7 +21,7 @@ from benchmarks.support.corpus import read_messages
 from bot.chain.limits import Limits
 from bot.chain.score.soundness import FITTED, obscurity
 from bot.chain.score.splices import Splices
-from bot.chain.walk import Anchors, Shape, Walks, walk
+from bot.chain.walk import Anchors, Walks, walk
 from bot.config import load_config
 from bot.critic import Critic, TimeBudget
 from bot.critic.folder import MODEL_FOLDER
@@ -69,7 +69,7 @@ def judge_walks(
     chain, speller = chains.narrow.chain, Speller(chains, RemixSpec(), Blocklist(()))
     words = np.flatnonzero(WORDLIKE.mask(chain.kinds))
     for order in (1, 2):
-        walks = walk(chain, Anchors(words, words + 1), Shape(0, 1), order, range(2, 18), TRIES_PER_WALK * count, rng)
+        walks = walk(chain, Anchors(words, words + 1), 1, order, range(2, 18), TRIES_PER_WALK * count, rng)
         walks = walks.only(Splices(chain, walks, LIMITS).keep_limits())
         distinct = dict.fromkeys(zip(map(tuple, walks.starts), map(tuple, walks.stops), strict=True))
         spelt = ((one, speller.spell(Candidate(chains.narrow, *np.array(one)), LIMITS)) for one in distinct)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bot.chain.walk import Shape, walk
+from bot.chain.walk import walk
 from bot.records import Message
 from bot.remix.select.anchors import locate_anywhere
 from bot.remix.select.chain_set import ChainSet
@@ -24,7 +24,7 @@ def measure_subword_rates(texts: Sequence[str], seed: int) -> tuple[float, float
 
     started, walked = time.perf_counter(), 0
     for _ in range(_ROUNDS):
-        walks = walk(sourced.chain, anchors, Shape(0, 1), 2, range(1, 60), 2000, rng)
+        walks = walk(sourced.chain, anchors, 1, 2, range(1, 60), 2000, rng)
         walked += int((walks.stops - walks.starts).sum())
     as_the_bot_does = walked / (time.perf_counter() - started)
 

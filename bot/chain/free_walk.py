@@ -15,6 +15,7 @@ def walk_freely(
     chain: Chain, anchors: Anchors, order: int, most_tokens: int, count: int, rng: np.random.Generator
 ) -> list[tuple[Positions, Positions]]:
     """Try `count` walks. For each that ends in time and has a join, return its stretches' starts and stops."""
+    chain.expect_many_draws()
     picks = rng.integers(len(anchors.starts), size=count)
     starts, stops = anchors.starts[picks], anchors.stops[picks]
     stops = np.minimum(np.maximum(stops, starts + order), chain.sentence_of(starts)[1])  # a state is `order` tokens

@@ -4,6 +4,9 @@ A key packs the three preceding tokens, nearest first, above the position. After
 that share a context of one, two or three tokens are a contiguous range, and a uniform draw from that range
 is the frequency-weighted draw of a Markov chain. A key holds only part of each code, so every answer is
 checked against the codes themselves.
+
+One sentence draws on about a thousand contexts, which hold under a tenth of a large chain. So the first few draws each
+scan the codes, and sort only those positions. They get the same answers as from the whole index.
 """
 
 from collections.abc import Sequence
@@ -18,6 +21,7 @@ from bot.text.kinds import BOUNDARIES, KIND_MASK, MARGIN, PADDING
 Codes = NDArray[np.uint32]
 Positions = NDArray[np.int64]
 Weights = NDArray[np.float64]
+Keys = NDArray[np.uint64]
 
 _POSITION_MASK = (1 << 24) - 1
 _MAX_BYTES = 4 * (_POSITION_MASK - 2 * MARGIN)
@@ -25,7 +29,9 @@ _CONTEXT_MASKS = np.array([0, 0xFFFF << 48, 0xFFFFFFFF << 32, 0xFFFFFFFFFF << 24
 _DEEPEST = len(_CONTEXT_MASKS) - 1
 _BLOCK = 1 << 15  # keys are built in blocks that stay in the processor's cache
 _FREQUENCY_SAMPLE = 30_000
-_SCANNED_TOKENS = 300_000
+_SCANNED_TOKENS = 100_000  # a smaller chain is sorted about as quickly as it is scanned
+_MOST_SCANS = 2  # together they take about as long as the whole index
+_PAIR_SLOTS = 1 << 16
 _MANY = 100  # values, from which it pays to sort them before a search
 
 
@@ -61,21 +67,29 @@ class Chain:
         self.codes = codes
         self.kinds = kinds_of(codes)
         self.boundaries = np.flatnonzero(BOUNDARIES.mask(self.kinds))
+        self._scans = 0
+        self._prefers_scans = len(codes) > _SCANNED_TOKENS
+
+    def expect_many_draws(self) -> None:
+        """Answer from the whole index, which is built when it is next needed."""
+        self._prefers_scans = False
 
     def draw(self, positions: Positions, order: int, rng: np.random.Generator, *, elsewhere: bool = False) -> Positions:
         """Draw, for each position, a random one that follows the same `order` tokens, or 0 for a miss.
 
         With `elsewhere`, a position is not its own answer, and half of the draws try a longer context.
         """
-        keys = _keys_for([self.codes[positions - back] for back in (1, 2, 3)])
         depths = np.full(len(positions), min(order, _DEEPEST))
         if elsewhere:
             depths[::2] = min(order + 1, _DEEPEST)
-        first, last = self._range(keys, _CONTEXT_MASKS[depths])
+        if order == 1 or self._scans == _MOST_SCANS:  # single tokens, a thousand of them, cover most of a chain
+            self.expect_many_draws()
+        index = self._scan_for(positions) if self._prefers_scans else self._index
+        first, last = _find_ranges(index, self._make_keys(positions), _CONTEXT_MASKS[depths])
         choices = last - first - elsewhere
-        drawn = self._position(first + (rng.random(len(positions)) * choices).astype(np.int64))
+        drawn = _get_positions(index[first + (rng.random(len(positions)) * choices).astype(np.int64)])
         if elsewhere:
-            drawn = np.where(drawn == positions, self._position(last - 1), drawn)
+            drawn = np.where(drawn == positions, _get_positions(index[last - 1]), drawn)
         agrees = choices > 0
         for back in range(1, order + 1):
             agrees &= self.codes[drawn - back] == self.codes[positions - back]
@@ -83,14 +97,14 @@ class Chain:
 
     def after(self, phrase: Sequence[int]) -> Positions:
         """Find the position that follows each occurrence of these codes."""
-        is_sorted = "_keys" in vars(self)
-        if len(phrase) and len(self.codes) > _SCANNED_TOKENS and not is_sorted:  # the sort may never be needed
+        if len(phrase) and self._prefers_scans:
             found = np.flatnonzero(self.codes[:-1] == phrase[-1]) + 1
         else:
-            nearest_first = np.array([*phrase[::-1], 0, 0], dtype=np.uint32)
-            key = _keys_for([nearest_first[back : back + 1] for back in range(_DEEPEST)])
-            first, last = self._range(key, _CONTEXT_MASKS[min(len(phrase), _DEEPEST)])
-            found = self._position(slice(first[0], last[0]))
+            high, low = _split_key([*map(int, reversed(phrase)), 0, 0, 0], 0)
+            first, last = _find_ranges(
+                self._index, np.uint64(high << 32 | low), _CONTEXT_MASKS[min(len(phrase), _DEEPEST)]
+            )
+            found = _get_positions(self._index[first:last])
         for back, code in enumerate(reversed(phrase), 1):
             if not len(found):
                 break
@@ -99,11 +113,10 @@ class Chain:
 
     def spread(self, positions: Positions, weights: Weights, order: int) -> tuple[Positions, Weights]:
         """Share each position's weight evenly among all that follow the same `order` tokens."""
-        keys = _keys_for([self.codes[positions - back] for back in (1, 2, 3)])
         mask = _CONTEXT_MASKS[min(order, _DEEPEST)]
-        first, last = self._range(np.unique(keys & mask), mask)
+        first, last = _find_ranges(self._index, np.unique(self._make_keys(positions) & mask), mask)
         sizes = last - first
-        nearby = self._position(np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes))
+        nearby = _get_positions(self._index[np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes)])
         contexts = np.zeros(len(positions) + len(nearby), dtype=np.uint64)
         for back in range(1, order + 1):
             contexts = contexts * np.uint64(0x9E3779B97F4A7C15) + self.codes[np.r_[positions, nearby] - back]
@@ -127,7 +140,7 @@ class Chain:
         return float(self.rarity(self.codes[:: len(self.codes) // 500 + 1]).mean())
 
     @cached_property
-    def _keys(self) -> NDArray[np.uint64]:
+    def _index(self) -> Keys:
         """Every position's key, in order. A chain that is only measured or quoted never needs them."""
         keys = np.empty(len(self.codes) - _DEEPEST, dtype="<u8")
         for start in range(_DEEPEST, len(self.codes), _BLOCK):
@@ -145,20 +158,45 @@ class Chain:
     def _counts(self) -> NDArray[np.intp]:
         return np.bincount(self._sample >> 17, minlength=1 << 15)
 
-    def _range(self, keys: NDArray[np.uint64], masks: NDArray[np.uint64]) -> tuple[Positions, Positions]:
-        return search_many(self._keys, keys & masks), search_many(self._keys, keys | ~masks, "right")
+    def _scan_for(self, positions: Positions) -> Keys:
+        """Build a part of the index that holds all which follows the same two tokens as any of these positions."""
+        self._scans += 1
+        codes = self.codes
+        wanted = np.zeros(_PAIR_SLOTS, dtype=bool)
+        wanted[_hash_pairs(codes[positions - 2], codes[positions - 1])] = True
+        is_wanted = np.zeros(len(codes), dtype=bool)
+        for start in range(_DEEPEST, len(codes), _BLOCK):
+            stop = min(start + _BLOCK, len(codes))
+            is_wanted[start:stop] = wanted.take(_hash_pairs(codes[start - 2 : stop - 2], codes[start - 1 : stop - 1]))
+        keys = self._make_keys(np.flatnonzero(is_wanted))
+        keys.sort()
+        return keys
 
-    def _position(self, index: Positions | slice) -> Positions:
-        return (self._keys[index] & np.uint64(_POSITION_MASK)).astype(np.int64)
+    def _make_keys(self, positions: Positions) -> Keys:
+        keys = np.empty(len(positions), dtype="<u8")
+        _pack_keys(keys, [self.codes.take(positions - back) for back in (1, 2, 3)], positions.astype(np.uint32))
+        return keys
 
 
-def _keys_for(before: Sequence[Codes]) -> NDArray[np.uint64]:
-    keys = np.empty(len(before[0]), dtype="<u8")
-    _pack_keys(keys, before, 0)
-    return keys
+def _hash_pairs(first: Codes, second: Codes) -> Codes:
+    """Give each pair of tokens a slot, by only those bits that a key holds."""
+    return np.asarray((first >> 17) ^ (second >> 16))
 
 
-def _pack_keys(keys: NDArray[np.uint64], before: Sequence[Codes], positions: Codes | int) -> None:
+def _split_key(before: Sequence[Any], positions: Any) -> tuple[Any, Any]:
+    """Work out the high and the low half of a key, or of each in an array."""
+    return (before[0] & 0xFFFF0000) | (before[1] >> 16), (before[2] & 0xFF000000) | positions
+
+
+def _pack_keys(keys: Keys, before: Sequence[Codes], positions: Codes) -> None:
     halves = keys.view("<u4")
-    halves[1::2] = (before[0] & 0xFFFF0000) | (before[1] >> 16)
-    halves[0::2] = (before[2] & 0xFF000000) | positions
+    halves[1::2], halves[0::2] = _split_key(before, positions)
+
+
+def _find_ranges(index: Keys, keys: Any, masks: Any) -> tuple[Positions, Positions]:
+    """Find where the context of each key, as far as its mask keeps it, starts and stops in an index."""
+    return search_many(index, keys & masks), search_many(index, keys | ~masks, "right")
+
+
+def _get_positions(keys: Keys) -> Positions:
+    return (keys & np.uint64(_POSITION_MASK)).astype(np.int64)

@@ -42,51 +42,49 @@ class Walks(NamedTuple):
     stops: Positions
 
     def only(self, rows: np.ndarray) -> "Walks":
-        return Walks(self.starts[rows], self.stops[rows])
-
-
-class Shape(NamedTuple):
-    """How many joins come before the anchor, and how many after it."""
-
-    before: int
-    after: int
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Walks(self.starts.take(rows, axis=0), self.stops.take(rows, axis=0))  # far quicker than indexing
 
 
 def walk(
-    chain: Chain, anchors: Anchors, shape: Shape, order: int, lengths: range, count: int, rng: np.random.Generator
+    chain: Chain, anchors: Anchors, joins: int, order: int, lengths: range, count: int, rng: np.random.Generator
 ) -> Walks:
-    """Try `count` walks whose stretches have so many tokens, and return those that get through."""
+    """Try `count` walks whose stretches have so many tokens, and return those that get through.
+
+    Each makes its joins after the anchor first, and then those before it. All take each step in one draw.
+    """
     shortest, reach = lengths[0], lengths[-1]
     picks = rng.integers(len(anchors.starts), size=count)
     kept_from, kept_to = anchors.starts[picks], anchors.stops[picks]
     first, last = chain.sentence_of(kept_from)
-    stretches = shape.before + 1 + shape.after
-    walks = Walks(*np.zeros((2, count, stretches), dtype=np.int64))
-    opens_at = kept_from if anchors.opening or shape.before else _skip_addressee(chain, first, kept_from)
-    walks.starts[:, shape.before], walks.stops[:, shape.before] = opens_at, last
+    before = np.arange(count) * (1 if anchors.opening else joins + 1) // count  # joins, and so the anchor's column
+    walks, rows = Walks(*np.zeros((2, count, joins + 1), dtype=np.int64)), np.arange(count)
+    opens_at = kept_from if anchors.opening else np.where(before, kept_from, _skip_addressee(chain, first, kept_from))
+    walks.starts[rows, before], walks.stops[rows, before] = opens_at, last
+    earliest_ahead, latest_behind = np.maximum(kept_to, first + max(order, shortest)), kept_from.copy()
 
-    # Forwards from the anchor, a join at a time.
-    earliest = np.maximum(kept_to, first + max(order, shortest))
-    for column in range(shape.before, stretches - 1):
-        latest = np.minimum(walks.stops[:, column], walks.starts[:, column] + reach)
-        alive, cuts, partners = _step(chain, earliest, latest, order, rng)
-        walks, kept_from, first = walks.only(alive), kept_from[alive], first[alive]
-        walks.stops[:, column], walks.starts[:, column + 1] = cuts, partners
-        walks.stops[:, column + 1] = chain.sentence_of(partners)[1]
-        earliest = partners + 2
+    for step in range(joins):
+        ahead, behind = rows[before[rows] + step < joins], rows[before[rows] + step >= joins]
+        front, back = before[ahead] + step, joins - step  # the columns of the stretches that are cut
+        latest_ahead = np.minimum(walks.stops[ahead, front], walks.starts[ahead, front] + reach)
+        stops = walks.stops[behind, back]
+        latest_behind[behind] = np.minimum(latest_behind[behind], stops - shortest)
+        earliest = np.append(earliest_ahead[ahead], np.maximum(first[behind] + order, stops - reach))
+        alive, cuts, partners = _step(chain, earliest, np.append(latest_ahead, latest_behind[behind]), order, rng)
+        rows, turn = np.append(ahead, behind)[alive], alive.searchsorted(len(ahead))
+        (ahead, behind), front = np.split(rows, [turn]), front[alive[:turn]]
 
-    # Then backwards from it.
-    latest = np.minimum(kept_from, walks.stops[:, shape.before] - shortest)
-    for column in range(shape.before, 0, -1):
-        earliest = np.maximum(first + order, walks.stops[:, column] - reach)
-        alive, cuts, partners = _step(chain, earliest, latest, order, rng)
-        walks, first = walks.only(alive), chain.sentence_of(partners - 1)[0]
-        walks.starts[:, column], walks.stops[:, column - 1] = cuts, partners
-        walks.starts[:, column - 1] = _skip_addressee(chain, first, partners - order)
-        latest = partners - 2
+        landed = partners[:turn]
+        walks.stops[ahead, front], walks.starts[ahead, front + 1] = cuts[:turn], landed
+        walks.stops[ahead, front + 1], earliest_ahead[ahead] = chain.sentence_of(landed)[1], landed + 2
 
-    sizes = walks.stops - walks.starts
-    return walks.only(np.flatnonzero(((sizes >= shortest) & (sizes <= reach)).all(axis=1)))
+        landed = partners[turn:]
+        walks.starts[behind, back], walks.stops[behind, back - 1] = cuts[turn:], landed
+        first[behind], latest_behind[behind] = chain.sentence_of(landed - 1)[0], landed - 2
+        walks.starts[behind, back - 1] = _skip_addressee(chain, first[behind], landed - order)
+
+    sizes = walks.stops[rows] - walks.starts[rows]
+    return walks.only(rows[((sizes >= shortest) & (sizes <= reach)).all(axis=1)])
 
 
 def _step(

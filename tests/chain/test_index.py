@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from bot.chain.floods import thin_floods
 from bot.chain.index import Chain, pad_codes, search_many
 from bot.chain.odds import compute_odds
-from bot.chain.walk import Anchors, Shape, walk
-from bot.text.kinds import MARGIN, Kind
+from bot.chain.walk import Anchors, walk
+from bot.text.kinds import KIND_BITS, MARGIN, Kind
 from tests.chain.score.splicing import chain_of, codes
 from tests.support.shared_data import DATA, needs_shared_data
 
@@ -57,11 +57,11 @@ def test_words_that_share_the_bits_of_a_key_are_told_apart():
     assert set(drawn.tolist()) == {0, MARGIN + 1, MARGIN + 4}
 
 
-@given(sentences, st.integers(1, 4), st.sampled_from([Shape(0, 1), Shape(1, 0), Shape(1, 1), Shape(2, 2)]))
-def test_every_walk_keeps_its_anchor_and_takes_only_steps_of_the_chain(history, order, shape):
+@given(sentences, st.integers(1, 4), st.integers(1, 4))
+def test_every_walk_keeps_its_anchor_and_takes_only_steps_of_the_chain(history, order, joins):
     chain = chain_of(*map(" ".join, history))
     stops = chain.after(codes(history[0][0]))
-    walks = walk(chain, Anchors(stops - 1, stops), shape, order, range(1, 21), 100, np.random.default_rng(0))
+    walks = walk(chain, Anchors(stops - 1, stops), joins, order, range(1, 21), 100, np.random.default_rng(0))
     for starts, ends in zip(walks.starts, walks.stops, strict=True):
         walked = chain.codes[np.concatenate([*map(np.arange, starts, ends)])].tolist()
         assert codes(history[0][0])[0] in walked
@@ -103,14 +103,25 @@ def test_a_flood_is_thinned_even_if_its_lines_are_numbered():
     assert thin_floods(chain_of("one thing", "another thing").codes) is None
 
 
-def test_a_large_chain_finds_a_phrase_alike_before_and_after_it_is_walked():
+@pytest.mark.parametrize("order", [2, 3, 4])
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_a_large_chain_answers_alike_by_a_scan_and_by_its_whole_index(order, elsewhere):
     rng = np.random.default_rng(0)
-    words = codes("ant bee cow dog elk")
-    chain = Chain(pad_codes(rng.choice(words, 400_000).astype("<u4").tobytes()))
-    before = chain.after(words)
-    chain.draw(before, 2, rng)
-    assert len(before) > 50
-    assert sorted(chain.after(words)) == sorted(before)
+    words = rng.integers(1 << 27, size=5000) << KIND_BITS | Kind.WORD
+    tokens = pad_codes(words[rng.zipf(1.3, 200_000) % len(words)].astype("<u4").tobytes())
+    scanned, indexed = Chain(tokens), Chain(tokens)
+    indexed.expect_many_draws()
+    phrase = words[1 : order + 1].tolist()
+    assert len(scanned.after(phrase)) > 0
+    assert sorted(scanned.after(phrase)) == sorted(indexed.after(phrase))
+    for seed in range(4):
+        positions = rng.integers(MARGIN, len(tokens) - MARGIN, size=500)
+        one, other = (
+            chain.draw(positions, order, np.random.default_rng(seed), elsewhere=elsewhere)
+            for chain in (scanned, indexed)
+        )
+        assert one.any()
+        assert (one == other).all()
 
 
 @pytest.mark.parametrize("side", ["left", "right"])

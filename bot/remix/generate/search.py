@@ -11,7 +11,7 @@ from bot.chain.free_walk import walk_freely
 from bot.chain.index import Positions
 from bot.chain.limits import Limits
 from bot.chain.score.splices import Splices
-from bot.chain.walk import Shape, Walks, walk
+from bot.chain.walk import walk
 from bot.remix.chaos import LEVELS
 from bot.remix.generate.ranking import Aim, Ranker
 from bot.remix.result import Phrase
@@ -20,8 +20,7 @@ from bot.remix.select.chain_set import ChainSet
 from bot.remix.select.sourced_chain import SourcedChain
 from bot.remix.spec import DEFAULT_CHAOS, RemixSpec, Unit
 
-_SHAPES = {joins: tuple(Shape(before, joins - before) for before in range(joins + 1)) for joins in range(1, 5)}
-_WALKS, _SCORED = 1600, 200  # for each unit of effort: walks of all shapes, and the most that are rated
+_WALKS, _SCORED = 1600, 200  # for each unit of effort: walks, and the most that are rated
 _QUICK_EFFORT = 0.4
 _SENTENCES_PER_EFFORT = 4
 _FREE_WALKS = 150
@@ -146,10 +145,8 @@ class Search:
             return []
         effort = min(stage.effort * (_JUDGED_EFFORT if self._spec.critic else 1), _MOST_EFFORT)
         lengths = range(1, int(min(limits.run_words, limits.max_words) * sourced.tokens_per_word) + 4)
-        shapes = [shape for shape in _SHAPES[stage.joins] if not (anchors.opening and shape.before)]
-        count = int(_WALKS * effort / len(shapes)) * (_FEW_WORDS_EFFORT if limits.max_words <= _FEW_WORDS else 1)
-        by_shape = [walk(sourced.chain, anchors, shape, stage.order, lengths, count, self._rng) for shape in shapes]
-        walks = Walks(*map(np.concatenate, zip(*by_shape, strict=True)))
+        count = int(_WALKS * effort) * (_FEW_WORDS_EFFORT if limits.max_words <= _FEW_WORDS else 1)
+        walks = walk(sourced.chain, anchors, stage.joins, stage.order, lengths, count, self._rng)
         walks = self._ranker.shortlist(sourced, walks, limits, aim, int(_SCORED * effort))
         if limits.form and not sourced.is_split and len(walks.starts):  # few fit it, and only those are worth rating
             walks = walks.only(np.isfinite(limits.form(Splices(sourced.chain, walks, limits).codes)))
