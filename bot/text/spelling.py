@@ -3,6 +3,7 @@
 `Inflections` is the one notion of "the same word": what a topic finds, a block covers.
 """
 
+import re
 import string
 import unicodedata
 from collections import Counter
@@ -33,13 +34,22 @@ _MARKER_WORDS = {
     "dutch": "het een niet ik",
     "swedish": "och att inte jag",
     "turkish": "bir ve bu için çok",
+    "polish": "nie się że jest już",
+    "czech": "se že jsem není taky",
+    "danish": "og ikke jeg af noget",
+    "norwegian": "og ikke jeg av noe",
+    "hungarian": "az hogy nem és egy",
+    "romanian": "și să nu că pentru",
+    "indonesian": "yang tidak aku ini itu",
 }
 _MARKER_CODES = {language: [token.code for token in WORDS.phrase(words)] for language, words in _MARKER_WORDS.items()}
 # Articles and particles that a script writes in front of a word, without a space.
 _ATTACHED = {
-    "ARABIC": ("ال", "و", "وال", "ب", "بال", "فال", "كال", "لل"),
-    "HEBREW": ("ה", "ו", "וה", "ב", "ל", "מה", "שה"),
+    "ARABIC": ("ال", "و", "وال", "ب", "بال", "فال", "كال", "ل", "لل"),
+    "HEBREW": ("ה", "ו", "ב", "כ", "ל", "מ", "ש", "וה", "וב", "ול", "ומ", "מה", "ומה", "שה", "שב", "של", "שמ", "כשה"),
 }
+# Arabic's stemmer misses some of these, and the final ة that becomes ت before them.
+_POSSESSIVES = ("ي", "ك", "ه", "ها", "نا", "كم", "كن", "كما", "هم", "هن", "هما")
 SHORTEST_PREFIX = 2
 _LONGEST_WHOLE_ROOT = 3  # the last letter of a longer one may change before an ending
 _SHORTEST_CORRECTED, _LONGEST_CORRECTED = 3, 20
@@ -54,7 +64,12 @@ class Inflections:
         self._attached = ("", *_ATTACHED.get(script, ()))
         self._roots = self._find_roots(word)
         root = min(self._roots, key=len)
-        if self._language != "arabic":  # whose stemmer also takes letters off the front
+        self._possessed: set[str] = set()
+        if self._language == "arabic":  # whose stemmer also takes letters off the front
+            noun = re.sub("^ال(?=...)", "", word)
+            self._possessed = {re.sub("ة$", "ت", noun) + ending for ending in _POSSESSIVES}
+            root = root if noun.startswith(root) else noun.removesuffix("ة")
+        else:
             root = word[: _count_shared_letters(word, root)]
             root = root[:-1] if len(root) > _LONGEST_WHOLE_ROOT else root
         # Every form starts with one of these, by which it can be looked up.
@@ -65,7 +80,7 @@ class Inflections:
             return False
         # Without a stemmer, as in Korean or Malayalam, any ending counts.
         bare = (word.removeprefix(front) for front in self._attached if word.startswith(front))
-        return not self._language or any(self._roots & self._find_roots(one) for one in bare)
+        return not self._language or any(one in self._possessed or self._roots & self._find_roots(one) for one in bare)
 
     def _find_roots(self, word: str) -> set[str]:
         if not self._language:

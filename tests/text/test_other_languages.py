@@ -26,7 +26,24 @@ def count_sentences(text):
 
 
 @pytest.mark.parametrize(
-    "marks", ["“ ”", "„ “", "„ ”", "” ”", "» «", "« »", "» »", "‚ ‘", "› ‹", "‹ ›", '„ "', "«\xa0 \xa0»", "¿ ?", "¡ !"]
+    "marks",
+    [
+        "“ ”",
+        "„ “",
+        "„ ”",
+        "” ”",
+        "» «",
+        "« »",
+        "» »",
+        "‚ ‘",
+        "› ‹",
+        "‹ ›",
+        '„ "',
+        "«\xa0 \xa0»",
+        "»\xa0 \xa0«",
+        "¿ ?",
+        "¡ !",
+    ],
 )
 def test_each_way_to_quote_pairs_up(marks):
     opener, closer = marks.split(" ")
@@ -88,6 +105,9 @@ def test_a_name_folds_as_it_did_when_its_opt_out_was_stored():
         *(("kitap", "bu kitabı aldım", True), ("okul", "bu okulların", True), ("kırmızı", "KIRMIZI", True)),
         *(("päivä", "ei päivässä", True), ("Katze", "ich mag Katzen", True), ("γατα", "γ α τ α", True)),
         *(("grill", "we grilled it", True), ("grill", "gr1lled", True), ("bad goose", "bad gooses", True)),
+        *(("kawa", "nie ma kawy", True), ("kot", "jest z kotem", True), ("kot", "to nie kotlet", False)),
+        *(("قهوة", "شربت قهوتي", True), ("السيارة", "بسيارتي", True), ("كتاب", "لكتابه", True)),
+        *(("קפה", "חזרתי מקפה", True), ("בית", "ומהבית", True), ("kutya", "nem a kutyát", True)),
         *(("butt", "the butter", False), ("hell", "hello", False), ("개", "개인", False), ("1337", "1330", False)),
     ],
 )
@@ -104,6 +124,14 @@ async def test_a_quotation_is_remixed_whole(operator):
     await load(operator, "quotes-non-english")
     replies = await operator.many("!tellme about Katze", 5)
     assert all(reply.count("„") == reply.count("“") > 0 for reply in replies)
+
+
+async def test_so_is_one_between_spaced_guillemets(operator):
+    await operator.add(
+        "sie rief » die Katze ist weg « und lief in den Garten hinaus zu den Kindern",
+        "wir gehen morgen in den Garten und pflanzen dort die neuen Tomaten",
+    )
+    assert all("» die Katze ist weg «" in reply for reply in await operator.many("!tellme about Katze", 5))
 
 
 async def test_a_spanish_question_is_remixed_whole(operator):

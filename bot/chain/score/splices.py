@@ -91,10 +91,9 @@ class Splices:
     def keep_limits(self) -> Flags:
         """Whether each walk has the right length, is no copy, closes its brackets and has no banned word."""
         limits = self.limits
-        depth = _DEPTH[self.kinds].cumsum(axis=1)
         allowed: Flags = (self.words >= limits.min_words) & (self.words <= limits.max_words)
         allowed &= (self.longest_run <= limits.run_words) & (self.longest_run <= limits.run_share * self.words)
-        allowed &= (depth[:, -1] == 0) & (depth.min(axis=1) >= 0)
+        allowed &= _DEPTH[self.kinds].sum(axis=1) == 0  # only their spelling tells the order, as in `» so «`
         allowed &= (self.shared_words > 0).all(axis=1) | limits.coin_words  # a shared comma is no reason to join
         if limits.banned:
             allowed &= ~np.isin(self.codes, limits.banned).any(axis=1)
