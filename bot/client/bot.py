@@ -91,7 +91,7 @@ class Ramblebot(discord.AutoShardedClient):
         log.info("Shard %d is ready.", shard_id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        await self.registry.enter(guild.id)
+        self.registry.start_session(guild.id)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         await self.registry.leave([guild.id])

@@ -13,6 +13,7 @@ from bot.archive.read.withheld import Withheld
 from bot.archive.write import erasure
 from bot.client import welcome
 from bot.client.context import ChannelContext
+from bot.client.history.pages import PageTurns
 from bot.client.output.delivery import Delivery
 from bot.client.session import GuildSession
 from bot.client.spoilers import SpoilerChannels
@@ -25,7 +26,7 @@ from bot.jobs import maintenance
 from bot.jobs.scheduler import Scheduler
 
 SWEEP_EVERY_SECONDS = 5
-_PAGES_AT_ONCE = 4
+_REST_SECONDS = 0.02  # after the care of each archive, or a round of many would slow every reply
 
 
 class GuildRegistry:
@@ -38,7 +39,7 @@ class GuildRegistry:
         self._memories: defaultdict[int, Memory] = defaultdict(Memory)  # they outlast sessions
         self._sessions: dict[int, GuildSession] = {}
         self._unlisted: set[int] = set()  # removed from while no session was open
-        self._page_turns = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._page_turns = PageTurns()
         self._spoilers = SpoilerChannels(client, self.permissions_changed)
 
     def guild_ids(self) -> list[int]:
@@ -53,8 +54,8 @@ class GuildRegistry:
         archive = self.archives[guild_id] if guild_id else None
         return archive if archive and archive.path.exists() else None
 
-    async def enter(self, guild_id: int) -> GuildSession:
-        """Get a server's session, or start one. Events wait here, in order, until its settings are loaded."""
+    def start_session(self, guild_id: int) -> GuildSession:
+        """Get a server's session, or start one, which loads its settings and catches up in the background."""
         if guild_id not in self._sessions:
             archive, memory = self.archives[guild_id], self._memories[guild_id]
             session = self._sessions[guild_id] = GuildSession(
@@ -63,8 +64,12 @@ class GuildRegistry:
             session.history.on_backfill_reported = partial(welcome.post_first_ramble, session, self._delivery)
             session.history.start()
             self._unlisted.discard(guild_id)
-        session = self._sessions[guild_id]
-        await session.history.has_tried_loading.wait()
+        return self._sessions[guild_id]
+
+    async def enter(self, guild_id: int) -> GuildSession:
+        """Get a server's session for an event. Events wait here, in order, until its settings are loaded."""
+        session = self.start_session(guild_id)
+        await session.history.wait_for_settings()
         return session
 
     async def leave(self, guild_ids: Iterable[int]) -> None:
@@ -96,6 +101,7 @@ class GuildRegistry:
             if guild_id in self._sessions:
                 with suppress(Exception):  # reported just above
                     await self.scheduler.load(archive)  # the terminal may have changed them
+            await asyncio.sleep(_REST_SECONDS)
 
     async def sweep(self) -> None:
         """Check one page of old messages, from the next server that has one."""

@@ -13,6 +13,7 @@ from cachetools import LRUCache, TTLCache
 from bot.archive.archive import Archive
 from bot.audience import ChannelInfo, GuildPermissions
 from bot.client.convert import AnyChannel, describe_channel, is_from_a_person, read_permissions
+from bot.client.history.pages import PageTurns
 from bot.client.history.sync import HistorySync
 from bot.commands.catalogue import COMMANDS
 from bot.errors import Refusal
@@ -45,7 +46,7 @@ class GuildSession(GuildState):
         scheduler: Scheduler,
         memory: Memory,
         spoiler_ids: Container[int],
-        page_turns: asyncio.Semaphore,
+        page_turns: PageTurns,
     ) -> None:
         super().__init__(archive, COMMANDS, scheduler, memory)
         self.client, self.id = client, archive.guild_id

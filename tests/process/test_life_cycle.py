@@ -86,3 +86,11 @@ async def test_stopping_during_a_backfill_and_commands_keeps_what_had_arrived(ri
     assert len(discord.posts) == 2 + 10  # the announcement, the report, and every reply under way
     assert [file.suffix for file in rig.folder.glob(f"{rig.path.name}*")] == [".db"]  # closed, so no WAL
     assert len(rig.stored()) == 297  # three pages, less the command and those two posts
+
+
+async def test_after_a_restart_a_command_does_not_wait_for_its_servers_turn(rig, monkeypatch):
+    async with rig.bot():
+        await rig.command("!set prefix ?")
+    monkeypatch.setattr("bot.archive.pool._TURN_SECONDS", 3600)
+    async with rig.bot(settled=False):
+        assert "?mimic" in await rig.command("?help")

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.archive.db.connection import Db, fetch_column, insert_many, is_fault_of_the_file, to_sql_list
+from bot.archive.db.connection import Db, fetch_column, fetch_rows, insert_many, is_fault_of_the_file, to_sql_list
 from bot.archive.read.withheld import DELETED, Withdrawal
 from bot.archive.tables import consents, cursors, post_sources, rows, spans
 from bot.archive.tables.cursors import Cursor
@@ -120,7 +120,7 @@ def _save(db: Db, saves: list[Save], retention_days: float) -> None:
         if wanted and deleted.isdisjoint((message.channel_id, message.parent_id)):
             entries.append(entry)
     outcome = store.add(db, entries, retention_days)
-    for entry, _ in outcome.known:
+    for entry in _list_changed(db, outcome.known):
         _refresh(db, entry)
     if outcome.refused:  # an edit that may not be stored still withdraws the earlier text
         query = "SELECT id AS value FROM originals WHERE id = ? AND edited_at < ?"
@@ -136,6 +136,14 @@ def _find_row(db: Db, entry: Entry) -> int | None:
 def _mend_texts(message: Message) -> Message:
     texts = {name: getattr(message, name) for name in ("channel", "author", "content", "handle")}
     return replace(message, **{name: well_formed(text) for name, text in texts.items() if text})
+
+
+def _list_changed(db: Db, known: list[tuple[Entry, int]]) -> list[Entry]:
+    """List the entries that differ from their rows. Few do, of all that are read again at each start."""
+    query = f"""SELECT id, content, edited_at FROM originals CROSS JOIN texts USING (id)
+        WHERE live AND id IN {to_sql_list(row for _, row in known)}"""
+    stored = {*map(tuple, fetch_rows(db, 3, query))} if known else set()
+    return [entry for entry, row in known if (row, entry.message.content, entry.message.edited_at) not in stored]
 
 
 def _refresh(db: Db, entry: Entry) -> None:

@@ -1,6 +1,7 @@
 """Reads one page of a channel's history and makes the archive agree with it."""
 
 import asyncio
+import time
 from typing import NamedTuple
 
 import discord
@@ -12,6 +13,8 @@ from bot.client.convert import AnyChannel, convert_message, is_from_a_person
 from bot.client.history.source import HistorySource
 
 PAGE = 100
+_PAGES_AT_ONCE = 4
+_PAGES_A_SECOND = 40  # Discord allows a bot 50 requests a second, and replies need some of them
 _KNOWN_AT_ONCE = 1000
 _UNKNOWN_MESSAGE = 10008
 
@@ -25,17 +28,33 @@ class Page(NamedTuple):
     is_last: bool
 
 
-async def read_page(session: HistorySource, channel: AnyChannel, before: int | None, turn: asyncio.Semaphore) -> Page:
+class PageTurns:
+    """Paces the reading of history in all servers together, which would otherwise take all of the event loop's time."""
+
+    def __init__(self) -> None:
+        self.requests = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._next_in_line = asyncio.Lock()
+        self._next_at_seconds = 0.0
+
+    async def wait(self) -> None:
+        """Wait until another page may be begun."""
+        async with self._next_in_line:
+            await asyncio.sleep(self._next_at_seconds - time.monotonic())
+            self._next_at_seconds = time.monotonic() + 1 / _PAGES_A_SECOND
+
+
+async def read_page(session: HistorySource, channel: AnyChannel, before: int | None, turns: PageTurns) -> Page:
     """Store what is new or edited, and delete what Discord once showed us and now leaves out."""
     if not isinstance(channel, discord.abc.Messageable):
         return Page([], is_last=True)
     archive = session.archive
     while True:
         await archive.flush()  # which also keeps a backfill from running ahead of the disk
+        await turns.wait()
         # Noted first, so that a message which arrives during the request cannot look deleted.
         known = await archive.read(cursors.list_logged_ids, channel.id, before, _KNOWN_AT_ONCE)
         latest = None if before else getattr(channel, "last_message_id", None)
-        async with turn:
+        async with turns.requests:
             cursor = discord.Object(before) if before else None
             messages = [message async for message in channel.history(limit=PAGE, before=cursor)]
             if not messages:

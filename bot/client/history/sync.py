@@ -16,7 +16,7 @@ from bot.archive.tables.cursors import Cursor
 from bot.archive.write import erasure
 from bot.client.convert import AnyChannel
 from bot.client.history.bans import catch_up_on_bans
-from bot.client.history.pages import Page, Unreadable, read_page
+from bot.client.history.pages import Page, PageTurns, Unreadable, read_page
 from bot.client.history.progress import Progress
 from bot.client.history.scan import scan_channel
 from bot.client.history.source import HistorySource
@@ -48,10 +48,8 @@ class _Interrupted(Exception):
 class HistorySync:
     """Scans one server's channels. It lasts for one gateway session, since only within one are events complete."""
 
-    def __init__(
-        self, session: HistorySource, turn: asyncio.Semaphore, load: Callable[[Archive], Awaitable[None]]
-    ) -> None:
-        self._session, self._archive, self._turn, self._load = session, session.archive, turn, load
+    def __init__(self, session: HistorySource, turns: PageTurns, load: Callable[[Archive], Awaitable[None]]) -> None:
+        self._session, self._archive, self._turns, self._load = session, session.archive, turns, load
         self._progress = Progress(session)
         self._watches: dict[int, _Watch] = {}
         self._uncached: dict[int, AnyChannel | None] = {}  # archived threads; None for what Discord withholds
@@ -60,7 +58,7 @@ class HistorySync:
         self._retries = 0
         self._report_in: int | None = None
         self._wanted = self._incomplete = self._stopped = self._loaded = self._bans_checked = False
-        self.has_tried_loading = asyncio.Event()
+        self._settings_needed, self._has_tried_loading = asyncio.Event(), asyncio.Event()
         self.on_backfill_reported: Callable[[int], Awaitable[None]] | None = None  # takes the report's channel
 
     @property
@@ -77,6 +75,11 @@ class HistorySync:
         if not (self.is_reading or self._stopped):
             self._task = asyncio.create_task(self._run())
 
+    async def wait_for_settings(self) -> None:
+        """Have the server's settings loaded now, without waiting for its turn, and wait for that."""
+        self._settings_needed.set()
+        await self._has_tried_loading.wait()
+
     def review(self) -> None:
         """Forget the channels that are no longer watched, after a change of permissions or of what is logged."""
         for watch in list(self._watches.values()):
@@ -87,7 +90,7 @@ class HistorySync:
     async def stop(self) -> None:
         self._stopped = True
         self._watches.clear()
-        self.has_tried_loading.set()
+        self._has_tried_loading.set()
         if self._retry:
             self._retry.cancel()
         if self._task:
@@ -105,7 +108,7 @@ class HistorySync:
             if (cursor := await self._archive.read(cursors.get_cursor, channel.id)) is None:
                 watch.sweeps = 0  # unlearned since
                 return True
-            page = await read_page(self._session, channel, cursor.sweep_before, self._turn)
+            page = await read_page(self._session, channel, cursor.sweep_before, self._turns)
             await self._archive.write(cursors.set_sweep, channel.id, None if page.is_last else page.ids[-1])
             watch.sweeps -= page.is_last
         except (discord.NotFound, discord.Forbidden):
@@ -130,7 +133,7 @@ class HistorySync:
             self._incomplete = True
             log_fault("backfill", error)
         finally:
-            self.has_tried_loading.set()
+            self._has_tried_loading.set()
         if self._incomplete:
             delay = min(_FIRST_RETRY_SECONDS * 2**self._retries, _LONGEST_RETRY_SECONDS)
             self._retry = asyncio.get_running_loop().call_later(delay, self.start)
@@ -138,11 +141,7 @@ class HistorySync:
 
     async def _run_round(self) -> None:
         if not self._loaded:  # nothing may be concluded from the default settings
-            await self._load(self._archive)
-            self._loaded = True
-            self.has_tried_loading.set()
-            if self._archive.path.exists():
-                await self._archive.wait_for_turn()  # every server comes here at once on connecting
+            await self._load_in_turn()
         if not self._archive.path.exists():
             return
         self._progress.failed.clear()
@@ -156,6 +155,19 @@ class HistorySync:
             await self._progress.finish()
             if report and self.on_backfill_reported:
                 await self.on_backfill_reported(report[0])
+
+    async def _load_in_turn(self) -> None:
+        """Load the settings, and wait for a turn. Every server comes here at once on connecting."""
+        turn = asyncio.create_task(self._archive.wait_for_turn() if self._archive.path.exists() else asyncio.sleep(0))
+        turn.add_done_callback(lambda _: self._settings_needed.set())
+        try:
+            await self._settings_needed.wait()
+            await self._load(self._archive)
+            self._loaded = True
+            self._has_tried_loading.set()
+            await turn
+        finally:
+            turn.cancel()
 
     async def _begin_report(self) -> None:
         if channel_id := self._report_in:
@@ -214,7 +226,7 @@ class HistorySync:
                 self._watches.pop(channel.id, None)
 
     async def _read_page(self, watch: _Watch, before: int | None) -> Page:
-        page = await read_page(self._session, watch.channel, before, self._turn)
+        page = await read_page(self._session, watch.channel, before, self._turns)
         await self._begin_report()
         if watch.logged:
             self._progress.messages[self._session.describe_channel(watch.channel)] += len(page.ids)
