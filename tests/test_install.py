@@ -1,11 +1,14 @@
-"""The wheel holds all that the command needs away from the checkout."""
+"""The wheel holds all that the command needs away from the checkout, and `make install` can do without the critic."""
 
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from tests.cli.command import jsonl, row
 
@@ -40,3 +43,33 @@ def test_the_wheel_runs_the_demo_and_an_import(tmp_path):
 
     assert "scheduled ramble" in ramblebot("demo")
     assert json.loads(ramblebot("import", jsonl("a.jsonl", row(1, "hello")), "--json"))["added"] == 1
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_install_says_in_a_line_why_it_goes_on_without_the_critic(tmp_path):
+    def make(*arguments, **environment):
+        ours = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "MAKE"))}
+        ours |= {"PIP_NO_INDEX": "1", "PIP_CONFIG_FILE": os.devnull, "RAMBLEBOT_CRITIC": "auto", **environment}
+        command = ["make", f"PYTHON={sys.executable}", *arguments]
+        return subprocess.run(command, env=ours, capture_output=True, text=True, check=True)
+
+    def install(**environment):
+        done = make("--assume-old=.venv/.installed", "install", **environment)
+        assert done.stdout.endswith("Installed: .venv/bin/ramblebot\n")
+        return done.stderr.splitlines()
+
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, name)
+    make(".venv/bin/python")
+    assert install(RAMBLEBOT_CRITIC="off") == []
+    [without_packages] = install()
+    assert "works without it: pip failed" in without_packages
+    assert "ERROR" in Path(".venv/critic.log").read_text()
+
+    Path(".venv/.installed-critic").touch()
+    Path(".venv/bin/ramblebot").symlink_to(Path(sys.executable).with_name("ramblebot"))
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        endpoint = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        [without_model] = install(HF_ENDPOINT=endpoint, RAMBLEBOT_CRITIC_DIR=str(tmp_path / "critic"))
+    assert "works without it" in without_model

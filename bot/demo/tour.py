@@ -115,7 +115,7 @@ def _print_chapter(title: str) -> None:
 async def _show(terminal: Terminal, line: str) -> None:
     reply = await terminal.say(line)
     if reply.files:  # drawing it would take longer than the rest of the tour
-        reply = replace(reply, files=(), note=f"{reply.note} Outside this tour, a picture comes with it.")
+        reply = replace(reply, files=(), note=f"{reply.note} Outside this tour, a picture comes with it.".lstrip())
     _print(f"> {line}", reply)
 
 
