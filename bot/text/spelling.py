@@ -35,7 +35,7 @@ _MARKER_WORDS = {
     "swedish": "och att inte jag",
     "turkish": "bir ve bu için çok",
     "polish": "nie się że jest już",
-    "czech": "se že jsem není taky",
+    "czech": "že jsem jsi není taky když",
     "danish": "og ikke jeg af noget",
     "norwegian": "og ikke jeg av noe",
     "hungarian": "az hogy nem és egy",
