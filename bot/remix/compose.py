@@ -38,6 +38,8 @@ def prepare(
 def compose(generator: SentenceGenerator, spec: RemixSpec, topic: Topic | None, rng: np.random.Generator) -> Remix:
     """Add sentences until the remix has its start, its topic, all its voices and its paragraphs."""
     builder = RemixBuilder(generator, spec, rng)
+    if spec.paragraphs:
+        generator.chains.narrow.chain.expect_many_draws()
     if spec.start:
         builder.open_with_start(topic)
     if topic:

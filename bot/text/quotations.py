@@ -23,7 +23,7 @@ _REPORT = re.compile(
     | (?:her|him|them|she|he|they|my\ \w+)(?=[*_]*:[*_]*\s)
     | sagte?|meinte|schrieb|dijo|a\ dit|disse|sanoi|zei|сказала?|говорит
     )\b""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,  # IGNORECASE would be several times slower than folding the text
 )
 
 
@@ -31,7 +31,7 @@ def find_quoted_span(content: str, tokens: Sequence[Token]) -> range:
     """Find the indexes of a message's tokens that may be quoted, with their marks."""
     marks = [index for index, token in enumerate(tokens) if token.text[:1] in _MARKS]
     cut_with_a_link = Token("", Kind.GAP) in tokens and sum(map(_MARKS.__contains__, content)) > len(marks)
-    if len(marks) % 2 or cut_with_a_link or _REPORT.search(content):
+    if len(marks) % 2 or cut_with_a_link or _REPORT.search(content.casefold()):
         return range(len(tokens))
     singles = [index for index, token in enumerate(tokens) if token.text in _APOSTROPHES]
     # One that only trails a word, as in "the dogs' dinner", opens nothing.

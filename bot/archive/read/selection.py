@@ -24,7 +24,7 @@ from bot.archive.tables import blocks, search
 from bot.archive.tables import rows as message_rows
 from bot.archive.tables.channels import Channel
 from bot.archive.tables.people import PersonKey
-from bot.text.kinds import PADDING
+from bot.text.kinds import KIND_MASK, PADDING, Kind
 
 # Reading a row through a lookup costs about as much as this many rows read in order.
 _LOOKUP_COST = 6
@@ -112,14 +112,13 @@ class Query:
             for test, moment in ((">=", selection.after), ("<", selection.before))
             if moment is not None
         )
-        self._block_filters = (
-            f"{authors or 1} AND {write_channel_test(self._channels, stored)}"  # all that a block can be tested for
-        )
+        # All that a block can be tested for. One that is long enough may still hold messages that are not.
+        self._block_filters = f"{authors or 1} AND {write_channel_test(self._channels, stored)}"
+        if selection.min_tokens:
+            self._block_filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         self._filters = self._block_filters + self._period
         if single_rows:
             self._filters += f" AND {single_rows}"
-        if selection.min_tokens:
-            self._filters += f" AND length(m.tokens) > {4 * selection.min_tokens:d}"
         if selection.max_tokens is not None:
             self._filters += f" AND length(m.tokens) <= {4 * (selection.max_tokens + 1):d}"
         if selection.except_rows:
@@ -142,18 +141,21 @@ class Query:
             return Sample(b"")
         source = self._choose_source(int(budget / self._row_tokens) + 1)
         whole_authors = self._filters == self._block_filters and not self._match and source is self._by_author
-        total = self._total_blocks if whole_authors and budget >= _LEAST_BUDGET_FOR_BLOCKS else self._total_windows
+        from_blocks = whole_authors and budget >= _LEAST_BUDGET_FOR_BLOCKS
         share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
             size: float = self._most_tokens
             if not self._totals_are_exact:
                 pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
-                size = sum(total("total(length(m.tokens)) / 4", source, pilot, phase)) / pilot
+                if from_blocks:
+                    size = sum(map(len, self._read_blocks(source, pilot, phase))) / 4 / pilot
+                else:
+                    size = sum(self._total_windows("total(length(m.tokens)) / 4", source, pilot, phase)) / pilot
             share = 1.0 if size <= budget else _SAMPLE_SHARE * budget / size
         # Gathered in pieces, since SQLite would hold several copies of one large result.
         packed = io.BytesIO()
         packed.write(PADDING)
-        packed.writelines(filter(None, total(_CONCATENATED, source, share, phase)))
+        packed.writelines((self._read_blocks if from_blocks else self._read_windows)(source, share, phase))
         packed.write(PADDING)
         return Sample(packed.getvalue() if packed.tell() > 2 * len(PADDING) else b"", share)
 
@@ -293,14 +295,18 @@ class Query:
         query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
         return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
 
-    def _total_blocks(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
-        """Yield aggregates over this share of the authors' blocks, and of their messages that are in none."""
+    def _read_windows(self, source: _Source, share: float, phase: float) -> Iterator[bytes]:
+        return filter(None, self._total_windows(_CONCATENATED, source, share, phase))
+
+    def _read_blocks(self, source: _Source, share: float, phase: float) -> Iterator[bytes]:
+        """Yield the tokens of this share of the authors' blocks, and of their messages that are in none."""
         drawn = f"(m.id * {_GOLDEN_STEP} + {int(phase * 65_536)}) % 65536 < {share * 65_536}"
         in_blocks = _Source(0, int(source.rows * share), "token_blocks m", f"{self._authors} AND {drawn}", "m.last_row")
-        yield from self._total_windows(what, in_blocks, 1, 0)
+        for packed in self._read_windows(in_blocks, 1, 0):
+            yield _keep_long(packed, self._selection.min_tokens) if self._selection.min_tokens else packed
         unpacked = f"a.id IN {self._author_rows} AND {blocks.UNPACKED} AND {drawn}"
         rest = self._select(_Source(0, 0, f"authors a CROSS JOIN {_BY_AUTHOR}", unpacked))
-        yield fetch_value(self._db, f"SELECT {what} FROM {rest}")
+        yield fetch_value(self._db, f"SELECT {_CONCATENATED} FROM {rest}") or b""
 
 
 def write_channel_test(channels: Collection[Channel], stored: Collection[Channel]) -> str:
@@ -310,6 +316,13 @@ def write_channel_test(channels: Collection[Channel], stored: Collection[Channel
         return f"+m.channel IN {to_sql_list(rows)}"
     hidden = [channel.row for channel in stored if channel.row not in rows]
     return f"+m.channel NOT IN {to_sql_list(hidden)}" if hidden else "+m.channel"  # a blank row has none
+
+
+def _keep_long(packed: bytes, min_tokens: int) -> bytes:
+    """Keep those of some packed messages that have so many tokens after their header."""
+    codes = np.frombuffer(packed, dtype="<u4")
+    sizes = np.diff(np.flatnonzero(codes & KIND_MASK == int(Kind.HEADER)), append=len(codes))
+    return codes[(sizes > min_tokens).repeat(sizes)].tobytes()
 
 
 def _quote_term(term: str) -> str:

@@ -91,13 +91,16 @@ class Search:
         if quick:
             stages = (stage._replace(run_below=1) for stage in stages if not stage.last_resort)
         pool: list[Candidate] = []
-        batch = min((_FIRST_FETCH_FOR_VOICE if self._chains.voice else _FIRST_FETCH) * wanted, _LARGEST_FETCH)
+        batch = _FIRST_FETCH_FOR_VOICE if self._chains.voice and wanted == 1 else _FIRST_FETCH
+        offered = 0
         for stage in chain(stages, [None]):
             while (spare := _count_spare(pool, stage)) > 0:
                 taken = list(islice(filter(needs, (pool.pop() for _ in range(spare))), batch))
                 _fetch_texts(taken)
                 yield from self._favour_capitals(taken)
-                batch = min(2 * batch, _LARGEST_FETCH)
+                offered += len(taken)
+                if offered >= 2 * wanted - 1:  # most are being turned down
+                    batch = min(2 * batch, _LARGEST_FETCH)
             if stage:
                 effort = max(stage.effort, wanted // _SENTENCES_PER_EFFORT) * (_QUICK_EFFORT if quick else 1)
                 pool += self._run_stage(stage._replace(effort=effort), locate, limits, aim)

@@ -133,3 +133,20 @@ async def test_the_newest_messages_are_found_in_whatever_order_they_were_stored(
     await import_messages(archive, lines, "test")
     packed = await archive.read(viewing(lambda view: view.recent_tokens(Selection(), limit)))
     assert [times[row - 1] for row in list_rows(packed, EVERYTHING)] == sorted(times)[-limit:]
+
+
+@pytest.mark.parametrize("least_budget", [0, EVERYTHING + 1], ids=["blocks", "rows"])
+async def test_only_long_messages_are_fetched_where_those_are_asked_for(archive, monkeypatch, least_budget):
+    monkeypatch.setattr("bot.archive.tables.blocks.PROLIFIC_MESSAGES", 1)
+    monkeypatch.setattr("bot.archive.read.selection._LEAST_BUDGET_FOR_BLOCKS", least_budget)
+    lengths = {row: 1 + row * 7 % 9 for row in range(1, 2301)}
+    messages = [
+        Message(id=str(row), sent_at=row, channel="big", author="busy", content="word " * length)
+        for row, length in lengths.items()
+    ]
+    await import_messages(archive, messages, "test")
+    long = Selection(people=(key_of(Person("busy")),), min_tokens=6)
+    expected = [row for row, length in lengths.items() if length >= 6]
+    assert await archive.read(viewing(lambda view: rows_of(view, long))) == expected
+    sample = await archive.read(viewing(lambda view: rows_of(view, long, budget=6000)))
+    assert set(sample) < set(expected) and 150 < len(sample) < 450
