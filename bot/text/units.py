@@ -13,15 +13,35 @@ from bot.text.tokens import Token
 
 _TRAINING_WORDS = 2500
 _VOCABULARY = 700
+_WORD, _PIECE = Kind.WORD, Kind.PIECE  # looking a member up on its enum is slow
 _GRAPHEME = regex.compile(r"\X")
 
 
-def make_letter_lexer() -> Lexer:
+class PieceLexer(Lexer):
+    """Splits the words of some kinds into pieces."""
+
+    def __init__(self, cut: Callable[[str], list[str]], splittable: Category) -> None:
+        def split(token: Token) -> list[tuple[str, Kind, bool]]:
+            if token.kind not in splittable:
+                return [token]
+            first, *rest = cut(token.text)
+            return [(first, _WORD, token.spaced), *[(piece, _PIECE, False) for piece in rest]]
+
+        super().__init__(lambda chunk: [Token(*piece) for token in WORDS.phrase(chunk) for piece in split(token)])
+        pack_piece = cache(lambda text, kind: Token(text, kind).code.to_bytes(4, "little"))
+        self._pack_token = cache(lambda token: b"".join([pack_piece(text, kind) for text, kind, _ in split(token)]))
+
+    def pack_words(self, tokens: Iterable[Token]) -> bytes:
+        """Do what `pack` does, far sooner, for a text whose word tokens are at hand."""
+        return b"".join(map(self._pack_token, tokens))
+
+
+def make_letter_lexer() -> PieceLexer:
     """Make a lexer that splits plain words into their letters."""
-    return _make_piece_lexer(_GRAPHEME.findall, WHOLE_WORDS)
+    return PieceLexer(_GRAPHEME.findall, WHOLE_WORDS)
 
 
-def train_subword_lexer(texts: Iterable[str]) -> Lexer:
+def train_subword_lexer(texts: Iterable[str]) -> PieceLexer:
     """Train a SentencePiece model on these texts. It lives only as long as the lexer."""
     import sentencepiece
 
@@ -45,23 +65,12 @@ def train_subword_lexer(texts: Iterable[str]) -> Lexer:
     )
     processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
 
-    def pieces(word: str) -> list[str]:
+    def cut(word: str) -> list[str]:
         # Cut the word as typed where its lower-case form is cut.
         parts, start = [], 0
         for piece in processor.encode(word.lower(), out_type=str)[:-1]:
             parts.append(word[start : start + len(piece)])
             start += len(piece)
-        return [part for part in (*parts, word[start:]) if part]
+        return [*filter(None, (*parts, word[start:]))]
 
-    return _make_piece_lexer(pieces, CONTENT_WORDS)
-
-
-def _make_piece_lexer(pieces: Callable[[str], list[str]], splittable: Category) -> Lexer:
-    @cache
-    def split(token: Token) -> list[Token]:
-        if token.kind not in splittable:
-            return [token]
-        first, *rest = pieces(token.text)
-        return [Token(first, Kind.WORD, token.spaced), *[Token(piece, Kind.PIECE) for piece in rest]]
-
-    return Lexer(lambda chunk: [piece for token in WORDS.phrase(chunk) for piece in split(token)])
+    return PieceLexer(cut, CONTENT_WORDS)

@@ -39,7 +39,7 @@ _ROWS_AT_ONCE = 8000
 _MOST_COUNTED = 400_000
 _DEAREST_EXACT_COUNT, _COUNTED_SAMPLE_ROWS = 120_000, 25_000
 _PILOT_ROWS = 20_000
-_LEAST_BUDGET_FOR_BLOCKS = 100_000  # a smaller sample would come from too few of them
+_LEAST_BUDGET_FOR_BLOCKS = 40_000  # a smaller sample would come from too few of them
 _GOLDEN_STEP = 40_503  # in 65,536ths: multiples of it are spread evenly, however few are taken
 
 

@@ -62,7 +62,15 @@ class NameIndex:
     def find_similar(self, typed: str) -> list[Person]:
         """Find the people whose name, or a word of it, is a slip or two away."""
         keys = {spelling: key for key, name in self._names for spelling in (*name.split(), name.strip())}
-        close = get_close_matches(_normalise(typed).strip(), keys, _MOST_SUGGESTED, _SIMILARITY)
+        wanted = _normalise(typed).strip()
+        # Comparing is slow, so first leave out the spellings that have too few of its letters to be close.
+        rests = "\n".join(keys).translate(dict.fromkeys(map(ord, wanted))).split("\n")
+        near = [
+            one
+            for one, rest in zip(keys, rests, strict=False)
+            if 2 * (len(one) - len(rest)) >= _SIMILARITY * (len(one) + len(wanted))
+        ]
+        close = get_close_matches(wanted, near, _MOST_SUGGESTED, _SIMILARITY)
         return self.get_people(list(dict.fromkeys(keys[spelling] for spelling in close)))
 
     def get_people(self, keys: list[int]) -> list[Person]:
@@ -94,4 +102,5 @@ def format_did_you_mean(view: View, people: list[Person]) -> str:
 
 def _normalise(name: str) -> str:
     """Write a name as its plain words, with a space before and after each."""
-    return f" {' '.join(_NOT_A_WORD.sub(' ', plain(name)).split())} "
+    name = plain(name)
+    return f" {name if name.isalnum() else ' '.join(_NOT_A_WORD.sub(' ', name).split())} "

@@ -7,7 +7,8 @@ reach a member called "random" and the topic "something".
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from functools import cache, partial
+from itertools import islice, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -84,9 +85,9 @@ async def write_as_friends(request: Request, write: Write, topic: str) -> Reply:
 
     def draw(view: View) -> list[tuple[Person, ...]]:
         exchanges = count_exchanges(view, _select(request, view))
-        allowed = {one for one in frozenset[Person]().union(*exchanges) if not why_not_imitate(request, view, one)}
-        pairs = {pair: count for pair, count in exchanges.most_common() if pair <= allowed}
-        groups = _draw_groups(dict(list(pairs.items())[:_REGULARS]), rng)
+        is_barred = cache(partial(why_not_imitate, request, view))
+        pairs = ((pair, count) for pair, count in exchanges.most_common() if not any(map(is_barred, pair)))
+        groups = _draw_groups(dict(islice(pairs, _REGULARS)), rng)
         on_topic = [group for group in groups if set(map(key_of, group)) & set(map(key_of, speakers))]
         return on_topic or list(pairwise(speakers))
 
@@ -146,7 +147,7 @@ async def _draw_speakers(request: Request, topic: str, rng: np.random.Generator)
     def draw(view: View) -> list[Person]:
         messages = count_speakers(view, _select(request, view), topic, rng)
         busiest = [person for person, _ in messages.most_common(_MOST_CONSIDERED)]
-        regulars = [person for person in busiest if not why_not_imitate(request, view, person)][:_REGULARS]
+        regulars = list(islice((person for person in busiest if not why_not_imitate(request, view, person)), _REGULARS))
         return sorted(_shuffle(regulars, rng), key=lambda person: messages[person] < _REGULAR_MESSAGES)
 
     return await request.read(draw)

@@ -9,7 +9,7 @@ import numpy as np
 from bot.chain.limits import Limits
 from bot.critic import Critic
 from bot.remix.generate.judge import Judge
-from bot.remix.generate.search import Candidate, Needs, Search
+from bot.remix.generate.search import Candidate, Needs, Search, fetch_ahead
 from bot.remix.generate.spelling import Speller
 from bot.remix.result import Phrase, Sentence
 from bot.remix.select.anchors import Locate
@@ -115,10 +115,10 @@ class SentenceGenerator:
         starts, stops = anchors.starts[picks], anchors.stops[picks]
         if not bare:
             starts, stops = sourced.chain.sentence_of(starts)
-        sourced.fetch_texts(starts)
         limits = _allow_copy(min_words, max_words)
-        for start, stop in dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True)):
-            if sentence := self._spell(Candidate(sourced, np.array([start]), np.array([stop])), limits):
+        distinct = dict.fromkeys(zip(starts.tolist(), stops.tolist(), strict=True))
+        for candidate in fetch_ahead([Candidate(sourced, *np.array(one)[:, None]) for one in distinct]):
+            if sentence := self._spell(candidate, limits):
                 yield sentence
 
     def keep(self, sentence: Sentence) -> Sentence:

@@ -169,11 +169,16 @@ class Search:
             return
         most_tokens = int(limits.max_words * sourced.tokens_per_word)
         walks = walk_freely(sourced.chain, anchors, self._order, most_tokens, _FREE_WALKS + 4 * wanted, self._rng)
-        candidates = [Candidate(sourced, *stretches) for stretches in walks]
-        batch = _FIRST_FETCH * wanted
-        for start in range(0, len(candidates), batch):
-            _fetch_texts(candidates[start : start + batch])
-            yield from candidates[start : start + batch]
+        yield from fetch_ahead([Candidate(sourced, *stretches) for stretches in walks])
+
+
+def fetch_ahead(candidates: list[Candidate]) -> Iterator[Candidate]:
+    """Yield candidates once their texts are fetched, which is done in ever larger batches."""
+    start, batch = 0, _FIRST_FETCH
+    while taken := candidates[start : start + batch]:
+        _fetch_texts(taken)
+        yield from taken
+        start, batch = start + batch, min(2 * batch, _LARGEST_FETCH)
 
 
 def _count_spare(pool: list[Candidate], stage: Stage | None) -> int:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from bot.remix.select.sourced_chain import Fetch, SourcedChain, fetch_unchanged, pack_messages
+from bot.remix.select.sourced_chain import Fetch, SourcedChain, read_sample
 from bot.remix.select.voice import Voice
 from bot.remix.spec import Unit
+from bot.text.lexer import header
 from bot.text.units import make_letter_lexer, train_subword_lexer
 
 _SPLIT_TOKENS = 12_000  # splitting words costs far more than fetching them, and pieces repeat sooner
@@ -40,11 +41,11 @@ class ChainSet:
         if unit not in self._split:
             parts = [*self._parts, *self._wider]
             share = _SPLIT_TOKENS // max(sum(map(bool, parts)), 1)
-            messages = [fetch_unchanged(part, share, self._fetch) for part in parts]
-            by_row = {row: message for part in messages for row, message in part.items()}
-            texts = [message.content for part in messages for message in part.values()]
+            samples = [read_sample(part, share, self._fetch) for part in parts]
+            by_row = {one.row: one.message for sample in samples for one in sample}
+            texts = [message.content for message in by_row.values()]
             lexer = make_letter_lexer() if unit is Unit.LETTER else train_subword_lexer(texts)
-            packed = [pack_messages(part, lexer) for part in messages]
+            packed = [b"".join(header(one.row) + lexer.pack_words(one.tokens) for one in sample) for sample in samples]
             self._split[unit] = SourcedChain(packed, lambda rows: by_row, lexer)
         return self._split[unit]
 

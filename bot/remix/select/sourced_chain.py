@@ -19,6 +19,7 @@ Fetch = Callable[[Iterable[int]], Mapping[int, Message]]  # by row; those that a
 _SAMPLE = 2000
 _MOST_TOKENS_PER_WORD = 8
 _SPARSE_SHARE = 0.55  # of distinct words in a sample; English chat has about 0.35, Finnish 0.7
+_RUN_MESSAGES = 6  # neighbours are mostly stored on the same pages, so they are read far sooner
 _BREAK = PADDING[:4]
 
 
@@ -128,7 +129,7 @@ class SourcedChain:
         """Whether words repeat so rarely that pairs of them hardly ever do."""
         latest = self.chain.codes[-_SAMPLE * _MOST_TOKENS_PER_WORD :]
         words = latest[PLAIN.mask(kinds_of(latest))][-_SAMPLE:]
-        return len(words) >= _SAMPLE // 2 and len(np.unique(words)) > _SPARSE_SHARE * len(words)
+        return len(words) >= _SAMPLE // 2 and len(set(words.tolist())) > _SPARSE_SHARE * len(words)
 
     @cached_property
     def _headers(self) -> Positions:
@@ -142,10 +143,11 @@ def list_rows(packed: bytes, most_tokens: int) -> list[int]:
     return list(_sample_messages(packed, most_tokens))
 
 
-def fetch_unchanged(packed: bytes, most_tokens: int, fetch: Fetch) -> dict[int, Message]:
-    """Fetch the messages that `list_rows` lists, less those that no longer have these codes."""
-    codes = _sample_messages(packed, most_tokens)
-    return {row: one for row, one in fetch(codes).items() if _are_same_codes(WORDS.pack(one.content), codes[row])}
+def read_sample(packed: bytes, most_tokens: int, fetch: Fetch) -> list[Passage]:
+    """Read some of these packed messages from their starts, less those that no longer have these codes."""
+    codes = _sample_messages(packed, most_tokens, _RUN_MESSAGES)
+    read = ((row, message, *WORDS.read(message.content)) for row, message in fetch(codes).items())
+    return [Passage(row, message, tokens, 0) for row, message, tokens, own in read if _are_same_codes(own, codes[row])]
 
 
 def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> bytes:
@@ -153,10 +155,12 @@ def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> byte
     return b"".join(header(row) + lexer.pack(message.content) for row, message in messages.items())
 
 
-def _sample_messages(packed: bytes, most_tokens: int) -> dict[int, bytes]:
+def _sample_messages(packed: bytes, most_tokens: int, run: int = 1) -> dict[int, bytes]:
+    """Take evenly spaced runs of so many messages, by row."""
     codes = np.frombuffer(packed, dtype="<u4")
     starts = np.flatnonzero(kinds_of(codes) == int(Kind.HEADER))
-    extents = np.stack([starts, np.append(starts, len(codes))[1:]], axis=1)[:: len(codes) // most_tokens + 1]
+    extents = np.stack([starts, np.append(starts, len(codes))[1:]], axis=1)
+    extents = extents[np.arange(len(starts)) // run % (len(codes) // most_tokens + 1) == 0]
     return {int(codes[start]) >> KIND_BITS: codes[start + 1 : stop].tobytes() for start, stop in extents.tolist()}
 
 
