@@ -36,6 +36,7 @@ _CONCATENATED = "CAST(group_concat(m.tokens || '', '') AS BLOB)"  # the || spare
 USUAL_WINDOWS = 64
 _SAMPLE_SHARE = 0.4  # of the budget: an archive that needs sampling is mostly on disk, not in memory
 _ROWS_AT_ONCE = 8000
+_ROWS_PER_SEEK = 25_000  # the search index passes the commonest word's hits in so many as quickly as it seeks one
 _MOST_COUNTED = 400_000
 _DEAREST_EXACT_COUNT, _COUNTED_SAMPLE_ROWS = 120_000, 25_000
 _PILOT_ROWS = 20_000
@@ -290,8 +291,9 @@ class Query:
         stride = max(last // windows, int(1 / share)) + 1
         width, offset = max(1, round(stride * share)), int(phase * stride) if share < 1 else 0
         starts, rows = list(range(-offset, last + 1, stride)), self._select(source, ("w.value", f"w.value + {width}"))
-        if not source.row_id:
-            starts, rows = [0], f"{self._select(source)} AND (m.id + {offset}) % {stride} < {width}"
+        if not source.row_id or (source.searches and share < 1 and last < windows * _ROWS_PER_SEEK):
+            row = "hits.id" if source.searches else "m.id"  # all are passed, and those in a window are read
+            starts, rows = [0], f"{self._select(source)} AND ({row} + {offset}) % {stride} < {width}"
         query = f"SELECT (SELECT {what} FROM {rows}) FROM json_each(:starts) w"
         return (row[0] for row in self._db.execute(query, {"match": self._match, "starts": json.dumps(starts)}))
 
