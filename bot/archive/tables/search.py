@@ -11,7 +11,7 @@ from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many
 
 SEGMENT_ROWS = 270_000  # a full archive then has 498 segments, and SQLite can join 500 queries by UNION
 _LAST_CHARACTER = "\U0010ffff"
-_BUFFER_BYTES = 32 << 20  # holds a whole segment's index, so that a rebuild writes it once
+_BUFFER_BYTES = 32 << 20  # holds the entries of any one statement, which are then written once
 
 
 def list_segments(db: Db) -> range:
@@ -48,7 +48,7 @@ def add(db: Db, terms: Sequence[tuple[int, str]]) -> None:
     """List new rows, in ascending order, under their terms, which are folded and separated by spaces."""
     for segment, of_segment in groupby(terms, lambda entry: entry[0] // SEGMENT_ROWS):
         if _create(db, segment) and segment:
-            _run_command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
+            run_command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
         insert_many(db, f"INSERT INTO search_{segment} (rowid, terms)", list(of_segment))
 
 
@@ -56,13 +56,7 @@ def clear(db: Db) -> None:
     """Empty the index, and make any table of it that is missing."""
     for segment in list_segments(db):
         _create(db, segment)
-        _run_command(db, segment, "delete-all")
-
-
-def fill_anew(db: Db, segment: int, query: str) -> None:
-    """Replace a segment's index with one of the rows and terms that a query gives, in ascending order."""
-    _run_command(db, segment, "delete-all")
-    db.execute(f"INSERT INTO search_{segment} (rowid, terms) {query}")
+        run_command(db, segment, "delete-all")
 
 
 def _create(db: Db, segment: int) -> bool:
@@ -76,5 +70,6 @@ def _create(db: Db, segment: int) -> bool:
     return True
 
 
-def _run_command(db: Db, segment: int, command: str) -> None:
+def run_command(db: Db, segment: int, command: str) -> None:
+    """Give a segment's table one of FTS5's special commands."""
     db.execute(f"INSERT INTO search_{segment} (search_{segment}) VALUES (?)", (command,))
