@@ -148,10 +148,6 @@ class Archive:
         self.settings = await self.write(ignored.change_settings, change)
         return self.settings
 
-    async def close_file(self) -> None:
-        """Close the file until it is next used."""
-        await self._file.close()
-
     async def finish(self) -> None:
         """Write what is queued, and stop all work in the background."""
         self._wiper.cancel()

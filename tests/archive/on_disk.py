@@ -39,3 +39,8 @@ def locked(path):
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("BEGIN EXCLUSIVE")
         yield
+
+
+async def close_file(archive):
+    """Close the file until it is next used, as the pool does to make room."""
+    await archive._file.close()

@@ -11,7 +11,7 @@ from bot.archive.tables import meta
 from bot.config import Config
 from bot.errors import ArchiveBusy, ArchiveError
 from tests.archive.events import apply, delete, save
-from tests.archive.on_disk import assert_whole, locked, query, texts
+from tests.archive.on_disk import assert_whole, close_file, locked, query, texts
 from tests.support.loopback import until
 
 
@@ -86,7 +86,7 @@ def overwrite(path, offset):
 )
 async def test_an_unusable_file_is_explained_and_left_untouched(archive, damage, advice, caplog):
     await apply(archive, save(1, "text"))
-    await archive.close_file()
+    await close_file(archive)
     damage(archive.path)
     before = archive.path.read_bytes()
     archive.submit(save(2, "more"))
@@ -99,7 +99,7 @@ async def test_an_unusable_file_is_explained_and_left_untouched(archive, damage,
 async def test_changes_wait_out_a_lock(archive, monkeypatch):
     monkeypatch.setattr("bot.archive.db.connection._LOCK_WAIT_SECONDS", 0.05)
     await apply(archive, save(1, "before"))
-    await archive.close_file()
+    await close_file(archive)
     with locked(archive.path), pytest.raises(ArchiveBusy, match="locked by another program"):
         await apply(archive, save(2, "during"), delete(1))
     await archive.flush()
@@ -111,5 +111,5 @@ async def test_changes_wait_out_a_full_disk(archive):
     with pytest.raises(ArchiveBusy, match="disk is full"):
         await apply(archive, *(save(number, "some text " * 20) for number in range(500)))
     assert_whole(archive.path)
-    await archive.close_file()  # which lifts the limit
+    await close_file(archive)  # which lifts the limit
     assert await archive.read(count) == 500

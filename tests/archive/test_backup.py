@@ -23,7 +23,7 @@ from bot.archive.write.erasure import erase_channels, erase_deleted_channel
 from bot.records import Message
 from bot.settings import Settings
 from tests.archive.events import apply, save
-from tests.archive.on_disk import query, texts
+from tests.archive.on_disk import close_file, query, texts
 from tests.cli.command import GENERAL, SNOWFLAKE, attempt, bytes_in, contents, imported, jsonl, refused, row, run
 
 ARCHIVE = Path("data/1.db")
@@ -92,7 +92,7 @@ async def test_a_deleted_message_is_in_no_new_backup_and_is_not_restored(archive
     archive.submit(Delete(GENERAL, (SNOWFLAKE,)))
     await archive.flush()
     run("backup", "after")
-    await archive.close_file()
+    await close_file(archive)
     assert "less 1 message " in run("restore", "before")
     assert b"zebrafish" not in bytes_in("after") + bytes_in("data")
 
@@ -102,7 +102,7 @@ async def test_a_deleted_channel_is_not_restored(archive):
     await archive.flush()
     run("backup", "backup")
     await archive.write(erase_deleted_channel, GENERAL)
-    await archive.close_file()
+    await close_file(archive)
     assert "less 1 message " in run("restore", "backup")
     assert b"zebrafish" not in bytes_in("data")
 
@@ -283,7 +283,7 @@ async def test_a_restore_undoes_no_unlearning_edit_or_stricter_setting(archive, 
     await archive.write(erase_channels, [GENERAL], [1])
     await apply(archive, save(1, "never mind", edited_at=5))
     current = archive.settings
-    await archive.close_file()
+    await close_file(archive)
     assert "less 3 messages " in run("restore", "backup")
     assert await archive.load_settings() == current
     assert texts(archive.path) == ["kept"] and b"zebrafish" not in bytes_in("data")
@@ -295,10 +295,10 @@ async def test_what_was_learned_again_before_the_backup_is_restored_even_over_a_
     await apply(archive, live(0, "learned again"))
     run("backup", "backup")
     for start_afresh in (False, True):
-        await archive.close_file()
+        await close_file(archive)
         if start_afresh:
             archive.path.unlink()
             await archive.change_settings(lambda _: Settings(greeted=True))
-            await archive.close_file()
+            await close_file(archive)
         run("restore", "backup")
         assert texts(archive.path) == ["learned again"] and (await archive.load_settings()).learned == {GENERAL}

@@ -10,6 +10,7 @@ import pytest
 from bot.archive.write.changes import Save
 from bot.archive.write.erasure import erase_deleted_channel
 from bot.records import Message
+from tests.archive.on_disk import close_file
 from tests.cli.command import ADA, SNOWFLAKE, jsonl, refused, row, run
 from tests.client.simulated import sentences
 
@@ -113,6 +114,6 @@ async def test_a_restore_does_not_publish_a_staff_channel_deleted_since(server, 
     await ramblebot("backup", "backup")
     server.backend.delete_channel(office.id)
     await server.env.settle()
-    await server.archive.close_file()
+    await close_file(server.archive)
     assert "less 24 messages" in await ramblebot("restore", "backup")
     assert not await hears("salary")

@@ -4,7 +4,7 @@ from bot.archive.db import migrate
 from bot.archive.upgrade import open_current
 from bot.errors import ArchiveError
 from tests.archive.events import apply, save
-from tests.archive.on_disk import assert_whole, query, texts
+from tests.archive.on_disk import assert_whole, close_file, query, texts
 
 FURTHER = """-- A comment; with a semicolon.
 ALTER TABLE originals ADD COLUMN length INTEGER;
@@ -15,7 +15,7 @@ UPDATE originals SET length = length(edited_at || ';')
 @pytest.fixture
 async def path(archive):
     await apply(archive, *(save(n, f"Message number{n} here") for n in range(300)))
-    await archive.close_file()
+    await close_file(archive)
     return archive.path
 
 

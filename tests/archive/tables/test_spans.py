@@ -2,6 +2,7 @@ from bot.archive.tables import meta, spans
 from bot.archive.write import erasure, wiping
 from bot.archive.write.changes import UseSpans
 from tests.archive.events import START, apply, delete, everything, save
+from tests.archive.on_disk import close_file
 
 
 def recent(archive):
@@ -11,7 +12,7 @@ def recent(archive):
 async def test_the_latest_spans_outlast_a_restart_in_order_and_leave_nothing_to_wipe(archive):
     used = [(2 - number % 2, number, number + 3) for number in range(spans.KEPT + 50, 0, -1)]
     await apply(archive, save(1, "one"), save(2, "two"), UseSpans(used[:100]), UseSpans(used[100:]))
-    await archive.close_file()
+    await close_file(archive)
     assert await recent(archive) == used[-spans.KEPT :]
     assert not await archive.read(wiping.list_unwiped)
 
@@ -23,5 +24,5 @@ async def test_a_span_goes_when_its_message_is_edited_deleted_erased_or_tokenise
     await apply(archive, save(10, "new"), save(11, "newer"))
     assert await recent(archive) == [(1, 0, 2)]
     await archive.write(meta.put, "text rules", "older")
-    await archive.close_file()
+    await close_file(archive)
     assert await recent(archive) == []

@@ -13,7 +13,7 @@ from bot.archive.write import duplicates, erasure
 from bot.archive.write.changes import Delete
 from bot.settings import Settings
 from tests.archive.events import START, apply, save, snowflake
-from tests.archive.on_disk import all_bytes, assert_whole, texts
+from tests.archive.on_disk import all_bytes, assert_whole, close_file, texts
 from tests.cli.command import ADA, GENERAL, imported, run
 
 TYPED = "<@700000000000000009> zebrafish in <#800000000000000002> <:fish:900000000000000003> at <t:1700000000:t>"
@@ -73,7 +73,7 @@ async def test_a_restore_does_not_bring_back_the_copy_of_a_message_deleted_since
     await import_csv(hours=2)
     await to_thread(run, "backup", "backup")
     await apply(archive, logged(), deleted())
-    await archive.close_file()
+    await close_file(archive)
     assert "less 1 message " in await to_thread(run, "restore", "backup")
     assert b"zebrafish" not in all_bytes(archive.path)
 
