@@ -20,13 +20,16 @@ _TOPICS = 10
 _WORDS_LOOKED_UP, _TOPIC_TOKENS = 3, 50_000
 
 
-def count_speakers(view: View, selection: Selection, topic: str, rng: np.random.Generator) -> Counter[Person]:
-    """Count each person's messages on a topic or, if none has its words as typed, among the latest."""
+def count_speakers(
+    view: View, selection: Selection, topic: str, wanted: int, rng: np.random.Generator
+) -> dict[Person, int]:
+    """Count the busiest few's messages on a topic or, if none has its words as typed, among the latest."""
     words = find_key_words(tokenise_topic(topic))[:_WORDS_LOOKED_UP]
     found = (find_uses(view, selection, word, rng, _TOPIC_TOKENS) for word in words)
     if on_topic := [uses for uses in found if uses.authors]:
-        return Counter(min(on_topic, key=lambda uses: len(uses.authors) * uses.weight).authors)  # by its rarest word
-    return Counter(speaker.person for speaker in view.recent_speakers(selection, _RECENT_MESSAGES))
+        of_rarest_word = min(on_topic, key=lambda uses: len(uses.authors) * uses.weight)
+        return dict(Counter(of_rarest_word.authors).most_common(wanted))
+    return {one.person: count for one, count in view.count_busiest(selection, _RECENT_MESSAGES, wanted).items()}
 
 
 def count_exchanges(view: View, selection: Selection) -> Counter[frozenset[Person]]:

@@ -17,6 +17,7 @@ from bot.remix.answer.compose import join_sentences
 from bot.remix.answer.prompt import Prompt, parse_prompt
 from bot.remix.answer.remarks import choose_remark
 from bot.remix.compose import compose, prepare
+from bot.remix.generate.generator import SentenceGenerator
 from bot.remix.generate.judge import Judge
 from bot.remix.refusals import TooLittleText, UnknownTopic
 from bot.remix.result import Remix, Sentence
@@ -40,12 +41,15 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     min_words = min(ceil(spec.min_words / turns), words) if spec.min_words else None
     line = replace(spec, words=words, min_words=min_words, paragraphs=None, budget=_VOICE_TOKENS)
     judge = Judge(line, turns)
-    first, opening = _make_opening(view, line, rng, judge)
+    first, generator, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]
     answerer = Answerer(view, line, rng, judge, turns)
-    speakers = [
-        _Speaker(view, replace(line, people=(one,), topic="", start=""), answerer, rng, judge) for one in people
-    ]
+    speakers: list[_Speaker] = []
+    for person in people:
+        own = replace(line, people=(person,), topic="", start="")
+        if speakers or spec.topic or spec.start:  # or else the opening was made from the same text
+            generator = prepare(view, own, rng, judge)[0]
+        speakers.append(_Speaker(generator, own, answerer, rng, judge))
     said = [opening]
     for turn in range(1, turns):
         keepers = [answerer.keep, *(speaker.generator.keep for speaker in speakers)]
@@ -60,14 +64,16 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     return [(people[turn % len(people)], remix) for turn, remix in enumerate(said)]
 
 
-def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: Judge) -> tuple[int, Remix]:
+def _make_opening(
+    view: View, spec: RemixSpec, rng: np.random.Generator, judge: Judge
+) -> tuple[int, SentenceGenerator, Remix]:
     """Make the first line, by the first person who has something to say on the topic, and say who that is."""
     refusal: Refusal = UnknownTopic()
     for index, person in enumerate(spec.people):
         own = replace(spec, people=(person,))
         try:
             generator, topic = prepare(view, own, rng, judge)
-            return index, compose(generator, own, topic, rng)
+            return index, generator, compose(generator, own, topic, rng)
         except Refusal as failure:
             refusal = failure
     raise refusal
@@ -76,9 +82,11 @@ def _make_opening(view: View, spec: RemixSpec, rng: np.random.Generator, judge: 
 class _Speaker:
     """One of the people in an exchange."""
 
-    def __init__(self, view: View, spec: RemixSpec, answerer: Answerer, rng: np.random.Generator, judge: Judge) -> None:
+    def __init__(
+        self, generator: SentenceGenerator, spec: RemixSpec, answerer: Answerer, rng: np.random.Generator, judge: Judge
+    ) -> None:
         self._spec, self._answerer, self._rng, self._judge = spec, answerer, rng, judge
-        self.generator = prepare(view, spec, rng, judge)[0]
+        self.generator = generator
 
     def take_turn(self, said: list[Remix]) -> list[Sentence]:
         """Answer the last line. A short answer goes on with one of its words, to give the next speaker something."""

@@ -39,7 +39,8 @@ _ROWS_AT_ONCE = 8000
 _ROWS_PER_SEEK = 25_000  # the search index passes the commonest word's hits in so many as quickly as it seeks one
 _MOST_COUNTED = 400_000
 _DEAREST_EXACT_COUNT, _COUNTED_SAMPLE_ROWS = 120_000, 25_000
-_PILOT_ROWS = 20_000
+_PILOT_ROWS = 20_000  # at most, are read to estimate a selection's size
+_PILOT_HITS, _LEAST_PILOT_SHARE = 300, 0.05  # enough, if the selection is about as large as its budget
 _LEAST_BUDGET_FOR_BLOCKS = 40_000  # a smaller sample would come from too few of them
 _GOLDEN_STEP = 40_503  # in 65,536ths: multiples of it are spread evenly, however few are taken
 
@@ -147,7 +148,8 @@ class Query:
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
             size: float = self._most_tokens
             if not self._totals_are_exact:
-                pilot = min(1.0, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
+                enough = max(_PILOT_HITS * self._row_tokens / budget, _LEAST_PILOT_SHARE)
+                pilot = min(1.0, enough, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
                 if from_blocks:
                     size = sum(map(len, self._read_blocks(source, pilot, phase))) / 4 / pilot
                 else:

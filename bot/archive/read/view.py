@@ -175,6 +175,17 @@ class View:
         return self._name_authors([author for _, _, author in self._build_query(selection).list_newest(messages)])
 
     @_one_read
+    def count_busiest(self, selection: Selection, messages: int, wanted: int) -> dict[Speaker, int]:
+        """Count the latest messages of those few who wrote most of them, the busiest first."""
+        authors = [author for _, _, author in self._build_query(selection).list_newest(messages)]
+        query = f"SELECT id, person FROM authors WHERE id IN {to_sql_list(set(authors))}"
+        key_of = dict(fetch_rows(self._db, 2, query))
+        busiest = dict(Counter(map(key_of.__getitem__, authors)).most_common(wanted))
+        # Only they are named, since each name is checked again before a reply is posted.
+        named = {one.key: one for one in self._name_authors([row for row in authors if key_of[row] in busiest])}
+        return {named[key]: count for key, count in busiest.items()}
+
+    @_one_read
     def find_authors(self, rows: Iterable[int]) -> dict[int, Authorship]:
         """Find who wrote each of these messages and when, which is far quicker than reading them."""
         query = f"""SELECT m.sent_at, m.id, m.author FROM json_each(?) j

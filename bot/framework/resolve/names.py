@@ -1,6 +1,5 @@
 """Matches a typed name loosely against the names of those whose text an audience may read."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from enum import IntEnum
@@ -81,8 +80,7 @@ class NameIndex:
 
 def list_most_active(view: View) -> list[int]:
     """List the keys of those who have said most of late."""
-    counts = Counter(speaker.key for speaker in view.recent_speakers(Selection(), _RECENT_MESSAGES))
-    return [key for key, _ in counts.most_common(_MOST_ACTIVE)]
+    return [speaker.key for speaker in view.count_busiest(Selection(), _RECENT_MESSAGES, _MOST_ACTIVE)]
 
 
 async def fetch_nicknames(request: Request, typed: str, active: list[int] | None = None) -> dict[int, str]:

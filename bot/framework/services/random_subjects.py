@@ -145,9 +145,10 @@ async def _draw_speakers(request: Request, topic: str, rng: np.random.Generator)
     """Shuffle those who have said most of late, or on a topic. Those who have said next to nothing come last."""
 
     def draw(view: View) -> list[Person]:
-        messages = count_speakers(view, _select(request, view), topic, rng)
-        busiest = [person for person, _ in messages.most_common(_MOST_CONSIDERED)]
-        regulars = list(islice((person for person in busiest if not why_not_imitate(request, view, person)), _REGULARS))
+        messages = count_speakers(view, _select(request, view), topic, _MOST_CONSIDERED, rng)
+        regulars = list(
+            islice((person for person in messages if not why_not_imitate(request, view, person)), _REGULARS)
+        )
         return sorted(_shuffle(regulars, rng), key=lambda person: messages[person] < _REGULAR_MESSAGES)
 
     return await request.read(draw)

@@ -1,6 +1,7 @@
 """Whichever index a selection starts from, it gives the same messages."""
 
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -150,3 +151,9 @@ async def test_only_long_messages_are_fetched_where_those_are_asked_for(archive,
     assert await archive.read(viewing(lambda view: rows_of(view, long))) == expected
     sample = await archive.read(viewing(lambda view: rows_of(view, long, budget=6000)))
     assert set(sample) < set(expected) and 150 < len(sample) < 450
+
+
+async def test_the_busiest_are_counted_among_the_latest_usable_messages(archive, history):
+    counts = await archive.read(viewing(lambda view: view.count_busiest(Selection(), 1000, 2)))
+    latest = [m.author for m in history if m.channel != "hidden"][-1000:]
+    assert [(one.person.name, count) for one, count in counts.items()] == Counter(latest).most_common(2)
