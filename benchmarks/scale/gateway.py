@@ -37,6 +37,18 @@ def run(options: Namespace) -> None:
             for label in results[0]
         ),
     )
+    if len(results) > 1:
+        _print_slowest(options.sizes, results)
+
+
+def _print_slowest(sizes: list[int], results: list[Times]) -> None:
+    rows = []
+    for size, times in zip(sizes, results, strict=True):
+        # `!mydata` is left out: its file grows with the archive.
+        medians = {line: median(one.seconds for one in times[f"`{line}`"]) for line in READS if line != "!mydata"}
+        slowest = max(medians, key=medians.__getitem__)
+        rows.append([f"{size:,}", f"`{slowest}`", format_ms(medians[slowest])])
+    print_table("The slowest request (target: at most 2x from 1 to 10 million)", ["Messages", "Line", "ms"], rows)
 
 
 async def _measure(size: int, folder: Path, options: Namespace) -> Times:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 _SMALL_ARCHIVE_ROWS = 100_000  # wiped in about half a second
 _REST_SECONDS_A_ROW = 0.0001  # after the wipe of a small archive: some twenty times as long as it took
 _GATHER_SECONDS = 20  # before the wipe of a large one
-_HEAD_START_SECONDS_A_ROW = 1.5e-6  # a long wipe starts sooner, as later erasures share what is left of it
+_HEAD_START_SECONDS_A_ROW = 2e-6  # a long wipe starts sooner, as later erasures share what is left of it
 _QUICK_SECONDS = 1
 
 

@@ -4,13 +4,15 @@ FTS5 cannot be made to forget a word, short of building its table again. So each
 own, and a wipe rebuilds only those that have lost a message. Until then a search may find a row that is blank.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 from bot.archive.db.connection import Db, fetch_column, fetch_value, insert_many
 
 SEGMENT_ROWS = 270_000  # a full archive then has 498 segments, and SQLite can join 500 queries by UNION
 _LAST_CHARACTER = "\U0010ffff"
+_USUAL_AUTOMERGE = 4  # FTS5's own
 _BUFFER_BYTES = 32 << 20  # holds the entries of any one statement, which are then written once
 
 
@@ -48,7 +50,7 @@ def add(db: Db, terms: Sequence[tuple[int, str]]) -> None:
     """List new rows, in ascending order, under their terms, which are folded and separated by spaces."""
     for segment, of_segment in groupby(terms, lambda entry: entry[0] // SEGMENT_ROWS):
         if _create(db, segment) and segment:
-            run_command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
+            _run_command(db, segment - 1, "optimize")  # it is complete, and one b-tree is quicker to search than many
         insert_many(db, f"INSERT INTO search_{segment} (rowid, terms)", list(of_segment))
 
 
@@ -56,7 +58,17 @@ def clear(db: Db) -> None:
     """Empty the index, and make any table of it that is missing."""
     for segment in list_segments(db):
         _create(db, segment)
-        run_command(db, segment, "delete-all")
+        _run_command(db, segment, "delete-all")
+
+
+@contextmanager
+def fill_anew(db: Db, segment: int) -> Iterator[None]:
+    """Empty a segment's index for the block to fill, and merge what it inserts once, at the end."""
+    _run_command(db, segment, "delete-all")
+    _run_command(db, segment, "automerge", 0)
+    yield
+    _run_command(db, segment, "automerge", _USUAL_AUTOMERGE)
+    _run_command(db, segment, "optimize")
 
 
 def _create(db: Db, segment: int) -> bool:
@@ -66,10 +78,9 @@ def _create(db: Db, segment: int) -> bool:
         return False
     db.execute(f"CREATE VIRTUAL TABLE {table} USING fts5(terms, content='', detail=none, columnsize=0, tokenize=ascii)")
     db.execute(f"CREATE VIRTUAL TABLE terms_{segment} USING fts5vocab({table}, row)")
-    db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {_BUFFER_BYTES})")
+    _run_command(db, segment, "hashsize", _BUFFER_BYTES)
     return True
 
 
-def run_command(db: Db, segment: int, command: str) -> None:
-    """Give a segment's table one of FTS5's special commands."""
-    db.execute(f"INSERT INTO search_{segment} (search_{segment}) VALUES (?)", (command,))
+def _run_command(db: Db, segment: int, command: str, value: int | None = None) -> None:
+    db.execute(f"INSERT INTO search_{segment} (search_{segment}, rank) VALUES (?, ?)", (command, value))

@@ -15,7 +15,7 @@ from bot.archive.tables import search
 _END_OF_ROW = "\n"  # no term holds it
 # Small steps take little memory, and never keep the interpreter's lock from the event loop for long.
 _TERMS_AT_ONCE = 2000
-_ROWS_AT_ONCE = 15_000  # numbered in 16 bits, which NumPy sorts in linear time
+_ROWS_AT_ONCE = 18_000  # numbered in 16 bits, which NumPy sorts in linear time
 
 
 class _Entries(NamedTuple):
@@ -37,14 +37,11 @@ def rebuild(db: Db, segment: int) -> None:
     """Rebuild a segment's index without the messages that have gone."""
     rows = range(segment * search.SEGMENT_ROWS, (segment + 1) * search.SEGMENT_ROWS)
     entries = _read_entries(db, segment, rows)
-    search.run_command(db, segment, "delete-all")
-    for first_row in rows[::_ROWS_AT_ONCE]:
-        db.execute(
-            f"""INSERT INTO search_{segment} (rowid, terms)
-            SELECT o.id, value FROM json_each(?) CROSS JOIN originals o ON o.id = ? + key""",
-            (msgspec.json.encode(entries.list_terms(first_row)).decode(), first_row),
-        )
-    search.run_command(db, segment, "optimize")
+    insert = f"""INSERT INTO search_{segment} (rowid, terms)
+        SELECT o.id, value FROM json_each(?) CROSS JOIN originals o ON o.id = ? + key"""
+    with search.fill_anew(db, segment):
+        for first_row in rows[::_ROWS_AT_ONCE]:
+            db.execute(insert, (msgspec.json.encode(entries.list_terms(first_row)).decode(), first_row))
 
 
 def _read_entries(db: Db, segment: int, all_rows: range) -> _Entries:
