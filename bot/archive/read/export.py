@@ -16,9 +16,9 @@ _COLUMNS = 14
 _OLDEST_FIRST = "ORDER BY sent_at, m.id"  # the order of arrival breaks ties
 
 
-def read_where(db: Db, clauses: str) -> dict[int, Message]:
+def read_where(db: Db, clauses: str, *parameters: object) -> dict[int, Message]:
     """Read the messages that some SQL clauses on `m` select, by row."""
-    return dict(_convert(fetch_rows(db, _COLUMNS, f"{_SELECT} {clauses}")))
+    return dict(_convert(fetch_rows(db, _COLUMNS, f"{_SELECT} {clauses}", *parameters)))
 
 
 def read_all(db: Db, guild_id: int = 0) -> Iterator[Message]:

@@ -203,7 +203,9 @@ class View:
     @_one_read
     def messages(self, rows: Iterable[int]) -> dict[int, Message]:
         """Read those of these messages that are usable, by row."""
-        found = export.read_where(self._db, f"WHERE m.id IN {to_sql_list(rows)} AND {self._usable}")
+        # The rows are a parameter, since preparing the statement anew takes as long as reading several.
+        clauses = f"WHERE m.id IN (SELECT value FROM json_each(?)) AND {self._usable}"
+        found = export.read_where(self._db, clauses, json.dumps([*map(int, rows)]))
         self.read_set.messages = _digest(found) | self.read_set.messages
         return found
 
@@ -215,8 +217,10 @@ class View:
     @_one_read
     def recent_spans(self) -> list[Span]:
         """List the spans that the server's latest replies were made of, oldest first."""
-        query = f"""SELECT message, start, stop FROM used_spans s
-            CROSS JOIN messages m ON m.id = message WHERE {self._usable} ORDER BY s.id"""
+        # A span is deleted with its message, so where all is usable the messages need not be looked up.
+        hides_some = self._usable_authors or self._usable_rows or len(self.channels) < len(self._stored)
+        usable = f"CROSS JOIN messages m ON m.id = message WHERE {self._usable}" if hides_some else ""
+        query = f"SELECT message, start, stop FROM used_spans s {usable} ORDER BY s.id"
         return [*map(tuple, fetch_rows(self._db, 3, query))]
 
     @_one_read

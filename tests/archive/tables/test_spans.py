@@ -17,6 +17,12 @@ async def test_the_latest_spans_outlast_a_restart_in_order_and_leave_nothing_to_
     assert not await archive.read(wiping.list_unwiped)
 
 
+async def test_an_audience_gets_no_span_of_a_channel_that_it_may_not_read(archive):
+    await apply(archive, save(1, "one"), UseSpans([(1, 0, 1)]))
+    assert await recent(archive) == [(1, 0, 1)]
+    assert not await archive.with_view(lambda settings: lambda channel: False, None, lambda view: view.recent_spans())
+
+
 async def test_a_span_goes_when_its_message_is_edited_deleted_erased_or_tokenised_again(archive):
     await apply(archive, *(save(n, "some text", n) for n in range(1, 5)), UseSpans([(n, 0, 2) for n in range(1, 6)]))
     await apply(archive, save(4, "other text", 4, edited_at=5), delete(2))
