@@ -160,26 +160,22 @@ class RemixBuilder:
         """Grow paragraphs to these lengths, side by side. Each picks up a word of its last sentence, if it can."""
         sizes = np.diff(np.minimum(np.cumsum(lengths), len(self.sentences)), prepend=0).tolist()
         followed: set[int] = set()
-        # One search serves all that open a paragraph, and all that come where no word could be picked up.
         anywhere = locate_anywhere(self._rng)
-        unrelated = self._generator.choose(anywhere, self._limits(), _anything, len(lengths) + 2, quick=True)
-        self._grow(unrelated, Threads({index: 1 for index, size in enumerate(sizes) if not size}, {}), sizes)
+        self._grow(anywhere, Threads({index: 1 for index, size in enumerate(sizes) if not size}, {}), sizes)
         before = None
         while sizes != before:
             before = sizes.copy()
-            lacking = {index: length - sizes[index] for index, length in enumerate(lengths) if sizes[index] < length}
-            lasts = {index: self.sentences[sum(sizes[: index + 1]) - 1] for index in lacking if sizes[index]}
+            short = [index for index, length in enumerate(lengths) if sizes[index] < length]
+            lasts = {index: self.sentences[sum(sizes[: index + 1]) - 1] for index in short if sizes[index]}
             words = {index: word for index, last in lasts.items() if (word := self._pick_thread(last, followed))}
-            threads = Threads({index: min(lacking[index], _THREAD_SENTENCES) for index in words}, words)
-            wanted = sum(threads.lacking.values())
-            more = self._generator.choose(
-                threads.locate, self._limits(), _anything, wanted, quick=True, needs=threads.needs
-            )
-            self._grow(more, threads, sizes)
-            self._grow(unrelated, Threads({index: 1 for index in lacking if sizes[index] == before[index]}, {}), sizes)
+            threads = Threads({index: min(lengths[index] - sizes[index], _THREAD_SENTENCES) for index in words}, words)
+            self._grow(threads.locate, threads, sizes)
+            self._grow(anywhere, Threads({index: 1 for index in short if sizes[index] == before[index]}, {}), sizes)
 
-    def _grow(self, more: Iterator[Sentence], threads: Threads, sizes: list[int]) -> None:
-        """Give paragraphs what they lack, as far as these sentences can, and add it to their `sizes`."""
+    def _grow(self, locate: Locate, threads: Threads, sizes: list[int]) -> None:
+        """Give paragraphs what they lack, as far as one search can, and add it to their `sizes`."""
+        wanted = sum(threads.lacking.values())
+        more = self._generator.choose(locate, self._limits(), _anything, wanted, quick=True, needs=threads.needs)
         while threads.lacking and (sentence := self._draw(more)):
             if (index := threads.find_paragraph(sentence)) is None:
                 continue

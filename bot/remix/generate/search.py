@@ -47,8 +47,10 @@ class Candidate(NamedTuple):
     promising: bool = False
 
     def list_codes(self) -> list[int]:
-        stretches = map(slice, self.starts.tolist(), self.stops.tolist())
-        return [code for stretch in stretches for code in self.sourced.chain.codes[stretch].tolist()]
+        codes: list[int] = []
+        for start, stop in zip(self.starts.tolist(), self.stops.tolist(), strict=True):
+            codes += self.sourced.chain.codes[start:stop].tolist()
+        return codes
 
     def list_phrases(self) -> frozenset[Phrase]:
         """List every run of a few words in it, by which an echo is recognised."""
@@ -91,7 +93,8 @@ class Search:
         if quick:
             stages = (stage._replace(run_below=1) for stage in stages if not stage.last_resort)
         pool: list[Candidate] = []
-        batch = _FIRST_FETCH_FOR_VOICE if self._chains.voice and wanted == 1 else _FIRST_FETCH
+        # An imitation fetches more than it needs, to choose among them by their capitals.
+        batch = min(_FIRST_FETCH_FOR_VOICE * wanted, _LARGEST_FETCH) if self._chains.voice else _FIRST_FETCH
         offered = 0
         for stage in chain(stages, [None]):
             while (spare := _count_spare(pool, stage)) > 0:
