@@ -12,6 +12,7 @@ from bot.text.lexer import derive, header
 
 MAX_ROW = (1 << 32 - KIND_BITS) - 1  # the largest row number that a header token can hold
 ROWS_HAVE_MOVED = "rows have moved"  # in `meta`: pages may hold stray copies of them, which only VACUUM clears
+_SIZES = "SELECT id, author, channel, length(tokens) / 4 AS size FROM messages NOT INDEXED"
 _BATCH = 8000
 _REMOVED_AT_ONCE = 100_000
 
@@ -40,7 +41,7 @@ def insert(db: Db, new: Sequence[NewRow]) -> None:
     insert_many(db, "INSERT INTO texts", [(one.row, one.content) for one in new])
     ignored.note(db, ((one.row, one.content) for one in new))
     search.add(db, [(one.row, one.terms) for one in new])
-    _add_to_totals(db, f"id >= {new[0].row}")
+    _add_to_totals(db, f"({_SIZES} WHERE id >= {new[0].row})")
     blocks.pack(db, to_sql_list({one.author for one in new}))
 
 
@@ -93,22 +94,19 @@ def derive_again(db: Db) -> None:
         tokens = [(header(row) + codes, row) for row, codes, _ in derived]
         db.executemany("UPDATE messages SET tokens = ?1 WHERE id = ?2 AND tokens != ?1", tokens)
         search.add(db, [(row, terms) for row, _, terms in derived])
-        _add_to_totals(db, f"id > {last} AND id <= {batch[-1][0]}")
+        _add_to_totals(db, f"({_SIZES} WHERE id > {last} AND id <= {batch[-1][0]})")
         last = batch[-1][0]
     blocks.pack(db, "(SELECT id FROM authors)")
     meta.put(db, ROWS_HAVE_MOVED, bool(get_last(db)))
 
 
 def _blank(db: Db, doomed: list[int], urgent: bool) -> None:
-    db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT)")
+    db.execute("CREATE TEMP TABLE IF NOT EXISTS removed (id INTEGER PRIMARY KEY, author INT, channel INT, size INT)")
     db.execute("CREATE INDEX IF NOT EXISTS removed_by_author ON removed (author, channel)")
-    db.execute(
-        "INSERT INTO removed SELECT m.id, author, channel FROM json_each(?) CROSS JOIN messages m ON m.id = value",
-        (json.dumps(doomed),),
-    )
+    db.execute(f"INSERT INTO removed {_SIZES} WHERE id IN (SELECT value FROM json_each(?))", (json.dumps(doomed),))
     these = "id IN (SELECT id FROM removed)"
     note_unwiped(db, "removed", urgent=urgent)
-    _add_to_totals(db, these, sign=-1)
+    _add_to_totals(db, "removed", sign=-1)
     blocks.drop(db, "(SELECT id FROM authors WHERE id IN (SELECT author FROM removed) AND NOT messages)")
     blocks.take_out(db, "removed")
     db.execute(f"UPDATE messages SET channel = NULL, author = NULL, sent_at = NULL, tokens = NULL WHERE {these}")
@@ -119,11 +117,11 @@ def _blank(db: Db, doomed: list[int], urgent: bool) -> None:
     db.execute("DELETE FROM removed")
 
 
-def _add_to_totals(db: Db, condition: str, sign: int = 1) -> None:
+def _add_to_totals(db: Db, source: str, sign: int = 1) -> None:
+    """Count some messages in or out. `source` is a FROM clause with their `author`, `channel` and `size`."""
     for table, key in (("channels", "channel"), ("authors", "author")):
         db.execute(
             f"""UPDATE {table} SET messages = messages + {sign} * number, tokens = tokens + {sign} * size
-            FROM (SELECT {key} AS key, count(*) AS number, sum(length(tokens)) / 4 AS size
-                  FROM messages NOT INDEXED WHERE {condition} GROUP BY 1)
+            FROM (SELECT {key} AS key, count(*) AS number, sum(size) AS size FROM {source} GROUP BY 1)
             WHERE id = key"""
         )

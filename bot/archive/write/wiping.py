@@ -15,12 +15,13 @@ writes in between, and a wipe that is killed is taken up again by the next.
 import time
 
 from bot.archive.db.connection import Db, enlarge_cache, fetch_column, fetch_value, refill, transaction
-from bot.archive.tables import meta, rows, search
+from bot.archive.tables import blocks, meta, rows, search
 from bot.errors import ArchiveBusy
 
 WIPE_WITHIN_HOURS = 6
 _WIPE_AFTER_MS = (WIPE_WITHIN_HOURS - 1) * 3_600_000  # leaves an hour for maintenance to come round
 _MOST_BLANK_SHARE = 1 / 3
+_ERASED_AUTHORS = "(SELECT id FROM authors WHERE erased)"
 _DROPPED_ROWS = "dropped rows"  # in `meta`: how many row numbers no longer have even a blank row
 
 
@@ -51,7 +52,8 @@ def wipe_segment(db: Db, segment: int) -> None:
 
     with enlarge_cache(db), transaction(db):
         if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
-            erased = f"author IN (SELECT id FROM authors WHERE erased) AND {search.select_range(segment)}"
+            blocks.drop(db, _ERASED_AUTHORS)  # or else they would be searched and rewritten for each segment
+            erased = f"author IN {_ERASED_AUTHORS} AND {search.select_range(segment)}"
             rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
             reindexing.rebuild(db, segment)
             db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
