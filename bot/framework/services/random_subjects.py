@@ -81,15 +81,12 @@ async def write_as_anyone(request: Request, write: Write, topic: str) -> Reply:
 async def write_as_friends(request: Request, write: Write, topic: str) -> Reply:
     """Write an exchange between two or three people who answer each other, or failing that, who are active."""
     rng = make_rng(request)
-    speakers = await _draw_speakers(request, "" if topic.lower() == _ANY_TOPIC else topic, rng)
 
     def draw(view: View) -> list[tuple[Person, ...]]:
         exchanges = count_exchanges(view, _select(request, view))
         is_barred = cache(partial(why_not_imitate, request, view))
         pairs = ((pair, count) for pair, count in exchanges.most_common() if not any(map(is_barred, pair)))
-        groups = _draw_groups(dict(islice(pairs, _REGULARS)), rng)
-        on_topic = [group for group in groups if set(map(key_of, group)) & set(map(key_of, speakers))]
-        return on_topic or list(pairwise(speakers))
+        return _draw_groups(dict(islice(pairs, _REGULARS)), rng)
 
     async def write_one(group: tuple[Person, ...]) -> Reply:
         if len(present := await keep_present(request, group, len(group))) < 2:
@@ -98,7 +95,12 @@ async def write_as_friends(request: Request, write: Write, topic: str) -> Reply:
 
     example = request.format_command("convo @a @b")
     too_few = Refusal(f"I found no two people whom I may imitate for that. Name them, like {example}.")
-    if not (groups := await request.read(draw)):
+    groups, named_topic = await request.read(draw), "" if topic.lower() == _ANY_TOPIC else topic
+    if named_topic or not groups:
+        speakers = await _draw_speakers(request, named_topic, rng)
+        on_topic = [group for group in groups if set(map(key_of, group)) & set(map(key_of, speakers))]
+        groups = on_topic or list(pairwise(speakers))
+    if not groups:
         raise too_few
     return await _try_in_turn(request, groups, lambda group: frozenset(map(key_of, group)), write_one)
 
