@@ -17,6 +17,7 @@ from bot.errors import ArchiveBusy
 Result = TypeVar("Result")
 
 MAX_OPEN = 24
+_SPARE_PLACES = 4  # freed ahead of need, since closing a file waits for the disk
 READ_THREADS = 8  # for jobs of a few milliseconds, which therefore never queue behind a remix
 SLOW_THREADS = 4  # more would only compete with the event loop for the interpreter's lock
 _IDLE_READERS = 6  # of one file; opening another takes 0.1 s if it is encrypted
@@ -73,12 +74,12 @@ class ArchiveFile:
 
 
 class Pool:
-    """Runs jobs on files, and closes the least recently used file when another needs its place."""
+    """Runs jobs on files, and closes the least recently used ones to keep a few places free."""
 
     def __init__(self) -> None:
         self.turn_to_open = asyncio.Lock()
         self._users: OrderedDict[ArchiveFile, int] = OrderedDict()  # the open ones, least recently used first
-        self._closing = 0
+        self._closing: dict[asyncio.Task[None], ArchiveFile] = {}
         self._closed = False
         self._released = asyncio.Event()
         self._next_in_line = asyncio.Lock()  # or else each release would wake every waiter
@@ -111,14 +112,15 @@ class Pool:
         self._closed = True
         for threads in (self._read_threads, self._slow_threads):
             await asyncio.to_thread(threads.shutdown)
-        for file in list(self._users):
+        for file in [*self._users, *self._closing.values()]:
             await file.close()
 
     @asynccontextmanager
     async def _keep_open(self, file: ArchiveFile) -> AsyncIterator[Writer]:
-        while self._has_no_room_for(file):
-            await self._make_room(file)
+        if self._has_no_room_for(file):
+            await self._wait_for_room(file)
         self._users[file] = self._users.pop(file, 0) + 1
+        self._free_places()
         try:
             with explain_failures(file.path):
                 writer = None if self._closed else await file.open()
@@ -128,23 +130,30 @@ class Pool:
                 yield writer
         finally:
             self._users[file] -= 1
-            self._released.set()
+            self._free_places()
 
     def _has_no_room_for(self, file: ArchiveFile) -> bool:
-        return file not in self._users and len(self._users) + self._closing >= MAX_OPEN
+        return file not in self._users and len(self._users) + len(self._closing) >= MAX_OPEN
 
-    async def _make_room(self, file: ArchiveFile) -> None:
+    async def _wait_for_room(self, file: ArchiveFile) -> None:
         async with self._next_in_line:
-            while self._has_no_room_for(file) and all(self._users.values()):
+            while self._has_no_room_for(file):
                 self._released.clear()
                 await self._released.wait()
-        if not self._has_no_room_for(file):
-            return
-        idle = next(other for other, users in self._users.items() if not users)
-        del self._users[idle]
-        self._closing += 1
-        try:
-            await idle.close()
-        finally:
-            self._closing -= 1
-            self._released.set()
+
+    def _free_places(self) -> None:
+        """Begin to close idle files, in the background, until enough places will be free."""
+        excess = max(len(self._users) + _SPARE_PLACES - MAX_OPEN, 0)
+        for idle in [file for file, users in self._users.items() if not users][:excess]:
+            del self._users[idle]
+            closing = asyncio.create_task(self._close_unless_wanted(idle))
+            self._closing[closing] = idle
+            closing.add_done_callback(self._note_closed)
+
+    async def _close_unless_wanted(self, file: ArchiveFile) -> None:
+        if file not in self._users:
+            await file.close()
+
+    def _note_closed(self, closing: asyncio.Task[None]) -> None:
+        del self._closing[closing]
+        self._released.set()

@@ -7,7 +7,7 @@ import pytest
 
 from bot.archive.archive import Archives
 from bot.archive.db.connection import fetch_column
-from bot.archive.pool import MAX_OPEN, SLOW_THREADS
+from bot.archive.pool import MAX_OPEN, SLOW_THREADS, ArchiveFile
 from bot.archive.read.selection import Selection
 from bot.config import Config
 from tests.archive.events import everything, save
@@ -96,6 +96,23 @@ async def test_a_full_pool_lets_in_those_who_wait_even_if_the_first_gives_up(arc
         finish.set()
     assert await second == []
     await asyncio.gather(*holders)
+
+
+async def test_a_request_does_not_wait_for_another_file_to_close(archives, monkeypatch):
+    for guild in range(MAX_OPEN):
+        await archives[guild].read(contents)
+    await until(lambda: not archives.pool._closing)
+    disk_is_free, close = asyncio.Event(), ArchiveFile.close
+
+    async def close_slowly(file):
+        await disk_is_free.wait()
+        await close(file)
+
+    monkeypatch.setattr(ArchiveFile, "close", close_slowly)
+    try:
+        assert await asyncio.wait_for(archives[MAX_OPEN].read(contents), 10) == []
+    finally:
+        disk_is_free.set()
 
 
 async def test_blocked_remixes_hold_up_neither_their_server_nor_another(archives):
