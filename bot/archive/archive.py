@@ -123,10 +123,6 @@ class Archive:
         finally:
             self._withheld.remove(withheld)
 
-    async def wait_for_turn(self) -> None:
-        """Pause before background work, so that it does not crowd requests out of the pool."""
-        await self._pool.wait_for_turn()
-
     async def wipe(self) -> None:
         """Clear the disk of every trace of what has been deleted or erased so far, and shrink a sparse file."""
         await asyncio.shield(self._wiper.start())
@@ -200,7 +196,7 @@ class Archive:
 
     async def _linger(self) -> None:
         # The more servers are talking, the longer the wait for a turn, and the larger their batches.
-        await (asyncio.sleep(_LINGER_SECONDS) if self._file.is_open else self.wait_for_turn())
+        await (asyncio.sleep(_LINGER_SECONDS) if self._file.is_open else self._pool.wait_for_turn())
 
     async def _apply(self, batch: list[changes.Change]) -> None:
         retention, may_advance = self.config.retention_days, not self._queue.has_dropped

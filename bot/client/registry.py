@@ -26,7 +26,7 @@ from bot.jobs import maintenance
 from bot.jobs.scheduler import Scheduler
 
 SWEEP_EVERY_SECONDS = 5
-_REST_SECONDS = 0.02  # after the care of each archive, or a round of many would slow every reply
+_REST_SECONDS = 0.05  # after the care of each archive, or a round of many would slow every reply
 
 
 class GuildRegistry:

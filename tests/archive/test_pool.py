@@ -63,7 +63,7 @@ async def test_turns_come_in_the_order_they_were_asked_for(archives):
     served = []
 
     async def take_turn(guild):
-        await archives[guild].wait_for_turn()
+        await archives.pool.wait_for_turn()
         served.append(guild)
 
     await asyncio.gather(*map(take_turn, [3, 1, 4, 2]))

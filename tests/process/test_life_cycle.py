@@ -1,5 +1,6 @@
 """Starting and stopping `ramblebot run`."""
 
+import asyncio
 import signal
 import socket
 
@@ -91,6 +92,6 @@ async def test_stopping_during_a_backfill_and_commands_keeps_what_had_arrived(ri
 async def test_after_a_restart_a_command_does_not_wait_for_its_servers_turn(rig, monkeypatch):
     async with rig.bot():
         await rig.command("!set prefix ?")
-    monkeypatch.setattr("bot.archive.pool._TURN_SECONDS", 3600)
+    monkeypatch.setattr("bot.client.history.pages.PageTurns.wait", lambda _: asyncio.Event().wait())
     async with rig.bot(settled=False):
         assert "?mimic" in await rig.command("?help")

@@ -37,7 +37,7 @@ class PageTurns:
         self._next_at_seconds = 0.0
 
     async def wait(self) -> None:
-        """Wait until another page may be begun."""
+        """Wait until another page, or another server's catching up, may be begun."""
         async with self._next_in_line:
             await asyncio.sleep(self._next_at_seconds - time.monotonic())
             self._next_at_seconds = time.monotonic() + 1 / _PAGES_A_SECOND

@@ -158,7 +158,7 @@ class HistorySync:
 
     async def _load_in_turn(self) -> None:
         """Load the settings, and wait for a turn. Every server comes here at once on connecting."""
-        turn = asyncio.create_task(self._archive.wait_for_turn() if self._archive.path.exists() else asyncio.sleep(0))
+        turn = asyncio.create_task(self._turns.wait() if self._archive.path.exists() else asyncio.sleep(0))
         turn.add_done_callback(lambda _: self._settings_needed.set())
         try:
             await self._settings_needed.wait()
