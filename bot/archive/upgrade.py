@@ -9,10 +9,12 @@ from bot.archive.tables import meta, rows
 from bot.archive.write import duplicates, wiping
 from bot.text.lexer import rules_stamp
 
+_CACHED_STATEMENTS = 32  # each size of batch has its own INSERTs, of up to a megabyte
+
 
 def open_current(path: Path, key: str) -> Db:
     """Open an archive, making it or upgrading it if need be. An upgrade is one transaction."""
-    db = connect(path, key)
+    db = connect(path, key, cached_statements=_CACHED_STATEMENTS)
     try:
         version = migrate.check_version(db, path)  # first, so that a file we cannot use stays untouched
         if not key:  # SQLCipher has to be told a page size on every opening, so it keeps its own

@@ -20,7 +20,9 @@ _LARGE_CACHE_KIB = 24_000
 _MAX_VARIABLES = 8000
 
 
-def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = False) -> Db:
+def connect(
+    path: Path, key: str, cipher: bool = False, *, only_reading: bool = False, cached_statements: int = 128
+) -> Db:
     """Open a file, making it if need be. With `cipher`, use SQLCipher even without a key."""
     driver = _import_sqlcipher() if key or cipher else sqlite3
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -34,7 +36,12 @@ def connect(path: Path, key: str, cipher: bool = False, *, only_reading: bool = 
     ):
         address += "?immutable=1"  # or else even a reader has to make files beside it
     db: Db = driver.connect(
-        address, uri=True, timeout=_LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        address,
+        uri=True,
+        timeout=_LOCK_WAIT_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+        cached_statements=cached_statements,
     )
     try:
         if key:
