@@ -46,12 +46,12 @@ class _Memo(dict[str, Value]):
     """A bounded cache that `map` reads at the speed of a plain dict."""
 
     def __init__(self, compute: Callable[[str], Value], size: int) -> None:
-        self._compute, self._size = compute, size
+        self._compute, self.size = compute, size
 
     def __missing__(self, chunk: str) -> Value:
         value = self._compute(chunk)
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            if len(self) >= self._size:
+            if len(self) >= self.size:
                 self.clear()
             self[chunk] = value
         return value
@@ -155,6 +155,11 @@ def derive(text: str) -> tuple[bytes, str]:
 
 def derive_all(texts: list[str]) -> list[tuple[bytes, str]]:
     return [*map(derive, texts)]
+
+
+def cache_more_words() -> None:
+    """Let `derive` take some 50 MB more, for a process that does nothing else."""
+    _derived.size = 4 * _DERIVED_CHUNKS
 
 
 def forget_cached_words() -> None:

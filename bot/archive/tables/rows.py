@@ -3,7 +3,8 @@
 import json
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from bot.archive.db.connection import Db, enlarge_cache, fetch_column, fetch_value, insert_many, to_sql_list
 from bot.archive.tables import blocks, ignored, meta, search
@@ -17,7 +18,7 @@ _BATCH = 8000
 _REMOVED_AT_ONCE = 100_000
 
 
-class NewRow(NamedTuple):
+class NewRow(Struct, frozen=True, gc=False):
     row: int
     channel: int
     author: int
@@ -36,7 +37,7 @@ def insert(db: Db, new: Sequence[NewRow]) -> None:
     """Append what belongs to new rows of `originals`, whose numbers ascend from the last one used."""
     if not new:
         return
-    tokenised = [(row, channel, author, at, header(row) + codes) for row, channel, author, at, _, codes, _ in new]
+    tokenised = [(one.row, one.channel, one.author, one.sent_at, header(one.row) + one.codes) for one in new]
     insert_many(db, "INSERT INTO messages", tokenised)
     insert_many(db, "INSERT INTO texts", [(one.row, one.content) for one in new])
     ignored.note(db, ((one.row, one.content) for one in new))

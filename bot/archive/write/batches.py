@@ -17,7 +17,7 @@ from msgspec.structs import replace
 from bot.archive.tables import people
 from bot.archive.write.identity import Entry, prepare
 from bot.records import Message
-from bot.text.lexer import derive_all
+from bot.text.lexer import cache_more_words, derive_all
 
 _BATCH = 8000
 _BATCH_CHARS = 2_000_000
@@ -34,7 +34,7 @@ def prepare_batches(messages: Iterable[Message], file_number: Callable[[], int])
         yield _make_entries(first, derive_all(_list_texts(first)))
         return
     spawning = multiprocessing.get_context("spawn")  # forking is unsafe beside threads
-    with ProcessPoolExecutor(1, spawning, initializer=_follow_parent) as tokeniser:
+    with ProcessPoolExecutor(1, spawning, initializer=_set_up_tokeniser) as tokeniser:
         waiting: list[tuple[Identified, Future[list[tuple[bytes, str]]]]] = []
         for batch in chain([second], batches):
             waiting.append((batch, tokeniser.submit(derive_all, _list_texts(batch))))
@@ -47,10 +47,11 @@ def prepare_batches(messages: Iterable[Message], file_number: Callable[[], int])
         yield from (_make_entries(done, derived.result()) for done, derived in waiting)
 
 
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
+def _set_up_tokeniser() -> None:
+    """Tune the process, leave Ctrl-C to its parent, and have it end with the parent even if that is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.disable()  # tokenising makes no cycles
+    cache_more_words()
 
     def exit_after_parent() -> None:
         if parent := multiprocessing.parent_process():
