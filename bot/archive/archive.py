@@ -64,6 +64,25 @@ class Archive:
         """Write the queued changes, however long that takes."""
         await self._queue.flush()
 
+    async def catch_up(self) -> None:
+        """Wait for the writes that were asked for earlier, unless one of them is slow or the file is locked."""
+
+        def is_held_up() -> bool:
+            return self._queue.has_backlog or time.monotonic() > self._reads_wait_until
+
+        async def drain() -> None:
+            await self.flush()
+            if self._writes_under_way:
+                await self._pool.write(self._file, lambda db: None)
+
+        if (self._queue.pending or self._writes_under_way) and not is_held_up():
+            draining = asyncio.create_task(drain())
+            draining.add_done_callback(lambda task: task.cancelled() or task.exception())  # the queue logs failures
+            while not (draining.done() or is_held_up()):
+                await asyncio.wait([draining], timeout=_WAIT_FOR_WRITE_SECONDS)
+            if draining.done():
+                draining.result()
+
     async def with_view(
         self,
         audience_under: Callable[[Settings], "Audience"],
@@ -79,7 +98,7 @@ class Archive:
         from bot.archive.read.view import View  # it loads NumPy, which an import does without
 
         async with nullcontext() if quick else self._slow_places:
-            await self._catch_up()
+            await self.catch_up()
             withdrawals = self._queue.withdrawals
             withheld = reduce(or_, self._withheld, Withheld(withdrawals=withdrawals) if withdrawals else NOTHING)
             read = self._pool.read if quick else self._pool.read_slowly
@@ -97,7 +116,7 @@ class Archive:
             with transaction(db, "DEFERRED"):
                 return job(db, *args, **kwargs)
 
-        await self._catch_up()
+        await self.catch_up()
         return await self._pool.read(self._file, run)
 
     async def write(
@@ -148,25 +167,6 @@ class Archive:
         """Write what is queued, and stop all work in the background."""
         self._wiper.cancel()
         await self._queue.close()
-
-    async def _catch_up(self) -> None:
-        """Wait for the writes that were asked for earlier, unless one of them is slow or the file is locked."""
-
-        def is_held_up() -> bool:
-            return self._queue.has_backlog or time.monotonic() > self._reads_wait_until
-
-        async def drain() -> None:
-            await self.flush()
-            if self._writes_under_way:
-                await self._pool.write(self._file, lambda db: None)
-
-        if (self._queue.pending or self._writes_under_way) and not is_held_up():
-            draining = asyncio.create_task(drain())
-            draining.add_done_callback(lambda task: task.cancelled() or task.exception())  # the queue logs failures
-            while not (draining.done() or is_held_up()):
-                await asyncio.wait([draining], timeout=_WAIT_FOR_WRITE_SECONDS)
-            if draining.done():
-                draining.result()
 
     async def _write_after_queue(self, job: Callable[[Db], Result]) -> Result:
         self._writes_under_way += 1

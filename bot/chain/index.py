@@ -67,6 +67,7 @@ class Chain:
         self.codes = codes
         self.kinds = kinds_of(codes)
         self.boundaries = np.flatnonzero(BOUNDARIES.mask(self.kinds))
+        self._found: dict[tuple[int, ...], Positions] = {}  # a topic is looked for again at each stage
         self._scans = 0
         self._prefers_scans = len(codes) > _SCANNED_TOKENS
 
@@ -97,19 +98,9 @@ class Chain:
 
     def after(self, phrase: Sequence[int]) -> Positions:
         """Find the position that follows each occurrence of these codes."""
-        if len(phrase) and self._prefers_scans:
-            found = np.flatnonzero(self.codes[:-1] == phrase[-1]) + 1
-        else:
-            high, low = _split_key([*map(int, reversed(phrase)), 0, 0, 0], 0)
-            first, last = _find_ranges(
-                self._index, np.uint64(high << 32 | low), _CONTEXT_MASKS[min(len(phrase), _DEEPEST)]
-            )
-            found = _get_positions(self._index[first:last])
-        for back, code in enumerate(reversed(phrase), 1):
-            if not len(found):
-                break
-            found = found[self.codes[found - back] == code]
-        return found
+        if (key := tuple(phrase)) not in self._found:
+            self._found[key] = self._find_after(key)
+        return self._found[key]
 
     def spread(self, positions: Positions, weights: Weights, order: int) -> tuple[Positions, Weights]:
         """Share each position's weight evenly among all that follow the same `order` tokens."""
@@ -157,6 +148,24 @@ class Chain:
     @cached_property
     def _counts(self) -> NDArray[np.intp]:
         return np.bincount(self._sample >> 17, minlength=1 << 15)
+
+    def _find_after(self, phrase: Sequence[int]) -> Positions:
+        if len(phrase) and self._prefers_scans:
+            follows = self.codes[_DEEPEST - 1 : -1] == phrase[-1]
+            if len(phrase) > 1:  # comparing every token again is quicker than listing a common word's places
+                follows &= self.codes[_DEEPEST - 2 : -2] == phrase[-2]
+            found = np.flatnonzero(follows) + _DEEPEST
+        else:
+            high, low = _split_key([*map(int, reversed(phrase)), 0, 0, 0], 0)
+            first, last = _find_ranges(
+                self._index, np.uint64(high << 32 | low), _CONTEXT_MASKS[min(len(phrase), _DEEPEST)]
+            )
+            found = _get_positions(self._index[first:last])
+        for back, code in enumerate(reversed(phrase), 1):
+            if not len(found):
+                break
+            found = found[self.codes[found - back] == code]
+        return found
 
     def _scan_for(self, positions: Positions) -> Keys:
         """Build a part of the index that holds all which follows the same two tokens as any of these positions."""

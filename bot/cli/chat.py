@@ -10,6 +10,7 @@ import typer
 
 from bot.cli.common import ConfigFile, Guild, Json, settings, with_archive
 from bot.collector import tune_collector
+from bot.errors import ArchiveError
 
 if TYPE_CHECKING:
     from bot.archive.archive import Archive
@@ -55,6 +56,9 @@ async def converse(terminal: "Terminal", lines: Iterable[str], json: bool = Fals
             reply = await terminal.say(line)
             typer.echo(as_json(reply) if json else as_text(reply))
             succeeded &= not reply.failed
+            # Reading a line blocks the event loop, so what the reply has queued would wait for the next request.
+            with suppress(ArchiveError):  # which then reports it
+                await terminal.guild.archive.catch_up()
     return succeeded
 
 

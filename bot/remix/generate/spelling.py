@@ -17,7 +17,7 @@ from bot.text.filters.secrets import contains_secret
 from bot.text.kinds import SPOKEN, UNSPACED, Kind
 from bot.text.lexer import WORDS
 from bot.text.quotations import cuts_into, find_quoted_span
-from bot.text.spelling import guess_language
+from bot.text.spelling import DEFAULT_LANGUAGE, guess_language
 from bot.text.tokens import Token, fold_word, join, word_parts
 
 _LOOP_WORDS, _LOOP_GLYPHS = 3, 6
@@ -32,6 +32,8 @@ class Speller:
 
     @cached_property
     def _language(self) -> str:
+        if not self._blocklist.has_entries:  # only their forms depend on it
+            return DEFAULT_LANGUAGE
         return guess_language(self._chains.narrow.chain.codes[:_LANGUAGE_SAMPLE].tolist())
 
     def spell(self, candidate: Candidate, limits: Limits) -> Sentence | None:

@@ -38,12 +38,12 @@ class Blocklist:
         self._entries = frozenset(entries)
         self._rules = _compile_rules(self._entries)
         self._slurs = slurs
-        self._has_entries = bool(self._rules.phrases or self._rules.wildcards)
+        self.has_entries = bool(self._rules.phrases or self._rules.wildcards)
         self.codes = self._rules.codes  # single tokens, which a walk can reject without spelling them
 
     def blocks(self, text: str, language: str = DEFAULT_LANGUAGE) -> bool:
         """Whether the text may not be said. `language` is that of the history around it."""
-        if not self._has_entries:
+        if not self.has_entries:
             return self._slurs and any(self._blocks_reading(reading, set()) for reading in readings(text))
         languages = {language, guess_language(token.code for token in WORDS.phrase(text))}
         # Readings have lost their accents, which stemmers need.
@@ -67,7 +67,7 @@ class Blocklist:
         words += _join_single_letters(words)
         if self._slurs and has_slur(words):
             return True
-        if not self._has_entries:
+        if not self.has_entries:
             return False
         as_typed = [chunk.strip(_SURROUNDING) for chunk in text.split()]
         if self._matches(words) or (as_typed != words and self._matches(as_typed)):
