@@ -9,7 +9,7 @@ import regex
 
 from bot.text.kinds import CONTENT_WORDS, WHOLE_WORDS, Category, Kind
 from bot.text.lexer import WORDS, Lexer
-from bot.text.tokens import Token
+from bot.text.tokens import Token, code_of, fold_word
 
 _TRAINING_WORDS = 2500
 _VOCABULARY = 700
@@ -21,19 +21,24 @@ class PieceLexer(Lexer):
     """Splits the words of some kinds into pieces."""
 
     def __init__(self, cut: Callable[[str], list[str]], splittable: Category) -> None:
-        def split(token: Token) -> list[tuple[str, Kind, bool]]:
+        def split(token: Token) -> list[Token]:
             if token.kind not in splittable:
                 return [token]
             first, *rest = cut(token.text)
-            return [(first, _WORD, token.spaced), *[(piece, _PIECE, False) for piece in rest]]
+            return [Token(first, _WORD, token.spaced), *[Token(piece, _PIECE) for piece in rest]]
 
-        super().__init__(lambda chunk: [Token(*piece) for token in WORDS.phrase(chunk) for piece in split(token)])
-        pack_piece = cache(lambda text, kind: Token(text, kind).code.to_bytes(4, "little"))
-        self._pack_token = cache(lambda token: b"".join([pack_piece(text, kind) for text, kind, _ in split(token)]))
+        super().__init__(lambda chunk: [piece for token in WORDS.phrase(chunk) for piece in split(token)])
+        self._cut, self._splittable = cut, splittable
 
-    def pack_words(self, tokens: Iterable[Token]) -> bytes:
-        """Do what `pack` does, far sooner, for a text whose word tokens are at hand."""
-        return b"".join(map(self._pack_token, tokens))
+    def map_to_pieces(self, texts: Iterable[str]) -> dict[int, list[int]]:
+        """Map the code of each word in these texts to its pieces' codes, which is far quicker than packing them."""
+        chunks = dict.fromkeys(" ".join(texts).split())
+        words = {token.code: token.text for token in WORDS.phrase(" ".join(chunks)) if token.kind in self._splittable}
+        encode = cache(lambda piece, kind: code_of(fold_word(piece), kind))
+        return {
+            code: [encode(piece, _PIECE if index else _WORD) for index, piece in enumerate(self._cut(word))]
+            for code, word in words.items()
+        }
 
 
 def make_letter_lexer() -> PieceLexer:

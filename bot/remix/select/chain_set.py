@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from bot.remix.select.sourced_chain import Fetch, SourcedChain, read_sample
+import numpy as np
+
+from bot.remix.select.sourced_chain import Fetch, SourcedChain, sample_messages
 from bot.remix.select.voice import Voice
 from bot.remix.spec import Unit
-from bot.text.lexer import header
 from bot.text.units import make_letter_lexer, train_subword_lexer
 
 _SPLIT_TOKENS = 12_000  # splitting words costs far more than fetching them, and pieces repeat sooner
+_RUN_MESSAGES = 6  # neighbours are mostly stored on the same pages, so they are read far sooner
 
 
 class ChainSet:
@@ -41,12 +43,13 @@ class ChainSet:
         if unit not in self._split:
             parts = [*self._parts, *self._wider]
             share = _SPLIT_TOKENS // max(sum(map(bool, parts)), 1)
-            samples = [read_sample(part, share, self._fetch) for part in parts]
-            by_row = {one.row: one.message for sample in samples for one in sample}
-            texts = [message.content for message in by_row.values()]
+            samples = [sample_messages(part, share, _RUN_MESSAGES) for part in parts]
+            messages = self._fetch({row for sample in samples for row in sample})
+            texts = [message.content for message in messages.values()]
             lexer = make_letter_lexer() if unit is Unit.LETTER else train_subword_lexer(texts)
-            packed = [b"".join(header(one.row) + lexer.pack_words(one.tokens) for one in sample) for sample in samples]
-            self._split[unit] = SourcedChain(packed, lambda rows: by_row, lexer)
+            pieces = lexer.map_to_pieces(texts)
+            kept = ([codes for row, codes in sample.items() if row in messages] for sample in samples)
+            self._split[unit] = SourcedChain([_split_codes(one, pieces) for one in kept], lambda rows: messages, lexer)
         return self._split[unit]
 
     def build_apart(self, packed: bytes) -> SourcedChain:
@@ -56,3 +59,9 @@ class ChainSet:
     @cached_property
     def _wider(self) -> Sequence[bytes]:
         return self._fetch_wider()
+
+
+def _split_codes(messages: list[bytes], pieces: dict[int, list[int]]) -> bytes:
+    """Join packed messages, with each word's pieces in its place."""
+    codes = np.frombuffer(b"".join(messages), dtype="<u4").tolist()
+    return np.array([piece for code in codes for piece in pieces.get(code, (code,))], dtype="<u4").tobytes()

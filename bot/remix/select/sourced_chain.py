@@ -19,7 +19,6 @@ Fetch = Callable[[Iterable[int]], Mapping[int, Message]]  # by row; those that a
 _SAMPLE = 2000
 _MOST_TOKENS_PER_WORD = 8
 _SPARSE_SHARE = 0.55  # of distinct words in a sample; English chat has about 0.35, Finnish 0.7
-_RUN_MESSAGES = 6  # neighbours are mostly stored on the same pages, so they are read far sooner
 _BREAK = PADDING[:4]
 
 
@@ -140,14 +139,7 @@ class SourcedChain:
 
 def list_rows(packed: bytes, most_tokens: int) -> list[int]:
     """List the rows of packed messages or, if they are longer than this, of evenly spaced ones."""
-    return list(_sample_messages(packed, most_tokens))
-
-
-def read_sample(packed: bytes, most_tokens: int, fetch: Fetch) -> list[Passage]:
-    """Read some of these packed messages from their starts, less those that no longer have these codes."""
-    codes = _sample_messages(packed, most_tokens, _RUN_MESSAGES)
-    read = ((row, message, *WORDS.read(message.content)) for row, message in fetch(codes).items())
-    return [Passage(row, message, tokens, 0) for row, message, tokens, own in read if _are_same_codes(own, codes[row])]
+    return list(sample_messages(packed, most_tokens))
 
 
 def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> bytes:
@@ -155,13 +147,13 @@ def pack_messages(messages: Mapping[int, Message], lexer: Lexer = WORDS) -> byte
     return b"".join(header(row) + lexer.pack(message.content) for row, message in messages.items())
 
 
-def _sample_messages(packed: bytes, most_tokens: int, run: int = 1) -> dict[int, bytes]:
-    """Take evenly spaced runs of so many messages, by row."""
+def sample_messages(packed: bytes, most_tokens: int, run: int = 1) -> dict[int, bytes]:
+    """Take evenly spaced runs of so many packed messages, by row."""
     codes = np.frombuffer(packed, dtype="<u4")
     starts = np.flatnonzero(kinds_of(codes) == int(Kind.HEADER))
-    extents = np.stack([starts, np.append(starts, len(codes))[1:]], axis=1)
-    extents = extents[np.arange(len(starts)) // run % (len(codes) // most_tokens + 1) == 0]
-    return {int(codes[start]) >> KIND_BITS: codes[start + 1 : stop].tobytes() for start, stop in extents.tolist()}
+    taken = np.flatnonzero(np.arange(len(starts)) // run % (len(codes) // most_tokens + 1) == 0)
+    extents = zip(starts[taken].tolist(), np.append(starts, len(codes))[taken + 1].tolist(), strict=True)
+    return {int(codes[start]) >> KIND_BITS: codes[start:stop].tobytes() for start, stop in extents}
 
 
 def _are_same_codes(own: bytes, packed: bytes) -> bool:
