@@ -29,21 +29,24 @@ class Splices:
     def __init__(self, chain: Chain, walks: Walks, limits: Limits) -> None:
         self.chain, self.walks, self.limits = chain, walks, limits
         self.rows = np.arange(len(walks.starts))
-        self.ends = (walks.stops - walks.starts).cumsum(axis=1)  # [walk, stretch]: the column after it
+        sizes = walks.stops - walks.starts
+        self.ends = sizes.cumsum(axis=1)  # [walk, stretch]: the column after it
 
         # [walk, column], padded with boundaries
         self.positions = _list_positions(walks, self.ends)
-        self.codes, self.kinds = chain.codes[self.positions], chain.kinds[self.positions]
+        self.codes = chain.codes.take(self.positions)
+        self.kinds = kinds_of(self.codes)
+        self._firsts = (self.ends - sizes + self.rows[:, None] * self.codes.shape[1]).ravel()  # of all stretches
 
         # [side, walk, join]
         self.sides = np.stack([walks.stops[:, :-1], walks.starts[:, 1:]])
-        behind = chain.codes[self.sides[..., None] - 1 - _LOOK[:MOST_SHARED]]
+        behind = chain.codes.take(self.sides[..., None] - 1 - _LOOK[:MOST_SHARED])
         kinds = kinds_of(behind[0])
         shared = np.logical_and.accumulate((behind[0] == behind[1]) & VISIBLE.mask(kinds), axis=-1)
         self.shared_tokens = shared.sum(axis=-1)  # [walk, join]: on which both sources agree
-        self.shared_words = (WORDS_PER_TOKEN[kinds] * shared).sum(axis=-1)
+        self.shared_words = (WORDS_PER_TOKEN.take(kinds) * shared).sum(axis=-1)
 
-        runs = self.sum_by_stretch(WORDS_PER_TOKEN[self.kinds])
+        runs = self.sum_by_stretch(WORDS_PER_TOKEN.take(self.kinds))
         self.words = runs.sum(axis=1)
         runs[:, 1:] += self.shared_words
         self.longest_run = runs.max(axis=1)
@@ -84,16 +87,16 @@ class Splices:
         return follow_clauses(self.behind[..., ::-1])[..., -1]
 
     def sum_by_stretch(self, values: Scores | Flags) -> Scores:
-        """Add up a value for each token into one for each stretch."""
-        totals: Scores = values.cumsum(axis=1, dtype=np.float64)[self.rows[:, None], self.ends - 1]
-        return np.diff(totals, axis=1, prepend=0)
+        """Add up a value for each token into one for each stretch. The padding's must be zero."""
+        totals: Scores = np.add.reduceat(values.ravel(), self._firsts, dtype=np.float64)
+        return totals.reshape(self.ends.shape)
 
     def keep_limits(self) -> Flags:
         """Whether each walk has the right length, is no copy, closes its brackets and has no banned word."""
         limits = self.limits
         allowed: Flags = (self.words >= limits.min_words) & (self.words <= limits.max_words)
         allowed &= (self.longest_run <= limits.run_words) & (self.longest_run <= limits.run_share * self.words)
-        allowed &= _DEPTH[self.kinds].sum(axis=1) == 0  # only their spelling tells the order, as in `» so «`
+        allowed &= _DEPTH.take(self.kinds).sum(axis=1) == 0  # only their spelling tells the order, as in `» so «`
         allowed &= (self.shared_words > 0).all(axis=1) | limits.coin_words  # a shared comma is no reason to join
         if limits.banned:
             allowed &= ~np.isin(self.codes, limits.banned).any(axis=1)
