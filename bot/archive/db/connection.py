@@ -16,7 +16,7 @@ Db = sqlite3.Connection
 Mode = Literal["DEFERRED", "IMMEDIATE"]  # of a transaction that reads, and of one that writes
 
 _LOCK_WAIT_SECONDS = 5
-_LARGE_CACHE_KIB = 24_000
+_LARGE_CACHE_KIB = 16_000
 _MAX_VARIABLES = 8000
 
 
