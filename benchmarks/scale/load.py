@@ -55,7 +55,7 @@ class Scenarios:
         _print("One large server", [phase.format_row(self._folder) for phase in phases])
         read = sum(old.history.get(one) is not None for one in read_logged_ids(self._folder, server.guild.id))
         row = [f"{BACKFILL_MESSAGES:,}", f"{read:,}", f"{read / phases[-1].seconds:,.0f}"]
-        print_table("Backfill, with no rate limit", ["In the channel", "Stored in the time", "A second"], [row])
+        print_table("Backfill, at the bot's own pace", ["In the channel", "Stored in the time", "A second"], [row])
 
     async def measure_many_servers(self) -> None:
         """Time commands in small servers while the large one works, and after a restart."""
