@@ -1,9 +1,11 @@
 """Lexers for units smaller than a word: subwords and letters."""
 
 import io
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import partial
+from itertools import accumulate, chain, pairwise
 
 import regex
 
@@ -18,13 +20,13 @@ _GRAPHEME = regex.compile(r"\X")
 
 
 class PieceLexer(Lexer):
-    """Splits the words of some kinds into pieces."""
+    """Splits the words of some kinds into pieces. `cut` is given them folded, so all spellings of one split alike."""
 
     def __init__(self, cut: Callable[[str], list[str]], splittable: Category) -> None:
         def split(token: Token) -> list[Token]:
             if token.kind not in splittable:
                 return [token]
-            first, *rest = cut(token.text)
+            first, *rest = _cut_as_typed(token.text, cut)
             return [Token(first, _WORD, token.spaced), *[Token(piece, _PIECE) for piece in rest]]
 
         super().__init__(lambda chunk: [piece for token in WORDS.phrase(chunk) for piece in split(token)])
@@ -32,13 +34,15 @@ class PieceLexer(Lexer):
 
     def map_to_pieces(self, texts: Iterable[str]) -> dict[int, list[int]]:
         """Map the code of each word in these texts to its pieces' codes, which is far quicker than packing them."""
-        chunks = dict.fromkeys(" ".join(texts).split())
-        words = {token.code: token.text for token in WORDS.phrase(" ".join(chunks)) if token.kind in self._splittable}
-        encode = cache(lambda piece, kind: code_of(fold_word(piece), kind))
-        return {
-            code: [encode(piece, _PIECE if index else _WORD) for index, piece in enumerate(self._cut(word))]
-            for code, word in words.items()
-        }
+        tokens = dict.fromkeys(chain.from_iterable(map(WORDS.phrase, texts)))
+        pieces = {}
+        for word, kind in [token[:2] for token in tokens if token.kind in self._splittable]:
+            folded = fold_word(word)
+            if (code := code_of(folded, kind)) not in pieces:
+                is_aligned = len(folded) == len(word)
+                first, *rest = self._cut(folded) if is_aligned else map(fold_word, _cut_as_typed(word, self._cut))
+                pieces[code] = [code_of(first, _WORD), *[code_of(piece, _PIECE) for piece in rest]]
+        return pieces
 
 
 def make_letter_lexer() -> PieceLexer:
@@ -52,7 +56,7 @@ def train_subword_lexer(texts: Iterable[str]) -> PieceLexer:
 
     counts: Counter[str] = Counter()
     for text in texts:
-        counts.update(word for word in text.lower().split() if len(word) <= 40)
+        counts.update(word for word in fold_word(text).split() if len(word) <= 40)
         if len(counts) >= _TRAINING_WORDS:
             break
     model = io.BytesIO()
@@ -69,13 +73,11 @@ def train_subword_lexer(texts: Iterable[str]) -> PieceLexer:
         minloglevel=2,
     )
     processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    return PieceLexer(partial(processor.encode, out_type=str), CONTENT_WORDS)
 
-    def cut(word: str) -> list[str]:
-        # Cut the word as typed where its lower-case form is cut.
-        parts, start = [], 0
-        for piece in processor.encode(word.lower(), out_type=str)[:-1]:
-            parts.append(word[start : start + len(piece)])
-            start += len(piece)
-        return [*filter(None, (*parts, word[start:]))]
 
-    return PieceLexer(cut, CONTENT_WORDS)
+def _cut_as_typed(word: str, cut: Callable[[str], list[str]]) -> list[str]:
+    """Cut a word where its folded form is cut. What folding drops stays with the letter before it."""
+    ends = [*accumulate(len(fold_word(letter)) for letter in word)]
+    stops = [bisect_right(ends, stop) for stop in accumulate(map(len, cut(fold_word(word))))]
+    return [word[start:stop] for start, stop in pairwise([0, *stops[:-1], len(word)]) if start < stop]

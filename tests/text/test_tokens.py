@@ -138,6 +138,16 @@ def test_subwords_rejoin_exactly_and_share_endings():
     assert any(token.kind is Kind.PIECE for token in lexer.tokens(text))
 
 
+def test_all_spellings_of_a_word_have_the_pieces_that_its_code_maps_to():
+    texts = ["ആണ് ആണ്\u200c ആക്\u200cസസ് ആക്സസ്", "Kırmızı KIRMIZI İyi iyi", "Straße, ёлка esim. елка", "كَتَبَ كتب"]
+    for lexer in make_letter_lexer(), train_subword_lexer(texts):
+        pieces = lexer.map_to_pieces(texts)
+        for text in texts:
+            mapped = [piece for word in WORDS.tokens(text) for piece in pieces.get(word.code, [word.code])]
+            assert mapped == [token.code for token in lexer.tokens(text)]
+            assert join(lexer.tokens(text)) == text
+
+
 def test_the_short_cut_for_simple_chunks_gives_what_the_scanner_does():
     marks = ["", ":", *map("".join, itertools.product(',;.!?)"”`*', repeat=2)), "...", '.")']
     words = ["the", "Herons", "goin", "42", "b52", "8D", "oO", "Mr", "xD", "A1b2C3d4E5f6G7"]
