@@ -4,7 +4,7 @@ import io
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import accumulate, chain, pairwise
 
 import regex
@@ -36,12 +36,13 @@ class PieceLexer(Lexer):
         """Map the code of each word in these texts to its pieces' codes, which is far quicker than packing them."""
         tokens = dict.fromkeys(chain.from_iterable(map(WORDS.phrase, texts)))
         pieces = {}
+        encode_piece = cache(partial(code_of, kind=_PIECE))
         for word, kind in [token[:2] for token in tokens if token.kind in self._splittable]:
             folded = fold_word(word)
             if (code := code_of(folded, kind)) not in pieces:
                 is_aligned = len(folded) == len(word)
                 first, *rest = self._cut(folded) if is_aligned else map(fold_word, _cut_as_typed(word, self._cut))
-                pieces[code] = [code_of(first, _WORD), *[code_of(piece, _PIECE) for piece in rest]]
+                pieces[code] = [code_of(first, _WORD), *map(encode_piece, rest)]
         return pieces
 
 
