@@ -18,37 +18,42 @@ _VOCABULARY = 700
 _WORD, _PIECE = Kind.WORD, Kind.PIECE  # looking a member up on its enum is slow
 _GRAPHEME = regex.compile(r"\X")
 
+Cutter = Callable[[list[str]], Iterable[list[str]]]  # gives the pieces of each word; many at once are quicker
+
 
 class PieceLexer(Lexer):
-    """Splits the words of some kinds into pieces. `cut` is given them folded, so all spellings of one split alike."""
+    """Splits the words of some kinds into pieces. They are cut when folded, so all spellings of one split alike."""
 
-    def __init__(self, cut: Callable[[str], list[str]], splittable: Category) -> None:
+    def __init__(self, cut_all: Cutter, splittable: Category) -> None:
         def split(token: Token) -> list[Token]:
             if token.kind not in splittable:
                 return [token]
-            first, *rest = _cut_as_typed(token.text, cut)
+            first, *rest = _cut_as_typed(token.text, *cut_all([fold_word(token.text)]))
             return [Token(first, _WORD, token.spaced), *[Token(piece, _PIECE) for piece in rest]]
 
         super().__init__(lambda chunk: [piece for token in WORDS.phrase(chunk) for piece in split(token)])
-        self._cut, self._splittable = cut, splittable
+        self._cut_all, self._splittable = cut_all, splittable
 
     def map_to_pieces(self, texts: Iterable[str]) -> dict[int, list[int]]:
         """Map the code of each word in these texts to its pieces' codes, which is far quicker than packing them."""
         tokens = dict.fromkeys(chain.from_iterable(map(WORDS.phrase, texts)))
-        pieces = {}
+        words = {
+            code_of(folded := fold_word(word), kind): (word, folded)
+            for word, kind, _ in tokens
+            if kind in self._splittable
+        }
+        cuts = self._cut_all([folded for _, folded in words.values()])
         encode_piece = cache(partial(code_of, kind=_PIECE))
-        for word, kind in [token[:2] for token in tokens if token.kind in self._splittable]:
-            folded = fold_word(word)
-            if (code := code_of(folded, kind)) not in pieces:
-                is_aligned = len(folded) == len(word)
-                first, *rest = self._cut(folded) if is_aligned else map(fold_word, _cut_as_typed(word, self._cut))
-                pieces[code] = [code_of(first, _WORD), *map(encode_piece, rest)]
+        pieces = {}
+        for (code, (word, folded)), cut in zip(words.items(), cuts, strict=True):
+            first, *rest = cut if len(folded) == len(word) else map(fold_word, _cut_as_typed(word, cut))
+            pieces[code] = [code_of(first, _WORD), *map(encode_piece, rest)]
         return pieces
 
 
 def make_letter_lexer() -> PieceLexer:
     """Make a lexer that splits plain words into their letters."""
-    return PieceLexer(_GRAPHEME.findall, WHOLE_WORDS)
+    return PieceLexer(lambda words: map(_GRAPHEME.findall, words), WHOLE_WORDS)
 
 
 def train_subword_lexer(texts: Iterable[str]) -> PieceLexer:
@@ -74,11 +79,11 @@ def train_subword_lexer(texts: Iterable[str]) -> PieceLexer:
         minloglevel=2,
     )
     processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
-    return PieceLexer(partial(processor.encode, out_type=str), CONTENT_WORDS)
+    return PieceLexer(partial(processor.encode, out_type=str, num_threads=1), CONTENT_WORDS)
 
 
-def _cut_as_typed(word: str, cut: Callable[[str], list[str]]) -> list[str]:
+def _cut_as_typed(word: str, folded_pieces: list[str]) -> list[str]:
     """Cut a word where its folded form is cut. What folding drops stays with the letter before it."""
     ends = [*accumulate(len(fold_word(letter)) for letter in word)]
-    stops = [bisect_right(ends, stop) for stop in accumulate(map(len, cut(fold_word(word))))]
+    stops = [bisect_right(ends, stop) for stop in accumulate(map(len, folded_pieces))]
     return [word[start:stop] for start, stop in pairwise([0, *stops[:-1], len(word)]) if start < stop]
