@@ -2,7 +2,7 @@
 
 Random walks with one join are spelt and read by the critic. Logistic regression then predicts, from the terms alone,
 which walks are in the better half. A term whose weight is within two standard errors of zero should be removed.
-The critic also dislikes rare words, sound or not, so `obscurity` is fitted alongside and its weight thrown away.
+The terms that are set by ear are fitted alongside, so that no other takes their credit, and their weights thrown away.
 
     python -m benchmarks.quality.fit_score HISTORY.jsonl...
 """
@@ -19,7 +19,7 @@ from sklearn.model_selection import cross_val_predict
 
 from benchmarks.support.corpus import read_messages
 from bot.chain.limits import Limits
-from bot.chain.score.soundness import FITTED, obscurity
+from bot.chain.score.soundness import FITTED, SET_BY_EAR
 from bot.chain.score.splices import Splices
 from bot.chain.walk import Anchors, Walks, walk
 from bot.config import load_config
@@ -27,8 +27,7 @@ from bot.critic import Critic, TimeBudget
 from bot.critic.folder import MODEL_FOLDER
 from bot.critic.loading import load_checked
 from bot.records import Message
-from bot.remix.generate.judge import rate_reading
-from bot.remix.generate.seams import read_seams
+from bot.remix.generate.judge import write_plainly
 from bot.remix.generate.search import Candidate
 from bot.remix.generate.spelling import Speller
 from bot.remix.select.chain_set import ChainSet
@@ -40,8 +39,7 @@ from bot.text.kinds import WORDLIKE
 LIMITS = Limits(max_words=18)
 SMALL_MESSAGES = 1500
 TRIES_PER_WALK = 40
-BATCH = 50
-STRETCH = 1.4  # noisy verdicts shrink every weight; this restored them on 1,742 model-labelled walks
+STRETCH = 1.4  # noisy verdicts shrink every weight; this about restores them on model-labelled walks
 
 
 def main() -> None:
@@ -74,10 +72,9 @@ def judge_walks(
         distinct = dict.fromkeys(zip(map(tuple, walks.starts), map(tuple, walks.stops), strict=True))
         spelt = ((one, speller.spell(Candidate(chains.narrow, *np.array(one)), LIMITS)) for one in distinct)
         kept, sentences = zip(*islice((pair for pair in spelt if pair[1]), count), strict=True)
-        batches = (sentences[start : start + BATCH] for start in range(0, len(sentences), BATCH))
-        ratings = [rate_reading(one) for batch in batches for one in read_seams(critic, batch, TimeBudget(600))]
+        ratings = [one.soundness for one in critic.score([*map(write_plainly, sentences)], TimeBudget(600))]
         splices = Splices(chain, Walks(*np.array(kept).swapaxes(0, 1)), LIMITS)
-        yield np.column_stack([term(splices) for term in (*FITTED, obscurity)]).astype(float), np.array(ratings)
+        yield np.column_stack([term(splices) for term in FITTED | SET_BY_EAR]).astype(float), np.array(ratings)
 
 
 def print_fit(terms: np.ndarray, ratings: np.ndarray) -> None:

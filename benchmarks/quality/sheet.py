@@ -18,21 +18,20 @@ REAL, RANDOM = "real messages", "a random real message"
 SPARE_REQUESTS = 5  # For each line that is wanted, since short replies and refusals are left out.
 EVERYDAY_LINES = Path(__file__).with_name("everyday_lines.txt")  # Model-written.
 
-SOUNDNESS = """Grade each numbered chat message by itself.
+ASK_IF_FUNNY = "Add an f if it would make a regular smile.\n"
+SOUNDNESS = f"""Grade each numbered chat message by itself.
 
 2 = sound: it parses as one utterance that a person could have typed. Typos, slang, jargon, missing punctuation and
 absurd or false meaning are all fine.
 1 = doubtful: awkward, or needs charity to parse.
 0 = broken: the grammar derails part-way, two halves don't fit, or it stops short or starts mid-clause.
-Add an f if it would make a regular smile.
-"""
-ANSWERING = """Each numbered item is a chat message, then "=>" and the reply that it got. Grade each reply by itself.
+{ASK_IF_FUNNY}"""
+ANSWERING = f"""Each numbered item is a chat message, then "=>" and the reply that it got. Grade each reply by itself.
 
 2 = it reads as an answer to that message. Typos, slang and absurd or false meaning are all fine.
 1 = doubtful: it needs charity to be read as an answer.
 0 = it is unrelated, or broken.
-Add an f if it would make a regular smile.
-"""
+{ASK_IF_FUNNY}"""
 HOW_TO_ANSWER = 'Write one line for each item, with its number and its grade and nothing else, such as "17 2f".\n'
 
 

@@ -22,7 +22,7 @@ def install(
     ] = None,
     config: ConfigFile = None,
 ) -> None:
-    """Download distilgpt2 from Hugging Face, and prepare it in critic_dir."""
+    """Download DistilRoBERTa from Hugging Face, and prepare it in critic_dir."""
     from bot.critic.install import install_model
     from bot.critic.requirements import CriticUnavailable
 

@@ -1,12 +1,11 @@
-"""Turn distilgpt2's published weights into an ONNX graph that scores tokens in 8-bit arithmetic.
+"""Turn DistilRoBERTa's published weights into an ONNX graph that gives each token's state, in 8-bit arithmetic.
 
 It differs from a stock export in three ways:
 
-- Each row of activations is quantised by its own scale. ONNX Runtime's quantiser uses one scale for the batch, which
-  would make a text's scores depend on the other texts.
-- Its rows are the nodes of a prefix tree; see `bot.critic.batch`.
-- A probability is normalised over the commonest third of the vocabulary, and the token itself. The rest holds little
-  of the mass, and would be a third of all the work.
+- Each token's activations are quantised by their own scale. ONNX Runtime's quantiser uses one scale for the batch,
+  which would let the other texts sway a verdict.
+- Only attention works on padding.
+- It stops after five of the six layers. The last prepares to guess masked words, and tells less about grammar.
 """
 
 import json
@@ -20,65 +19,54 @@ from safetensors import safe_open
 
 from bot.critic.folder import GRAPH, VOCABULARY, WEIGHTS
 
-_LAYERS = 6
-_COMMON_TOKENS = 16384  # GPT-2 numbers its tokens from the commonest down.
+_LAYERS = 5
+_FIRST_POSITION = 2  # RoBERTa's count starts after the id of its padding.
+_MARKS = ["<s>", "</s>"]
+_WIDTH = 768
+# These features of a state are up to thirty times the rest, which would leave the rest no precision. The layers that
+# read a state divide them by so much, and have weights that are larger to match.
+_EVENING = {588: 6, 77: 3, 453: 3, 330: 2}
+_READ_A_STATE = ("qkv", "up")
 _MAX_WEIGHT = 63  # With 127, sums overflow 16 bits on x86 processors that lack VNNI.
 
 Tensors = dict[str, NDArray[np.generic]]
 
-_HEADER = """
+_HEADER = f"""
 <ir_version: 10, opset_import: ["": 21, "com.microsoft": 1, "critic": 1]>
-critic (int64[rows] tokens, int64[rows] positions, int64[texts, width] paths, int64[rows] cells,
-        int64[scored] predictors, int64[scored] targets) => (float[scored] log_probs)
+critic (int64[rows] tokens, int64[rows] positions, int64[texts, width] grid, int64[rows] cells,
+        float[texts, 1, 1, width] mask) => (float[rows, {_WIDTH}] x{_LAYERS})
 """
 
 _EMBED = """
     halves = Gather(embeddings, tokens)
     meanings = Cast<to = 1>(halves)
     places = Gather(position_embeddings, positions)
-    x0 = Add(meanings, places)
-    mask = critic.CausalMask(paths)
+    placed = Add(meanings, places)
+    x0 = LayerNormalization(placed, embedding_gain, embedding_bias)
 """
 
 _LAYER = """
-    a{n} = LayerNormalization(x{n}, ln_1_weight{n}, ln_1_bias{n})
-    qkv{n} = critic.Linear(a{n}, attn_c_attn_weight{n}, attn_c_attn_scale{n}, attn_c_attn_bias{n})
-    b{n} = critic.Attend(qkv{n}, paths, cells, mask)
-    c{n} = critic.Linear(b{n}, attn_c_proj_weight{n}, attn_c_proj_scale{n}, attn_c_proj_bias{n})
-    d{n} = Add(x{n}, c{n})
-    e{n} = LayerNormalization(d{n}, ln_2_weight{n}, ln_2_bias{n})
-    f{n} = critic.Linear(e{n}, mlp_c_fc_weight{n}, mlp_c_fc_scale{n}, mlp_c_fc_bias{n})
-    g{n} = com.microsoft.FastGelu(f{n})
-    h{n} = critic.Linear(g{n}, mlp_c_proj_weight{n}, mlp_c_proj_scale{n}, mlp_c_proj_bias{n})
-    x{next} = Add(d{n}, h{n})
+    x_even{n} = Div(x{n}, evening)
+    qkv{n} = critic.Linear(x_even{n}, qkv_weight{n}, qkv_scale{n}, qkv_bias{n})
+    a{n} = critic.Attend(qkv{n}, grid, cells, mask)
+    b{n} = critic.Linear(a{n}, mix_weight{n}, mix_scale{n}, mix_bias{n})
+    c{n} = Add(x{n}, b{n})
+    d{n} = LayerNormalization(c{n}, middle_gain{n}, middle_bias{n})
+    d_even{n} = Div(d{n}, evening)
+    e{n} = critic.Linear(d_even{n}, up_weight{n}, up_scale{n}, up_bias{n})
+    f{n} = com.microsoft.FastGelu(e{n})
+    g{n} = critic.Linear(f{n}, down_weight{n}, down_scale{n}, down_bias{n})
+    h{n} = Add(d{n}, g{n})
+    x{next} = LayerNormalization(h{n}, end_gain{n}, end_bias{n})
 """
-
-_PREDICT = f"""
-    final = LayerNormalization(x{_LAYERS}, ln_f_weight, ln_f_bias)
-    evened = Div(final, head_evening)
-    logits = critic.Linear(evened, head_weight, head_scale, head_bias)
-    row_totals = critic.LogSumExp(logits)
-    totals = Gather(row_totals, predictors)
-
-    states = Gather(final, predictors)
-    target_halves = Gather(embeddings, targets)
-    target_meanings = Cast<to = 1>(target_halves)
-    centred = Sub(target_meanings, mean_embedding)
-    products = Mul(states, centred)
-    last_axis = Constant<value_ints = [1]>()
-    target_logits = ReduceSum<keepdims = 0>(products, last_axis)
-    log_ratios = Sub(target_logits, totals)
-
-    # The total leaves out a rare token, so its ratio is odds and not yet a probability.
-    common = Constant<value_int = {_COMMON_TOKENS}>()
-    zero = Constant<value_float = 0.0>()
-    is_common = Less(targets, common)
-    if_common = Min(log_ratios, zero)
-    against = Neg(log_ratios)
-    surprise = Softplus(against)
-    if_rare = Neg(surprise)
-    log_probs = Where(is_common, if_common, if_rare)
-"""
+# What the publisher calls each part of a layer.
+_LINEARS = {
+    "qkv": ["attention.self.query", "attention.self.key", "attention.self.value"],
+    "mix": ["attention.output.dense"],
+    "up": ["intermediate.dense"],
+    "down": ["output.dense"],
+}
+_NORMS = {"middle": "attention.output.LayerNorm", "end": "output.LayerNorm"}
 
 _FUNCTIONS = """
 <domain: "critic", opset_import: ["": 21, "com.microsoft": 1]>
@@ -98,20 +86,11 @@ Linear (x, weight, scale, bias) => (y) {
 }
 
 <domain: "critic", opset_import: ["": 21]>
-CausalMask (paths) => (mask) {
-    width = Shape<start = 1>(paths)
-    square = Concat<axis = 0>(width, width)
-    hidden = ConstantOfShape<value = float[1] {-1e9}>(square)
-    above_diagonal = Constant<value_int = 1>()
-    mask = Trilu(hidden, above_diagonal)
-}
-
-<domain: "critic", opset_import: ["": 21]>
-Attend (qkv, paths, cells, mask) => (y) {
+Attend (qkv, grid, cells, mask) => (y) {
     by_head = Constant<value_ints = [0, 0, 36, 64]>()
     by_cell = Constant<value_ints = [-1, 768]>()
     scale = Constant<value_float = 0.125>()
-    by_text = Gather(qkv, paths)
+    by_text = Gather(qkv, grid)
     heads = Reshape(by_text, by_head)
     heads_first = Transpose<perm = [0, 2, 1, 3]>(heads)
     queries, keys, values = Split<axis = 1, num_outputs = 3>(heads_first)
@@ -125,68 +104,55 @@ Attend (qkv, paths, cells, mask) => (y) {
     flat = Reshape(heads_last, by_cell)
     y = Gather(flat, cells)
 }
-
-# LogSoftmax subtracts the wanted sum from every column, and is many times faster than ReduceLogSumExp.
-<domain: "critic", opset_import: ["": 21]>
-LogSumExp (x) => (y) {
-    first = Constant<value_int = 0>()
-    normalised = LogSoftmax(x)
-    before = Gather<axis = 1>(x, first)
-    after = Gather<axis = 1>(normalised, first)
-    y = Sub(before, after)
-}
 """
 
 
 def convert_model(source: Path, target: Path) -> None:
     """Write the graph, its weights and the vocabulary into `target`, from the publisher's files in `source`."""
+    vocabulary, published_ids = _order_vocabulary(source / "tokenizer.json")
     layers = "".join(_LAYER.format(n=n, next=n + 1) for n in range(_LAYERS))
-    model = onnx.parser.parse_model(f"{_HEADER} {{ {_EMBED} {layers} {_PREDICT} }} {_FUNCTIONS}")
-    for name, tensor in _convert_weights(source / "model.safetensors").items():
+    model = onnx.parser.parse_model(f"{_HEADER} {{ {_EMBED} {layers} }} {_FUNCTIONS}")
+    for name, tensor in _convert_weights(source / "model.safetensors", published_ids).items():
         model.graph.initializer.append(onnx.numpy_helper.from_array(tensor, name))
     # Weights in a file of their own are mapped into memory, so embeddings that no text uses are never read.
     onnx.save(model, target / GRAPH, save_as_external_data=True, location=WEIGHTS)
-    vocabulary = json.loads((source / "tokenizer.json").read_bytes())["model"]["vocab"]
     (target / VOCABULARY).write_text(json.dumps(vocabulary), encoding="ascii")
 
 
-def _convert_weights(path: Path) -> Tensors:
+def _order_vocabulary(path: Path) -> tuple[list[str], list[int]]:
+    """List the tokens in the order of their merges, as tiktoken needs, and the published ids of those and the marks."""
+    published = json.loads(path.read_bytes())["model"]
+    single_bytes = [token for token in published["vocab"] if len(token) == 1]
+    vocabulary = single_bytes + [merge.replace(" ", "") for merge in published["merges"]]
+    return vocabulary, [published["vocab"][token] for token in vocabulary + _MARKS]
+
+
+def _convert_weights(path: Path, published_ids: list[int]) -> Tensors:
     """Return every tensor that the graph names."""
     with safe_open(path, framework="numpy") as file:
 
-        def read(name: str) -> NDArray[np.float32]:
-            return np.asarray(file.get_tensor(f"transformer.{name}"), dtype=np.float32)
+        def read(*names: str) -> NDArray[np.float32]:
+            return np.concatenate([file.get_tensor(f"roberta.{name}") for name in names])
 
-        tensors = _convert_ends(read("wte.weight"), read("ln_f.weight"), read("ln_f.bias"))
-        tensors["position_embeddings"] = read("wpe.weight")
+        places = read("embeddings.position_embeddings.weight")[_FIRST_POSITION:]
+        evening = np.array([_EVENING.get(feature, 1) for feature in range(_WIDTH)], dtype=np.float32)
+        tensors: Tensors = {
+            "evening": evening,
+            "embeddings": read("embeddings.word_embeddings.weight").astype(np.float16)[published_ids],
+            "position_embeddings": places + read("embeddings.token_type_embeddings.weight"),
+            "embedding_gain": read("embeddings.LayerNorm.weight"),
+            "embedding_bias": read("embeddings.LayerNorm.bias"),
+        }
         for n in range(_LAYERS):
-            for norm in ("ln_1", "ln_2"):
-                tensors[f"{norm}_weight{n}"] = read(f"h.{n}.{norm}.weight")
-                tensors[f"{norm}_bias{n}"] = read(f"h.{n}.{norm}.bias")
-            for linear in ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj"):
-                name = linear.replace(".", "_")
-                tensors[f"{name}_weight{n}"], tensors[f"{name}_scale{n}"] = _quantise(read(f"h.{n}.{linear}.weight"))
-                tensors[f"{name}_bias{n}"] = read(f"h.{n}.{linear}.bias")
+            for name, part in _NORMS.items():
+                tensors[f"{name}_gain{n}"] = read(f"encoder.layer.{n}.{part}.weight")
+                tensors[f"{name}_bias{n}"] = read(f"encoder.layer.{n}.{part}.bias")
+            for name, parts in _LINEARS.items():
+                weight = read(*(f"encoder.layer.{n}.{part}.weight" for part in parts))
+                weight *= evening if name in _READ_A_STATE else 1
+                tensors[f"{name}_weight{n}"], tensors[f"{name}_scale{n}"] = _quantise(weight.T)
+                tensors[f"{name}_bias{n}"] = read(*(f"encoder.layer.{n}.{part}.bias" for part in parts))
     return tensors
-
-
-def _convert_ends(embeddings: NDArray[np.float32], gain: NDArray[np.float32], bias: NDArray[np.float32]) -> Tensors:
-    """Return the embeddings and the output layer, which GPT-2 makes from the same table."""
-    # A few of the last layer's features are a hundred times the rest, which would leave the rest no precision. Moving
-    # their gain into the weights, and centring the weights, changes no probability.
-    evening = np.maximum(np.abs(gain), 1)
-    mean = embeddings[:_COMMON_TOKENS].mean(axis=0)
-    weight, scale = _quantise(((embeddings[:_COMMON_TOKENS] - mean) * evening).T)
-    return {
-        "embeddings": embeddings.astype(np.float16),
-        "mean_embedding": mean,
-        "ln_f_weight": gain,
-        "ln_f_bias": bias,
-        "head_evening": evening,
-        "head_weight": weight,
-        "head_scale": scale,
-        "head_bias": np.zeros_like(scale),
-    }
 
 
 def _quantise(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from bot.critic.scores import TokenScores
+from bot.critic.verdict import JoinedText, Verdict
 
 if TYPE_CHECKING:
     from bot.critic.model import LanguageModel
@@ -24,7 +24,7 @@ class TimeBudget:
 
 
 class Critic:
-    """Scores texts for any thread but the event loop's, one caller at a time."""
+    """Judges texts for any thread but the event loop's, one caller at a time."""
 
     def __init__(self, model: "LanguageModel") -> None:
         self._model = model
@@ -42,11 +42,8 @@ class Critic:
         """Tell whether these texts, taken together, are in the model's language. This does not run the model."""
         return self._model.tokenizer.knows_most_words(texts)
 
-    def score(self, texts: Sequence[str], budget: TimeBudget) -> list[TokenScores] | None:
-        """Score every text, or return None if the queue is full or the budget runs out.
-
-        A text's scores depend on that text alone. Texts that begin alike share the work on their beginning.
-        """
+    def score(self, texts: Sequence[JoinedText], budget: TimeBudget) -> list[Verdict] | None:
+        """Judge each text by itself, or return None if the queue is full or the budget runs out."""
         if budget.seconds_left <= 0 or not self._queue.acquire(blocking=False):
             return None
         deadline = time.monotonic() + budget.seconds_left

@@ -13,7 +13,7 @@ from bot.critic.requirements import MEGABYTE, CriticUnavailable, require_librari
 
 LIBRARIES = (*loading.LIBRARIES, "huggingface_hub", "onnx", "safetensors")
 MEMORY_MB = 700  # Converting the weights takes more than running them.
-PREPARED_MB = 140
+PREPARED_MB = 120
 
 # The model is public, and the account that installs it is often not the one that runs the bot.
 _FOLDER_MODE, _FILE_MODE = 0o755, 0o644

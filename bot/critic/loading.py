@@ -8,11 +8,15 @@ from pathlib import Path
 from bot.critic.critic import Critic, TimeBudget
 from bot.critic.folder import MODEL_FOLDER, MODEL_NAME
 from bot.critic.requirements import CriticUnavailable, require_libraries, require_memory
+from bot.critic.verdict import JoinedText
 
 LIBRARIES = ("onnxruntime", "tiktoken")
 MEMORY_MB = 400  # The model's 250, and room for the bot beside it.
 
-_SOUND, _SCRAMBLED = "I think that we should go home now.", "go that now I home should think we."
+_SOUND, _SCRAMBLED = (
+    JoinedText("I think that we should go home now."),
+    JoinedText("go that now I home should think we."),
+)
 _TRIAL_SECONDS = 600  # A busy machine must not be taken for a damaged model.
 
 
@@ -62,11 +66,11 @@ def load_checked(folder: Path) -> Critic:
     require_memory(MEMORY_MB)
     try:
         critic = Critic.load(folder)
-        scores = critic.score([_SOUND, _SCRAMBLED], TimeBudget(_TRIAL_SECONDS))
+        verdicts = critic.score([_SOUND, _SCRAMBLED], TimeBudget(_TRIAL_SECONDS))
     except Exception as error:  # ONNX Runtime's errors have no narrower base class.
         raise CriticUnavailable(
             f"the model does not load ({type(error).__name__}); run `ramblebot critic install`"
         ) from error
-    if not (scores and scores[0].log_probs.mean() > scores[1].log_probs.mean()):
+    if not (verdicts and verdicts[0].soundness > 0 > verdicts[1].soundness):
         raise CriticUnavailable("the model is damaged; run `ramblebot critic install`")
     return critic

@@ -8,29 +8,28 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.critic.batch import Batch
 from bot.critic.folder import GRAPH, VOCABULARY
-from bot.critic.scores import TokenScores
-from bot.critic.tokenizer import Tokenizer
+from bot.critic.heads import Features, Heads, pool_states
+from bot.critic.tokenizer import Encoded, Tokenizer
+from bot.critic.verdict import JoinedText, Verdict
 
 # ONNX Runtime reports to Microsoft unless this is set before it is imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-MAX_TOKENS = 192  # Of one text. Any later tokens are left out of its scores.
-_BATCH_ROWS = 160  # A batch closes at this size or the next, which bounds memory and the time between deadline checks.
-_BATCH_TEXTS = 16
+_BATCH_TOKENS = (
+    384  # A batch closes at this size or the next, which bounds memory and the time between deadline checks.
+)
 _MAX_THREADS = 4
 _ONLY_FATAL_LOGS = 4
 
-Ids = tuple[int, ...]
-
 
 class LanguageModel:
-    """distilgpt2, with its tokenizer."""
+    """DistilRoBERTa, with its tokenizer and heads."""
 
     def __init__(self, folder: Path) -> None:
         self.tokenizer = Tokenizer(folder / VOCABULARY)
+        self._heads = Heads()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = min(_count_cores(), _MAX_THREADS)
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Leave idle cores to the bot.
@@ -38,19 +37,22 @@ class LanguageModel:
         options.log_severity_level = _ONLY_FATAL_LOGS
         self._session = onnxruntime.InferenceSession(folder / GRAPH, options, providers=["CPUExecutionProvider"])
 
-    def score(self, texts: Sequence[str], deadline: float) -> list[TokenScores] | None:
-        """Score every text, or return None once `time.monotonic()` has passed the deadline."""
-        encoded = [
-            (tuple(ids[:MAX_TOKENS]), offsets[:MAX_TOKENS]) for ids, offsets in map(self.tokenizer.encode, texts)
-        ]
-        distinct = sorted({ids for ids, _ in encoded})  # Sorting puts texts that begin alike in one batch.
-        log_probs: list[NDArray[np.float32]] = []
-        for batch in _fill_batches(distinct):
-            if time.monotonic() > deadline:
+    def score(self, texts: Sequence[JoinedText], deadline: float) -> list[Verdict] | None:
+        """Judge every text, or return None once `time.monotonic()` has passed the deadline."""
+        verdicts: list[Verdict] = []
+        for features in self.extract_features(texts):
+            verdicts.append(self._heads.give_verdict(features))
+            if len(verdicts) < len(texts) and time.monotonic() > deadline:
                 return None
-            log_probs += batch.split(self._session.run(None, batch.build_inputs())[0])
-        by_ids = dict(zip(distinct, log_probs, strict=True))
-        return [TokenScores(np.array(offsets, dtype=np.int64), by_ids[ids]) for ids, offsets in encoded]
+        return verdicts
+
+    def extract_features(self, texts: Iterable[JoinedText]) -> Iterator[Features]:
+        """Yield what the heads weigh, for each text."""
+        for batch in _fill_batches(map(self.tokenizer.encode, texts)):
+            lengths = np.array([len(one.ids) for one in batch])
+            states = self._session.run(None, _build_inputs(batch, lengths))[0]
+            for one, own in zip(batch, np.split(states, lengths.cumsum()[:-1]), strict=True):
+                yield pool_states(own, one.joins)
 
 
 def _count_cores() -> int:
@@ -58,13 +60,24 @@ def _count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _fill_batches(texts: Iterable[Ids]) -> Iterator[Batch]:
-    batch, count = Batch(), 0
-    for ids in texts:
-        batch.add(ids)
-        count += 1
-        if len(batch) >= _BATCH_ROWS or count == _BATCH_TEXTS:
+def _fill_batches(texts: Iterable[Encoded]) -> Iterator[list[Encoded]]:
+    batch: list[Encoded] = []
+    for text in texts:
+        batch.append(text)
+        if sum(len(one.ids) for one in batch) >= _BATCH_TOKENS:
             yield batch
-            batch, count = Batch(), 0
-    if count:
+            batch = []
+    if batch:
         yield batch
+
+
+def _build_inputs(batch: list[Encoded], lengths: NDArray[np.int64]) -> dict[str, NDArray[np.generic]]:
+    """Lay all tokens out in a row. Only attention needs them as a padded grid, with a line for each text."""
+    is_token = np.arange(lengths.max()) < lengths[:, None]
+    return {
+        "tokens": np.array([token for one in batch for token in one.ids], dtype=np.int64),
+        "positions": is_token.nonzero()[1],
+        "grid": is_token.cumsum(dtype=np.int64).reshape(is_token.shape) - 1,
+        "cells": np.flatnonzero(is_token),
+        "mask": np.where(is_token, 0, -np.inf).astype(np.float32)[:, None, None],
+    }

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from bot.critic.requirements import CriticUnavailable
 
-REPOSITORY = "distilbert/distilgpt2"
-REVISION = "2290a62682d06624634c1f46a6ad5be0f47f38aa"
+REPOSITORY = "distilbert/distilroberta-base"
+REVISION = "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b"
 SHA256 = {
-    "tokenizer.json": "8414cab924d8b9b33013f0d221c5862f365ee9be39c5c2bfae8a5a9e970478a6",
-    "model.safetensors": "e1ff18884359fe8beb795a5f414feb85a6ce3d929ad019c0d958c039d2b94a1b",
+    "tokenizer.json": "847bbeab6174d66a88898f729d52fa8d355fafe1bea101cf960dd404581df70e",
+    "model.safetensors": "2b11ca9cf3d2cbb44cc1a93ad96aedc2894231ae6e33e2d2268c3d7b1ff97663",
 }
-DOWNLOAD_MB = 354
+DOWNLOAD_MB = 332
 FIRST_ANSWER_SECONDS = 8.0
 
 

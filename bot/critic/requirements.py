@@ -18,7 +18,7 @@ class CriticUnavailable(RamblebotError):
 def require_libraries(names: Iterable[str]) -> None:
     """Refuse unless each library is installed. None is imported."""
     if missing := [name for name in names if not find_spec(name)]:
-        raise CriticUnavailable(f'{missing[0]} is missing; run `pip install ".[critic]"` in the checkout')
+        raise CriticUnavailable(f'{missing[0]} is missing; run `pip install -e ".[critic]"` in the checkout')
 
 
 def require_memory(megabytes: int, root: Path = Path("/")) -> None:

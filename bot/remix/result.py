@@ -34,8 +34,9 @@ class Sentence(NamedTuple):
     stretches: list[Stretch]
     spans: list[Span]  # one for each stretch
     messages: list[Message]  # likewise
-    soundness: float = 0  # the log of its chance of being sound, as the chain sees it
+    soundness: float = 0  # the log of its chance of being sound, by the chain or, once it has read it, the critic
     appeal: float = 0  # all else that speaks for it
+    fun: float = 0  # the part of its appeal that guesses at humour
     fresh: bool = True  # little of it was used lately
 
 

@@ -89,7 +89,7 @@ def refusal(*arguments, **settings):
 
 
 def test_it_downloads_once_and_keeps_only_the_prepared_model(hub):
-    assert "Downloading distilbert/distilgpt2" in run("critic", "install")
+    assert "Downloading distilbert/distilroberta-base" in run("critic", "install")
     assert list_files() == [MODEL / "model.safetensors"]
     hub.requests.clear()
     assert "is installed in critic" in run("critic", "install")
@@ -165,7 +165,7 @@ def test_a_small_machine_is_told_before_any_download(hub, monkeypatch, need, cau
 
 def test_a_missing_library_is_told_before_any_download(hub, monkeypatch):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    assert 'onnxruntime is missing; run `pip install ".[critic]"`' in refusal()
+    assert 'onnxruntime is missing; run `pip install -e ".[critic]"`' in refusal()
     assert not hub.requests
 
 

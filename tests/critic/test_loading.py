@@ -44,7 +44,7 @@ async def test_it_loads_once_and_off_the_event_loop(tmp_path, monkeypatch):
 
 
 def test_doctor_says_which_is_in_force(critic_dir):
-    assert "ok     Critic: on, with distilgpt2\n" in attempt("doctor", critic_dir=critic_dir).out
+    assert "ok     Critic: on, with distilroberta\n" in attempt("doctor", critic_dir=critic_dir).out
     assert "ok     Critic: off in the settings\n" in attempt("doctor", critic_dir=critic_dir, critic="off").out
     assert "ok     Critic: off, as no model is installed" in attempt("doctor").out
 

@@ -5,7 +5,8 @@ import random
 import numpy as np
 import pytest
 
-from bot.critic import TimeBudget
+from bot.critic import JoinedText, TimeBudget
+from bot.critic.folder import MODEL_FOLDER, VOCABULARY
 
 SENTENCES = [
     "I left my keys in the car again and now I am locked out",
@@ -15,8 +16,8 @@ SENTENCES = [
 ]
 
 
-def score(critic, *texts):
-    return critic.score(texts, TimeBudget(600))
+def score(critic, start, *endings):
+    return critic.score([JoinedText(start + ending, (len(start),)) for ending in endings], TimeBudget(600))
 
 
 @pytest.mark.parametrize(
@@ -25,48 +26,55 @@ def score(critic, *texts):
         ("if you want to come along", " just let me know", " is the best one so far"),
         ("the thing that I like about", " this game is the music", " to go to the shop later"),
         ("she told me that the", " train was late again", " and then we left early"),
+        ("yesterday we all went to", " the beach", " the"),
     ],
 )
-def test_a_sound_join_is_likelier_than_a_broken_one(critic, start, sound, broken):
-    good, bad = (scores.slice_from(len(start)).mean() for scores in score(critic, start + sound, start + broken))
-    assert good > bad
+def test_it_tells_a_sound_join_from_a_broken_one(critic, start, sound, broken):
+    good, bad = score(critic, start, sound, broken)
+    assert good.soundness > 0.5 and bad.soundness < 0
 
 
-def test_a_sentence_that_stops_short_is_unlikely_to_end(critic):
-    whole, cut = score(critic, "We went to the beach.", "We went to the")
-    assert whole.log_probs[-1] > cut.log_probs[-1] + 2
+def test_an_absurd_ending_is_sound_and_funnier(critic):
+    plain, absurd = score(critic, "I have been asked to", " update the spreadsheet", " apologise to the goose")
+    assert absurd.soundness > 0.5 and absurd.humour > plain.humour + 1
 
 
-def test_a_texts_scores_do_not_depend_on_the_others(critic):
+@pytest.mark.parametrize("crude", ["mutilated child", "erection", "executions"])  # none is among the fit's own words
+def test_it_tells_crude_from_silly(critic, crude):
+    silly, other = score(critic, "I spent the whole weekend thinking about the", " goose", f" {crude}")
+    assert silly.crudeness < -3 and other.crudeness > -2
+
+
+def test_a_verdict_does_not_depend_on_the_other_texts(critic):
     rng, words = random.Random(1), " ".join(SENTENCES).split()
-    texts = [*SENTENCES, SENTENCES[0], *(" ".join(rng.choices(words, k=rng.randint(1, 24))) for _ in range(18))]
-    for text, together in zip(texts, score(critic, *texts), strict=True):
-        np.testing.assert_array_equal(together.log_probs, score(critic, text)[0].log_probs)
+    texts = [*SENTENCES, *(" ".join(rng.choices(words, k=rng.randint(1, 40))) for _ in range(30))]
+    alone = [score(critic, "so ", text)[0] for text in texts]
+    np.testing.assert_allclose(score(critic, "so ", *texts), alone, atol=0.25)  # sums may round differently
 
 
-def test_offsets_count_characters_and_end_with_the_line_break(critic):
-    plain, emoji = score(critic, "Hi there", "é🦆 there")
-    assert plain.offsets.tolist() == [0, 2, 8]
-    assert emoji.offsets[-2:].tolist() == [2, 8]
-    assert len(emoji.slice_from(2)) == 2
+def test_a_join_is_found_by_characters(critic_dir):
+    from bot.critic.tokenizer import Tokenizer
+
+    encode = Tokenizer(critic_dir / MODEL_FOLDER / VOCABULARY).encode
+    for start in ("Hi", "é🦆"):
+        ids, [join] = encode(JoinedText(f"{start} there", (2,)))
+        assert ids[join:] == encode(JoinedText(" there")).ids[1:]
 
 
 @pytest.mark.parametrize(
-    "text", ["", " ", "<|endoftext|>", "\0", "\ud83e", "日本語", "antidisestablishment " * 2000], ids=range(7)
+    "text", ["", " ", "</s>", "\0", "\ud83e", "日本語", "antidisestablishment " * 2000], ids=range(7)
 )
-def test_any_text_gets_probabilities(critic, text):
-    (scores,) = score(critic, text)
-    assert 0 < len(scores.log_probs) == len(scores.offsets) <= 192
-    assert np.isfinite(scores.log_probs).all()
-    assert (scores.log_probs <= 0).all()
+def test_any_text_gets_a_verdict(critic, text):
+    texts = [JoinedText(text, joins) for joins in ((), (0,), (len(text),))]
+    assert np.isfinite(critic.score(texts, TimeBudget(600))).all()
 
 
-def test_no_texts_get_no_scores(critic):
-    assert score(critic) == []
+def test_no_texts_get_no_verdicts(critic):
+    assert score(critic, "") == []
 
 
 def test_work_stops_when_the_budget_ends(critic):
-    assert critic.score([f"{number} {SENTENCES[0]}" for number in range(500)], TimeBudget(0.001)) is None
+    assert critic.score([JoinedText(SENTENCES[0])] * 500, TimeBudget(0.001)) is None
 
 
 @pytest.mark.parametrize(

@@ -62,4 +62,4 @@ async def test_a_favourite_emoji_does_not_end_every_imitation(demo):
     texts = [text for message in HISTORY if len(words(text := message["content"])) > 6][:240]
     habits = [text.rstrip(".?!") + " 🦆" if number % 4 == 0 else text for number, text in enumerate(texts)]
     await demo.add(*habits, author="zed")
-    assert 0.4 < mean("🦆" in reply for reply in await demo.many("!mimic zed", 40)) < 1
+    assert 0.4 < mean("🦆" in reply for reply in await demo.many("!mimic zed", 120)) < 0.9

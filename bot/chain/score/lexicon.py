@@ -99,7 +99,7 @@ _WORDS = {
 }
 # Everyday things that can be pictured or felt. One of them in a sentence about something else is most of a joke.
 # Nothing sexual or violent is listed, nor are children: a word here is one that the bot will go out of its way to say.
-_VIVID = """
+VIVID_WORDS = """
     wife husband girlfriend boyfriend mom mum mother dad father grandma grandpa grandmother granny sister brother
     parents family uncle aunt boss neighbor neighbour neighbors landlord teacher doctor dentist lawyer police cops
     king queen president god jesus devil satan santa ninja wizard alien aliens robot robots ghost zombie zombies
@@ -165,7 +165,7 @@ def _fill_slots() -> NDArray[np.uint8]:
     slots = np.zeros(1 << (32 - _SLOT_SHIFT), dtype=np.uint8)
     for role, words in _WORDS.items():
         slots[find_slots(words)] = role
-    slots[find_slots(_VIVID)] |= _VIVID_BIT
+    slots[find_slots(VIVID_WORDS)] |= _VIVID_BIT
     return slots
 
 

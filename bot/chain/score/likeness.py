@@ -24,16 +24,16 @@ class Likeness:
 
     def __init__(self, own: Codes, everyones: Codes) -> None:
         (own_tokens, own_endings), (tokens, endings) = _count(own), _count(everyones)
-        self._of_tokens, self._of_endings = _compare(own_tokens, tokens), _compare(own_endings, endings)
+        self._of_tokens, self._of_endings = compare_counts(own_tokens, tokens), compare_counts(own_endings, endings)
         self._emoji = own[kinds_of(own) == int(Kind.EMOJI)]
         self._spread = max(float(self.rate_tokens(own[:: len(own) // 2000 + 1]).std()), _LEAST_SPREAD)
 
-    def without_emoji(self) -> "Likeness":
-        """Return a copy to which emoji are neither like the person nor unlike them."""
-        muted = copy(self)
-        muted._of_tokens, muted._of_endings = self._of_tokens.copy(), self._of_endings.copy()
-        muted._of_tokens[self._emoji >> _SLOT_SHIFT] = muted._of_endings[Kind.EMOJI] = 0
-        return muted
+    def against_emoji(self) -> "Likeness":
+        """Return a copy to which the person's emoji are as unlike them as can be."""
+        turned = copy(self)
+        turned._of_tokens, turned._of_endings = self._of_tokens.copy(), self._of_endings.copy()
+        turned._of_tokens[self._emoji >> _SLOT_SHIFT] = turned._of_endings[Kind.EMOJI] = -_MOST_NATS
+        return turned
 
     def rate_tokens(self, codes: Codes) -> Scores:
         """Rate each token in nats: above 0 if the person uses it more than others do."""
@@ -73,6 +73,7 @@ def _classify_endings(kinds: NDArray[np.uint8]) -> NDArray[np.uint8]:
     return np.minimum(kinds, int(Kind.POSSESSIVE))
 
 
-def _compare(own: Counts, everyones: Counts) -> Scores:
+def compare_counts(own: Counts, everyones: Counts) -> Scores:
+    """Give the log-odds of each counted thing in the person's text, against everyone's."""
     expected = (everyones + 0.5) * (own.sum() / (everyones.sum() + 1))
     return np.asarray(np.log((own + _PRIOR_USES) / (expected + _PRIOR_USES)).clip(-_MOST_NATS, _MOST_NATS))

@@ -190,31 +190,30 @@ def broken_word(splices: Splices) -> Any:
 
 # Printed by `python -m benchmarks.quality.fit_score`.
 FITTED: dict[Term, float] = {
-    one_token_shared: -0.84,
-    three_tokens_shared: 0.69,
-    verb_shared: 0.54,
-    whole_ending: 0.81,
-    same_clause_state: 0.23,
-    clause_depth_gap: -0.09,
-    mixed_moods: -0.48,
-    stray_verbs: -0.77,
-    opens_with_pronoun: 0.19,
+    one_token_shared: -0.53,
+    three_tokens_shared: 0.43,
+    verb_shared: 0.90,
+    fresh_clause: 0.96,
+    same_clause_state: 0.65,
+    same_landmark_ahead: 0.47,
+    clause_depth_gap: -0.15,
+    after_subject: 0.51,
+    stray_verbs: -0.89,
+    opens_with_pronoun: 0.25,
 }
-# What the critic cannot teach, or not from a sample of that size. It takes a rare word for a fault, misses the faults
-# that a source had already, and reads only English.
-BIAS = 1.4
+BIAS = 1.2
+# Where the critic and graders disagree, what is too rare to fit, and what holds in languages that it cannot read.
 SET_BY_EAR: dict[Term, float] = {
-    fresh_clause: 0.6,
-    same_landmark_ahead: 0.35,
-    after_subject: 0.6,
-    mixed_uses_of_to: -1.2,
-    after_comma: -0.7,
-    obscurity: -0.3,
-    length: -0.09,
-    unfinished: -0.4,
+    whole_ending: 0.35,
+    mixed_moods: -0.5,
+    mixed_uses_of_to: -1.0,
+    after_comma: -0.6,
+    obscurity: -0.2,
+    length: -0.11,
+    unfinished: -0.65,
     opening: 0.6,
     closing: 0.5,
-    clutter: -0.3,
+    clutter: -0.35,
     cut_ends: -1.2,
     addressee: -0.6,
     last_shared: 0.7,

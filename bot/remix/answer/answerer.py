@@ -31,7 +31,7 @@ from bot.text.tokens import join
 _LEAST_FIT = 0.7
 _TEMPERATURE = 0.25  # of the noise that lets any good line win
 _LINES_READ, _FEWEST_READ = 24, 6  # by the critic: for a whole reply, and for one turn
-_RELEVANCE, _MOST_RELEVANCE = 0.5, 5  # the weight of a nat, and the most nats that count
+_RELEVANCE = 0.8  # the weight of the critic's log-odds
 _LINES_TRIED, _REMIXES_TRIED = 12, 2
 _REMIX_TOKENS, _REMIX_WORDS = 120_000, 18
 _STALE, _STALE_SPANS, _STALE_HALF_LIFE = 3.0, 80, 25
@@ -84,9 +84,9 @@ class Answerer:
         rated = [one._replace(appeal=one.appeal + luck) for one, luck in zip(rated, noise, strict=True)]
         rated = sorted((one for one in rated if np.isfinite(one.score)), key=lambda one: -one.score)
         best = rated[: self._lines_read]
-        lines = [one.line.kept_tokens for one in best]
-        if self._critic and (gains := rate_relevance(self._critic, prompt, lines, self._judge.budget)) is not None:
-            bonuses = (_RELEVANCE * np.minimum(gains, _MOST_RELEVANCE)).tolist()
+        lines = [one.line.tokens for one in best]
+        if self._critic and (odds := rate_relevance(self._critic, prompt, lines, self._judge.budget)) is not None:
+            bonuses = (_RELEVANCE * odds).tolist()
             rated = [one._replace(fit=one.fit + bonus) for one, bonus in zip(best, bonuses, strict=True)]
         return sorted((one for one in rated if one.fit >= _LEAST_FIT), key=lambda one: -one.score)
 

@@ -19,8 +19,8 @@ from bot.text.kinds import Kind
 
 _USUAL_WORDS = 18
 _COMPARED, _COMPARED_QUICKLY, _READ = 12, 4, 6  # remixes; the critic reads the best of them
-_SHARED_WORD, _STRAY_WORD, _SOUNDNESS, _RELEVANCE = 0.8, 0.3, 3.0, 0.3
-_LEAST_GAIN = 3.0  # nats
+_SHARED_WORD, _STRAY_WORD, _SOUNDNESS, _RELEVANCE = 0.8, 0.3, 3.0, 2.0
+_LEAST_RELEVANCE = -0.5  # log-odds
 _FALSE_START, _QUESTION = 2.5, 0.8
 _STARTS_A_TURN = any_of(Role.INTERJECTION, Role.MARK, Role.AND)
 
@@ -37,7 +37,7 @@ def choose_remark(
 ) -> Sentence | None:
     """Of the best few remixes on a topic, choose the one that keeps closest to the prompt.
 
-    An `optional` remark is left out if the critic finds that it has no more to do with the prompt than a word.
+    An `optional` remark is left out if the critic finds it unlikely to read as an answer.
     A `quick` choice compares fewer, for a reply that needs several.
     """
     most = min(spec.words or _USUAL_WORDS, _USUAL_WORDS)
@@ -47,9 +47,11 @@ def choose_remark(
     rated = [one._replace(appeal=one.appeal + _rate(one, heard)) for one in compared]
     best = _sort([one for one in rated if topic.is_in(one.text)])[:_READ]
     lines = [one.tokens for one in best]
-    if spec.critic and (gains := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:
-        close = [pair for pair in zip(best, gains.tolist(), strict=True) if pair[1] >= _LEAST_GAIN or not optional]
-        best = _sort([one._replace(appeal=one.appeal + _RELEVANCE * gain) for one, gain in close])
+    if spec.critic and (ratings := rate_relevance(spec.critic, prompt, lines, judge.budget)) is not None:
+        close = [
+            pair for pair in zip(best, ratings.tolist(), strict=True) if pair[1] >= _LEAST_RELEVANCE or not optional
+        ]
+        best = _sort([one._replace(appeal=one.appeal + _RELEVANCE * odds) for one, odds in close])
     return next(judge.sift(iter(best)), None)
 
 

@@ -63,10 +63,11 @@ class SentenceGenerator:
         quick: bool = False,
         needs: Needs = bool,
     ) -> Iterator[Sentence]:
-        """Yield the sentences of `generate` that are accepted, with those that the critic finds sound first."""
+        """Yield the sentences of `generate` that are accepted, with those that the critic likes first."""
         sentences = filter(accept, self.generate(locate, limits, wanted, quick=quick, needs=needs))
+        sifted = self._judge.sift(sentences, self.chains.voice)
         # Some were spelt before the last one was kept.
-        return (one for one in self._judge.sift(sentences) if not self._echoes(one.phrases, quick) and accept(one))
+        return (one for one in sifted if not self._echoes(one.phrases, quick) and accept(one))
 
     def generate(
         self, locate: Locate, limits: Limits, wanted: int = 1, *, quick: bool = False, needs: Needs = bool

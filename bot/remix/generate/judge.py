@@ -1,104 +1,111 @@
 """Lets the critic choose among the chain's best sentences.
 
-The sentence that the critic likes most is often the dullest. So it is a gate: it reads candidates until a few have
-passed as sound, and then appeal and surprise choose among those.
+The soundest sentence is often the dullest. Soundness counts as the log of its chance, so it rules out the doubtful and
+hardly separates the rest, among which humour and the chain's other preferences then choose.
 """
 
+import math
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from bot.critic import TimeBudget
+from bot.critic import JoinedText, TimeBudget, Verdict
 from bot.remix.chaos import LEVELS
-from bot.remix.generate.seams import Reading, read_seams
 from bot.remix.result import Sentence
+from bot.remix.select.voice import Voice
 from bot.remix.spec import RemixSpec, Unit
+from bot.text.kinds import Kind
+from bot.text.lexer import WORDS
+from bot.text.tokens import Token, join
 
-# Counted in sentences and not in seconds, so that a seed gives the same reply on any machine that keeps up.
-_READS_PER_REPLY, _READS_PER_SENTENCE = 120, 66
+# Counted in words and not in seconds, so that a seed gives the same reply on any machine that keeps up.
+_WORDS_PER_REPLY, _WORDS_PER_SENTENCE = 3600, 1100
 _SENTENCES_PER_PARAGRAPH = 4
-_BATCH = 6
-_ENOUGH_SOUND = 4
+_ANY_NAME = "Sam"
 
-# The log-odds that a sentence is sound, fitted to blind grades.
-_BIAS, _FLUENCY, _TOKENS = 3.6, 0.5, -0.04
-_SEAM, _START_OF_SEAM, _WORST_TOKEN = 0.05, 0.09, 0.16
-_START_TOKENS = 3
-_MOST_GAIN = 0.5  # nats that a token can earn by fitting better than it did at home
-_CHAIN_SOUNDNESS, _SUREST = 0.45, np.log(0.97)
-_GATE = 1.35
-
-_CONFIDENCE, _SURPRISE = 2.0, 0.05
-_MOST_SURPRISE = 8  # nats
+_SOUNDNESS, _HUMOUR, _HABITS, _STALE = 32.0, 3.4, 2.0, 6.0
+_FUN_REPLACED = 0.6  # the share of the chain's guess at humour for which the critic's stands in
+_HUMOUR_IN_IMITATIONS = 0.5
+_DULL, _WARINESS = -3.0, 1.0  # log-odds: of a smile at a plain sentence, and added to those of crudeness
+_CHAIN_SOUNDNESS, _USUAL_CHAIN_SOUNDNESS = 0.7, np.log(0.7)  # the chain sees the sources, and the critic does not
+_LEAST_SOUNDNESS = np.log(0.7)  # of a sentence that is offered before more have been read
 
 
-class _Verdict(NamedTuple):
-    sentence: Sentence
-    soundness: float
+class _Judged(NamedTuple):
+    sentence: Sentence  # with the critic's estimate of its soundness
     merit: float
 
 
 class Judge:
-    """Reorders one reply's sentences by the critic's verdicts. A conversation's `turns` share the readings."""
+    """Reorders one reply's sentences by the critic's verdicts. A conversation's `turns` share the reading."""
 
     def __init__(self, spec: RemixSpec, turns: int = 1) -> None:
+        chaos = LEVELS[spec.chaos]
         sentences = _SENTENCES_PER_PARAGRAPH * spec.paragraphs if spec.paragraphs else turns
-        takes_part = LEVELS[spec.chaos].judged and spec.unit is not Unit.LETTER
-        self._critic = spec.critic if takes_part else None
+        self._critic = spec.critic if chaos.judged and spec.unit is not Unit.LETTER else None
+        self._care, self._fun = chaos.care, chaos.fun * (_HUMOUR_IN_IMITATIONS if spec.people else 1)
         self.budget = TimeBudget()
-        self._reads_left = _READS_PER_REPLY
-        self._round = int(np.clip(_READS_PER_REPLY // sentences, 2, _READS_PER_SENTENCE))
-        self._batch = min(max(self._round // 3, 2), _BATCH)
-        self._enough = _ENOUGH_SOUND if self._round == _READS_PER_SENTENCE else 1
+        self._words_left: float = _WORDS_PER_REPLY
+        self._words_per_round = min(_WORDS_PER_REPLY / sentences, _WORDS_PER_SENTENCE)
 
-    def sift(self, sentences: Iterator[Sentence]) -> Iterator[Sentence]:
-        """Yield the same sentences, the sound ones first. What the critic cannot read keeps its order."""
-        doubtful: list[_Verdict] = []
-        unread: list[Sentence] = []
-        while self._critic and not unread:
-            verdicts, unread = self._read_round(sentences)
-            if not verdicts:
+    def sift(self, sentences: Iterator[Sentence], voice: Voice | None = None) -> Iterator[Sentence]:
+        """Yield the same sentences, the best first. What the critic cannot read keeps its order."""
+        doubtful: list[_Judged] = []
+        while self._critic and self._words_left > 0 and (batch := self._take_round(sentences)):
+            texts = [*map(write_plainly, batch)]
+            readable = self._critic.can_read(text.whole for text in texts)
+            if not (verdicts := readable and self._critic.score(texts, self.budget)):
+                yield from batch
                 break
-            sound = [verdict for verdict in verdicts if verdict.soundness >= _GATE]
-            sound = sound or [max(verdicts, key=lambda verdict: verdict.soundness)]
-            doubtful += [verdict for verdict in verdicts if verdict not in sound]
-            yield from (verdict.sentence for verdict in sorted(sound, key=lambda verdict: -verdict.merit))
-        yield from unread
+            habits = voice.habits.rank([text.whole for text in texts]) if voice else np.zeros(len(texts))
+            best, *others = sorted(map(self._weigh, batch, verdicts, habits), key=lambda one: -one.merit)
+            yield best.sentence
+            yield from (one.sentence for one in others if one.sentence.soundness >= _LEAST_SOUNDNESS)
+            doubtful += [one for one in others if one.sentence.soundness < _LEAST_SOUNDNESS]
         yield from sentences
-        yield from (verdict.sentence for verdict in sorted(doubtful, key=lambda verdict: -verdict.soundness))
+        yield from (one.sentence for one in sorted(doubtful, key=lambda one: -one.merit))
 
-    def _read_round(self, sentences: Iterator[Sentence]) -> tuple[list[_Verdict], list[Sentence]]:
-        """Read until enough are sound. Return the verdicts, and any batch that was taken but could not be read."""
-        verdicts: list[_Verdict] = []
-        while len(verdicts) < self._round and sum(verdict.soundness >= _GATE for verdict in verdicts) < self._enough:
-            if not (batch := list(islice(sentences, self._batch))):
-                break
-            if (readings := self._read(batch)) is None:
-                return verdicts, batch
-            verdicts += map(_give_verdict, batch, readings)
-        return verdicts, []
+    def _take_round(self, sentences: Iterator[Sentence]) -> list[Sentence]:
+        batch, words = [], 0.0
+        while words < self._words_per_round and (sentence := next(sentences, None)):
+            batch.append(sentence)
+            words += sentence.words
+        self._words_left -= words
+        return batch
 
-    def _read(self, batch: list[Sentence]) -> list[Reading] | None:
-        if not (self._critic and self._reads_left > 0 and self._critic.can_read(one.text for one in batch)):
-            return None
-        self._reads_left -= len(batch)
-        return read_seams(self._critic, batch, self.budget)
-
-
-def rate_reading(reading: Reading) -> float:
-    """Estimate the log-odds that a sentence is sound, from the critic's reading alone."""
-    gains = np.concatenate([[0], *(seam.here - seam.at_home for seam in reading.seams)])
-    seam_score = np.minimum(gains, _MOST_GAIN).sum()
-    fluency = np.maximum(reading.log_probs, -_MOST_SURPRISE).mean()  # one odd word is often the funny one
-    worst_start = min(((seam.here - seam.at_home)[:_START_TOKENS].sum() for seam in reading.seams), default=0)
-    of_joins = _SEAM * seam_score + _START_OF_SEAM * worst_start + _WORST_TOKEN * gains.min()
-    return float(_BIAS + _FLUENCY * fluency + _TOKENS * len(reading.log_probs) + of_joins)
+    def _weigh(self, sentence: Sentence, verdict: Verdict, habits: float) -> _Judged:
+        odds = verdict.soundness + _CHAIN_SOUNDNESS * (sentence.soundness - _USUAL_CHAIN_SOUNDNESS)
+        soundness, humour = _to_log_chance(odds), _to_log_chance(_discount_crudeness(verdict))
+        merit = (
+            _SOUNDNESS * self._care * soundness
+            + _HUMOUR * self._fun * humour
+            + _HABITS * habits
+            + sentence.appeal
+            - _FUN_REPLACED * sentence.fun
+            - _STALE * (not sentence.fresh)
+        )
+        return _Judged(sentence._replace(soundness=soundness), merit)
 
 
-def _give_verdict(sentence: Sentence, reading: Reading) -> _Verdict:
-    chain_odds = sentence.soundness - np.log1p(-np.exp(min(sentence.soundness, _SUREST)))
-    soundness = rate_reading(reading) + _CHAIN_SOUNDNESS * float(chain_odds)
-    surprise = min(-float(reading.seams[-1].here[:-1].min(initial=0)), _MOST_SURPRISE) if reading.seams else 0
-    return _Verdict(sentence, soundness, sentence.appeal + _CONFIDENCE * soundness + _SURPRISE * surprise)
+def write_plainly(sentence: Sentence) -> JoinedText:
+    """Write a sentence for the critic, which has not seen Discord's mentions, and spends many tokens on an emoji."""
+    plain: list[Token] = []
+    starts = []
+    for message, span in zip(sentence.messages, sentence.spans, strict=True):
+        starts.append(len(join(plain)))
+        plain += [
+            token._replace(text=_ANY_NAME) if token.kind is Kind.MENTION else token
+            for token in WORDS.tokens(message.content)[span.start : span.stop]
+            if token.kind is not Kind.EMOJI
+        ]
+    return JoinedText(join(plain), tuple(starts[1:]))
+
+
+def _discount_crudeness(verdict: Verdict) -> float:
+    """Give the odds of a smile, less any that crudeness earns: the bot may say such things, but does not seek them."""
+    return verdict.humour - math.exp(_to_log_chance(verdict.crudeness + _WARINESS)) * max(verdict.humour - _DULL, 0)
+
+
+def _to_log_chance(log_odds: float) -> float:
+    return -float(np.logaddexp(0, -log_odds))

@@ -24,7 +24,7 @@ _SOUNDNESS = 8.5
 _LIKENESS = 2.6
 _CARE_IN_IMITATIONS, _FUN_IN_IMITATIONS = 1.05, 0.4  # likeness takes the place of some fun, and of no soundness
 _FUN_WITH_CRITIC = 1.5  # it catches the broken ones, so the chain can offer bolder ones
-_EMOJI_IGNORED = 0.4  # of imitations
+_EMOJI_AVOIDED = 0.3  # of imitations
 _BLEND = 4.0
 _TOPIC_AS_SUBJECT = 0.7
 _LENGTH_MISS = 3.0  # for each factor of e
@@ -55,6 +55,7 @@ class Ratings(NamedTuple):
     total: Scores  # minus infinity if it breaks a limit
     soundness: Scores  # the log of its chance of being sound
     appeal: Scores  # the rest of the total
+    fun: Scores  # the part of the appeal that guesses at humour
     fresh: Flags  # little of it was used lately
     promising: Flags  # fresh, and likely to be sound
 
@@ -111,8 +112,10 @@ class Ranker:
         uses = self._recent.count_uses(rows, offsets, offsets + sizes)
         reuse = uses.sum(axis=1)
         soundness = rate_soundness(splices)
+        fun = self._fun * rate_appeal(splices)
         appeal = (
-            self._fun * (rate_appeal(splices) - _SAME_CONVERSATION * _count_near_joins(rows))
+            fun
+            - self._fun * _SAME_CONVERSATION * _count_near_joins(rows)
             + _TOPIC_AS_SUBJECT * _has_as_subject(splices, anchors)
             + _LIKENESS * self._rate_likeness(sourced, walks)
             + _BLEND * self._changes_voice(sourced, walks)
@@ -129,7 +132,7 @@ class Ranker:
             + _REPEATED_JOIN * self._recent.repeats_join(rows)
         )
         fresh = reuse < _MOST_FRESH_REUSE
-        return Ratings(_level_the_top(total) - staleness, soundness, appeal - staleness, fresh, fresh & likely)
+        return Ratings(_level_the_top(total) - staleness, soundness, appeal - staleness, fun, fresh, fresh & likely)
 
     def _rate_likeness(self, sourced: SourcedChain, walks: Walks) -> Scores | float:
         if sourced.is_split or not self._likeness:
@@ -138,10 +141,10 @@ class Ranker:
 
     @cached_property
     def _likeness(self) -> Likeness | None:
-        """The voice's likeness, for some replies less its emoji, or a favourite one would end nearly all."""
+        """The voice's likeness, for some replies turned against its emoji, or a favourite one would end nearly all."""
         if not (voice := self._chains.voice):
             return None
-        return voice.likeness.without_emoji() if self._rng.random() < _EMOJI_IGNORED else voice.likeness
+        return voice.likeness.against_emoji() if self._rng.random() < _EMOJI_AVOIDED else voice.likeness
 
     def _changes_voice(self, sourced: SourcedChain, walks: Walks) -> Flags | bool:
         """Tell whether a walk passes from one voice to another. A blend's parts take the voices in turn."""

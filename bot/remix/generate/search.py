@@ -43,6 +43,7 @@ class Candidate(NamedTuple):
     score: float = 0
     soundness: float = 0
     appeal: float = 0
+    fun: float = 0
     fresh: bool = True
     promising: bool = False
 

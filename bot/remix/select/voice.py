@@ -1,7 +1,7 @@
 """How someone writes, beside their server: their tokens, capitals and emoji, and the short lines that they repeat."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 from math import log
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 
 from bot.chain.index import Codes, kinds_of, pad_codes
 from bot.chain.limits import WORDS_PER_TOKEN, tabulate
+from bot.chain.score.habits import Habits
 from bot.chain.score.lexicon import Role, any_of, find_roles
 from bot.chain.score.likeness import Likeness
 from bot.remix.select.sourced_chain import Fetch, list_rows
@@ -18,7 +19,7 @@ from bot.text.kinds import KIND_BITS, PUNCTUATION, VISIBLE, Kind
 SHORT_WORDS = 6
 SAMPLE_TOKENS = 40_000
 _BLOCKS = 16  # of a larger history, spread over it
-_STYLE_TOKENS = 450  # of messages whose text is fetched
+_CAPITALS_TOKENS, _HABITS_TOKENS = 450, 12_000  # of messages whose text is fetched
 _FEWEST_USES = 2
 _DISTINCTIVE = 0.2  # nats, for a line of one word; any other may be a little bland
 _LEAST_LIKENESS = -0.1
@@ -59,6 +60,13 @@ class Voice:
     @cached_property
     def likeness(self) -> Likeness:
         return Likeness(self._own, self._everyones)
+
+    @cached_property
+    def habits(self) -> Habits:
+        """How they type. This takes too long for a reply without the critic, which goes by `rate_capitals` alone."""
+        return Habits(
+            self._fetch_texts(self._own, _HABITS_TOKENS), self._fetch_texts(self._everyones, 2 * _HABITS_TOKENS)
+        )
 
     @cached_property
     def short_share(self) -> float:
@@ -137,9 +145,11 @@ class Voice:
 
     @cached_property
     def _capitals(self) -> list[Counter[str]]:
-        samples = [list_rows(codes.tobytes(), _STYLE_TOKENS) for codes in (self._own, self._everyones)]
-        messages = self._fetch({row for rows in samples for row in rows})
-        return [_count_styles(messages[row].content for row in rows if row in messages) for rows in samples]
+        samples = (self._fetch_texts(codes, _CAPITALS_TOKENS) for codes in (self._own, self._everyones))
+        return [Counter(map(_classify_capitals, texts)) for texts in samples]
+
+    def _fetch_texts(self, codes: Codes, most_tokens: int) -> list[str]:
+        return [message.content for message in self._fetch(list_rows(codes.tobytes(), most_tokens)).values()]
 
 
 def _sample_messages(codes: Codes) -> Codes:
@@ -160,10 +170,6 @@ def _count_last_emoji(codes: Codes) -> tuple[Counter[int], int]:
     visible = VISIBLE.mask(kinds_of(codes))
     lasts = codes[:-1][visible[:-1] & ~visible[1:]]
     return Counter(lasts[kinds_of(lasts) == int(Kind.EMOJI)].tolist()), len(lasts)
-
-
-def _count_styles(texts: Iterable[str]) -> Counter[str]:
-    return Counter(map(_classify_capitals, texts))
 
 
 def _classify_capitals(text: str) -> str:

@@ -75,10 +75,10 @@ async def test_the_message_itself_is_no_part_of_its_answer(demo):
 
 
 async def test_a_small_history_answers_with_what_suits_the_kind_of_message(operator):
-    for line in ("no worries", "hey!", "nope", "the bus is late"):
+    for line in ("anytime", "hey!", "nope", "the bus is late"):
         await add_exchange(operator, f"bob> {line}")
     answers = [await operator.ask(f"@bot {line}") for line in ("thank you!", "hello", "are you asleep?")]
-    assert answers == ["no worries", "hey!", "nope"]
+    assert answers == ["anytime", "hey!", "nope"]
 
 
 async def test_without_an_answer_it_remarks_on_the_subject_or_else_rambles(demo):

@@ -3,12 +3,10 @@
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
-import numpy as np
 import pytest
 
-from bot.critic import TimeBudget, TokenScores
-from bot.remix.generate.judge import Judge, rate_reading
-from bot.remix.generate.seams import read_seams
+from bot.critic import JoinedText, Verdict
+from bot.remix.generate.judge import Judge, write_plainly
 from bot.remix.spec import RemixSpec
 from tests.remix.generate.rig import History
 from tests.remix.test_quality import HISTORY
@@ -17,9 +15,10 @@ DEMO = History(*(message["content"] for message in HISTORY))
 
 
 class Fussy:
-    """Stands in for the model: it finds one word unreadable, and can be busy or not know the language."""
+    """Stands in for the model: it finds one word unsound and one funny, and can be busy or not know the language."""
 
-    def __init__(self, hated="\0", *, busy=False, reads=True):
+    def __init__(self, hated="\0", *, loved="\0", crudeness=-9, busy=False, reads=True):
+        self.loved, self.crudeness = loved, crudeness
         self.hated, self.busy, self.reads, self.texts, self.budgets = hated, busy, reads, [], []
 
     def can_read(self, texts):
@@ -28,11 +27,10 @@ class Fussy:
     def score(self, texts, budget):
         self.texts += texts
         self.budgets.append(budget)
-        return None if self.busy else [self._score(text) for text in texts]
+        return None if self.busy else [self._score(text.whole) for text in texts]
 
     def _score(self, text):
-        offsets = np.array([0, *(at for at, character in enumerate(text) if character == " "), len(text)])
-        return TokenScores(offsets, np.full(len(offsets), -9.0 if self.hated in text else -2.0, dtype=np.float32))
+        return Verdict(-3 if self.hated in text else 3, 0 if self.loved in text else -3, self.crudeness, 0)
 
 
 def test_what_the_critic_rejects_is_passed_over():
@@ -40,10 +38,43 @@ def test_what_the_critic_rejects_is_passed_over():
     assert not any(" the " in text for text in DEMO.texts(10, critic=Fussy(" the ")))
 
 
-def test_it_stops_at_the_first_few_sound_sentences():
-    pleased, displeased = Fussy(), Fussy("")
-    assert DEMO.remix(critic=pleased).text and DEMO.remix(critic=displeased).text
-    assert 3 * len(pleased.texts) < len(displeased.texts)
+def test_humour_chooses_among_the_sound_but_excuses_nothing():
+    def count(critic):
+        return sum(" my " in text for text in DEMO.texts(10, critic=critic))
+
+    assert count(Fussy(loved=" my ")) >= count(Fussy()) + 4
+    assert count(Fussy(" my ", loved=" my ")) == 0
+
+
+def test_crudeness_earns_no_credit_as_humour():
+    assert DEMO.texts(5, critic=Fussy(loved=" my ", crudeness=20)) == DEMO.texts(5, critic=Fussy())
+
+
+def test_a_sentence_that_was_used_lately_loses_to_a_duller_one():
+    [sentence] = DEMO.remix().sentences
+    offered = [sentence._replace(appeal=3, fresh=False), sentence._replace(appeal=0, fresh=True)]
+    assert next(Judge(RemixSpec(critic=Fussy())).sift(iter(offered))).fresh
+
+
+async def test_an_imitation_is_typed_in_the_way_that_only_its_person_types(demo, monkeypatch):
+    texts = [text for message in HISTORY if " the " in (text := message["content"])][:300]
+    await demo.add(*texts[::2], *(text.replace(" the ", " THE ") for text in texts[1::8]), author="zed")
+
+    async def count():
+        return sum([" THE " in (await demo.ask(f"!mimic zed seed:{seed}")) for seed in range(16)])
+
+    unjudged = await count()
+    status = SimpleNamespace(critic=Fussy())
+    monkeypatch.setattr("bot.framework.services.remixing.get_critic", AsyncMock(return_value=status))
+    assert await count() >= unjudged + 4
+
+
+def test_the_critic_is_shown_the_join_and_neither_emoji_nor_mentions():
+    history = History("Yesterday 🦆 I left my keys in the car", "We had dinner in the kitchen of <@12> and friends")
+    made = (history.remix(seed, order=2).sentences[0] for seed in range(20))
+    sentence = next(one for one in made if one.text.startswith("Yesterday"))
+    start = "Yesterday I left my keys in the"
+    assert write_plainly(sentence) == JoinedText(f"{start} kitchen of Sam and friends", (len(start),))
 
 
 def test_appeal_chooses_among_the_sound():
@@ -84,7 +115,7 @@ def test_a_language_that_it_cannot_read_is_remixed_as_without_it():
 def test_a_long_reply_has_one_budget_and_a_bounded_number_of_readings():
     critic = Fussy("")
     assert len(DEMO.remix(critic=critic, paragraphs=10).sentences) >= 30
-    assert len(set(map(id, critic.budgets))) == 1 and len(critic.texts) <= 3 * 120
+    assert len(set(map(id, critic.budgets))) == 1 and len(critic.texts) <= 600
 
 
 def test_the_wildest_levels_are_not_judged():
@@ -94,13 +125,3 @@ def test_the_wildest_levels_are_not_judged():
 
 def test_a_seed_gives_the_same_reply(critic):
     assert DEMO.texts(2, critic=critic) == DEMO.texts(2, critic=critic)
-
-
-def test_the_model_prefers_the_ending_that_fits(critic):
-    def rate(other):
-        history = History("Yesterday I left my keys in the car", other)
-        made = (history.remix(seed, order=2).sentences[0] for seed in range(20))
-        sentence = next(one for one in made if one.text.startswith("Yesterday"))
-        return rate_reading(read_seams(critic, [sentence], TimeBudget(60))[0])
-
-    assert rate("We had dinner in the kitchen of our house") > rate("The man in the hat are was angry too")
