@@ -36,7 +36,6 @@ class Sentence(NamedTuple):
     messages: list[Message]  # likewise
     soundness: float = 0  # the log of its chance of being sound, by the chain or, once it has read it, the critic
     appeal: float = 0  # all else that speaks for it
-    fun: float = 0  # the part of its appeal that guesses at humour
     fresh: bool = True  # little of it was used lately
 
 

@@ -24,9 +24,8 @@ _WORDS_PER_REPLY, _WORDS_PER_SENTENCE = 3600, 1100
 _SENTENCES_PER_PARAGRAPH = 4
 _ANY_NAME = "Sam"
 
-_SOUNDNESS, _HUMOUR, _HABITS, _STALE = 32.0, 3.4, 2.0, 6.0
-_FUN_REPLACED = 0.6  # the share of the chain's guess at humour for which the critic's stands in
-_HUMOUR_IN_IMITATIONS = 0.5
+_SOUNDNESS, _HUMOUR, _HABITS, _STALE = 55.0, 6.0, 5.0, 12.0
+_HUMOUR_IN_IMITATIONS = 0.7
 _DULL, _WARINESS = -3.0, 1.0  # log-odds: of a smile at a plain sentence, and added to those of crudeness
 _CHAIN_SOUNDNESS, _USUAL_CHAIN_SOUNDNESS = 0.7, np.log(0.7)  # the chain sees the sources, and the critic does not
 _LEAST_SOUNDNESS = np.log(0.7)  # of a sentence that is offered before more have been read
@@ -82,7 +81,6 @@ class Judge:
             + _HUMOUR * self._fun * humour
             + _HABITS * habits
             + sentence.appeal
-            - _FUN_REPLACED * sentence.fun
             - _STALE * (not sentence.fresh)
         )
         return _Judged(sentence._replace(soundness=soundness), merit)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.chain.index import Positions
+from bot.chain.index import Codes, Positions
 from bot.chain.limits import Limits
 from bot.chain.score.appeal import ends_vividly, rate_appeal
 from bot.chain.score.clauses import PHASE, Phase
@@ -35,6 +35,7 @@ _VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on t
 _CONVERSATION_ROWS = 12  # messages stored this close together are taken to belong together
 _LEVELLED, _MOST_LEVELLED = 5, 1.5  # walks, and the most that the best of them gives up
 _EARLY_TOKENS = 3
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _PROMISING_SOUNDNESS = np.log(0.65)
 _MOST_FRESH_REUSE = 2.5  # tokens
 _USUAL_WORDS = (8, 10, 12, 14)  # stand in for a history too small to have a length of its own
@@ -55,7 +56,6 @@ class Ratings(NamedTuple):
     total: Scores  # minus infinity if it breaks a limit
     soundness: Scores  # the log of its chance of being sound
     appeal: Scores  # the rest of the total
-    fun: Scores  # the part of the appeal that guesses at humour
     fresh: Flags  # little of it was used lately
     promising: Flags  # fresh, and likely to be sound
 
@@ -112,10 +112,8 @@ class Ranker:
         uses = self._recent.count_uses(rows, offsets, offsets + sizes)
         reuse = uses.sum(axis=1)
         soundness = rate_soundness(splices)
-        fun = self._fun * rate_appeal(splices)
         appeal = (
-            fun
-            - self._fun * _SAME_CONVERSATION * _count_near_joins(rows)
+            self._fun * (rate_appeal(splices) - _SAME_CONVERSATION * _count_near_joins(rows))
             + _TOPIC_AS_SUBJECT * _has_as_subject(splices, anchors)
             + _LIKENESS * self._rate_likeness(sourced, walks)
             + _BLEND * self._changes_voice(sourced, walks)
@@ -132,7 +130,13 @@ class Ranker:
             + _REPEATED_JOIN * self._recent.repeats_join(rows)
         )
         fresh = reuse < _MOST_FRESH_REUSE
-        return Ratings(_level_the_top(total) - staleness, soundness, appeal - staleness, fun, fresh, fresh & likely)
+        return Ratings(
+            _level_the_top(_drop_copies(total, splices.codes)) - staleness,
+            soundness,
+            appeal - staleness,
+            fresh,
+            fresh & likely,
+        )
 
     def _rate_likeness(self, sourced: SourcedChain, walks: Walks) -> Scores | float:
         if sourced.is_split or not self._likeness:
@@ -161,6 +165,16 @@ class Ranker:
         step = len(boundaries) // _SAMPLED_SENTENCES + 1
         words = (boundaries[1::step] - boundaries[:-1:step] - 1) / sourced.tokens_per_word
         return np.append(np.minimum(words[words >= _SHORTEST_FOLLOWED], _LONGEST_AIM), _USUAL_WORDS)
+
+
+def _drop_copies(scores: Scores, codes: Codes) -> Scores:
+    """Rule out all but the best of the walks that read the same, as those through copies of one message do."""
+    best_first = np.argsort(-scores)
+    digests = codes[best_first] @ (_MIXER ** np.arange(codes.shape[1], dtype=np.uint64))
+    kept = best_first[np.unique(digests, return_index=True)[1]]
+    distinct = np.full(len(scores), -np.inf)
+    distinct[kept] = scores[kept]
+    return distinct
 
 
 def _level_the_top(scores: Scores) -> Scores:

@@ -43,7 +43,6 @@ class Candidate(NamedTuple):
     score: float = 0
     soundness: float = 0
     appeal: float = 0
-    fun: float = 0
     fresh: bool = True
     promising: bool = False
 

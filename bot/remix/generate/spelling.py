@@ -69,7 +69,6 @@ class Speller:
             messages=[passage.message for passage in passages],
             soundness=candidate.soundness,
             appeal=candidate.appeal,
-            fun=candidate.fun,
             fresh=candidate.fresh,
         )
 
