@@ -19,6 +19,7 @@ from bot.importers.options import ReadOptions
 from bot.records import MAX_MESSAGE_CHARS, Message
 
 _DAMAGE = (EOFError, UnicodeError, NotImplementedError, RecursionError, zipfile.BadZipFile, zlib.error)
+_STRAY_BYTES = "with stray bytes, stored as \ufffd"
 _OPENING_MESSAGES = 100  # by which a chat is known under another name
 
 
@@ -44,6 +45,7 @@ class Reading:
         self.ignored_files: list[str] = []
         # Given a chat's first messages and its file's name, finds the channel under which they are already stored.
         self.find_stored_name: Callable[[list[Message], str], str | None] = lambda opening, file_name: None
+        self._has_stray_bytes = False  # in the file that is being read
         self._names_by_opening: dict[int, str] = {}
         self._progress: tuple[int, FoundFile | None] = (0, None)  # one value, as another thread may poll it
 
@@ -84,6 +86,7 @@ class Reading:
     def _read_file(self, source: Source, found: formats.Format) -> Iterator[Message]:
         context = self._context
         context.remark, context.changeable_name = "", None
+        self._has_stray_bytes = False
         messages = self._keep_typed(found.read(source, context))
         opening = list(islice(messages, _OPENING_MESSAGES))
         messages = chain(opening, messages)
@@ -94,7 +97,8 @@ class Reading:
         yield from messages
         # A legacy encoding is a guess, so the summary shows it.
         name = found.name if source.encoding.lower().startswith("utf") else f"{found.name} ({source.encoding})"
-        self.formats[f"{name} {context.remark}".rstrip()] += 1
+        remarks = filter(None, (context.remark, _STRAY_BYTES if self._has_stray_bytes else ""))
+        self.formats[f"{name} {', and '.join(remarks)}".rstrip()] += 1
 
     def _keep_typed(self, messages: Iterator[Message]) -> Iterator[Message]:
         for message in messages:
@@ -104,8 +108,8 @@ class Reading:
             elif len(content) > MAX_MESSAGE_CHARS:
                 self.skipped[OVERSIZED] += 1
             else:
-                if self._codec and "\ufffd" in content:
-                    self._context.remark = "with stray bytes, stored as \ufffd"
+                if "\ufffd" in content:
+                    self._has_stray_bytes = True
                 yield message
 
     def _find_first_name(self, opening: list[Message], source: Source) -> str:

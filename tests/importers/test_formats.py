@@ -84,6 +84,11 @@ def test_a_late_legacy_byte_is_placed_and_the_option_reads_it(read):
     assert read(content, encoding="cp1252")[-1].content == "café"
 
 
+def test_a_table_of_mixed_encodings_is_refused_and_not_garbled(read):
+    with pytest.raises(UnreadableFile, match=r"not valid utf-8.*--encoding"):
+        read("author,text\nann,déjà vu\n".encode() + b"bob,un caf\xe9 noir\n")
+
+
 @pytest.mark.parametrize("start", ['[{"message": "', "author,text\nann,", "<html><p>"])
 def test_one_endless_record_is_refused(read, start):
     with pytest.raises(UnreadableFile, match="longer than the limit"):

@@ -69,9 +69,8 @@ class Source:
             sample = stream.read(_SAMPLE_BYTES) + stream.readline(_SAMPLE_BYTES)
         found = chardet.detect(sample, max_bytes=len(sample) + 1, exclude_encodings=["utf-7", "hz"], compat_names=False)
         name = "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
-        if not name.startswith("utf") and _is_mostly_utf_8(sample):  # a code page would garble every accent
-            raise self.error("", f"the text mixes UTF-8 with another encoding. {_NAME_IT}")
-        return name
+        # One stray byte makes the library name a code page, which would garble every other accent.
+        return "utf-8" if not name.startswith("utf") and _is_mostly_utf_8(sample) else name
 
     @cached_property
     def head(self) -> str:
@@ -79,7 +78,7 @@ class Source:
         return next(self.read_blocks(strict=False), "")[:HEAD_CHARS]
 
     def read_blocks(self, *, strict: bool = True, whole_lines: bool = False) -> Iterator[str]:
-        """Yield the text in blocks of some 64,000 characters."""
+        """Yield the text in blocks of some 64,000 characters. If `strict`, a byte that does not fit is an error."""
         encoding, line = self.encoding, 1
         with self._open_bytes() as (stored, stream):
             text = io.TextIOWrapper(stream, encoding, "strict" if strict and not self._stated_encoding else "replace")
@@ -98,9 +97,9 @@ class Source:
                 place = f"byte {stream.tell() - len(error.object) + error.start + 1}"
                 raise self.error(place, f"the text is not valid {encoding}. {_NAME_IT}") from error
 
-    def read_lines(self) -> Iterator[str]:
+    def read_lines(self, *, strict: bool = True) -> Iterator[str]:
         """Yield the lines without their ends."""
-        blocks = self.read_blocks(whole_lines=True)
+        blocks = self.read_blocks(strict=strict, whole_lines=True)
         return chain.from_iterable(block.removesuffix("\n").split("\n") for block in blocks)
 
     @contextmanager

@@ -56,5 +56,6 @@ def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
 
 
 LAYOUT, WEECHAT = (
-    Layout("IRC log", partial(_parse, pattern), partial(_fits, pattern)) for pattern in (_LINE, _WEECHAT_LINE)
+    Layout("IRC log", partial(_parse, pattern), partial(_fits, pattern), mixes_encodings=True)
+    for pattern in (_LINE, _WEECHAT_LINE)
 )

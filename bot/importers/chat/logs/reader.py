@@ -50,12 +50,14 @@ class Layout:
     fits: Callable[[list[str]], bool]  # judges a file by its first lines
     finish: Callable[[Entry], None] | None = None  # reduces a whole message to what was typed
     name_channel: Callable[[Source], str] = name_after_path
+    mixes_encodings: bool = False  # it holds whatever bytes each speaker sent, so a stray one is no damage
 
     def read(self, source: Source, context: Context) -> Iterator[Message]:
         """Read a log's typed messages."""
         channel = context.name_channel(self.name_channel(source))
         stamps = ((number, entry.time or find_day(entry.text)) for number, entry in self._read_entries(source))
         calendar = Calendar(source, context, lambda: dates.settle_order(source, stamps))
+        was_misread = self.mixes_encodings and not source.encoding.lower().startswith("utf")
         for number, entry in self._read_entries(source):
             if entry.author is None:
                 calendar.note_notice(entry.time, entry.text)
@@ -67,6 +69,8 @@ class Layout:
             if entry.skipped:
                 context.skipped[entry.skipped] += 1
                 continue
+            if was_misread and not (entry.author + entry.text).isascii():
+                entry.earlier = _read_as_utf_8(source.encoding, author=entry.author, content=entry.text)
             sent_at = calendar.read_ms(number, entry.time)
             message = Message(
                 id=None if sent_at else str(number),
@@ -85,7 +89,7 @@ class Layout:
     def _read_entries(self, source: Source) -> Iterator[tuple[int, Entry]]:
         """Yield each entry, with the number of its first line and with all the lines that continue it."""
         entry, start = None, 0
-        for number, line in enumerate(source.read_lines(), 1):
+        for number, line in enumerate(source.read_lines(strict=not self.mixes_encodings), 1):
             try:
                 started = self.parse(line := drop_colours(line))
             except ValueError as error:
@@ -101,6 +105,11 @@ class Layout:
                 entry.text += "\n" + line
         if entry:
             yield start, entry
+
+
+def _read_as_utf_8(encoding: str, **fields: str) -> dict[str, str]:
+    """Spell fields as 0.1.0 stored them, which took every IRC log for UTF-8."""
+    return {name: text.encode(encoding, "replace").decode(errors="replace") for name, text in fields.items()}
 
 
 def parse_single_line(pattern: re.Pattern[str], line: str) -> Entry | None:

@@ -1,6 +1,5 @@
 import pytest
 
-from bot.errors import UnreadableFile
 from tests.importers.samples import at, read_all, said
 
 LOGS = {
@@ -46,18 +45,28 @@ def test_formatting_becomes_text_or_discords(read):
 
 
 @pytest.mark.parametrize("lines", [9, 20_000], ids=["early", "late"])
-def test_a_log_of_mixed_encodings_is_refused_until_one_is_named(save, lines):
+def test_a_log_of_mixed_encodings_is_read_as_utf_8(save, lines):
     path = save("<ann> café au lait 😐\n".encode() * lines + b"<bob> un caf\xe9 noir\n")
-    with pytest.raises(UnreadableFile, match=r"(?i)utf-8.*--encoding"):
-        read_all(path)
-    messages, reading = read_all(path, encoding="utf-8")
+    messages, reading = read_all(path)
     assert said(messages[-2:]) == [("ann", "café au lait 😐"), ("bob", "un caf\ufffd noir")]
     assert "stray bytes" in next(iter(reading.formats))
+
+
+def test_a_log_in_one_code_page_knows_how_0_1_0_stored_it(read):
+    plain, accented = read("[2024-03-14 10:00] <ann> yes\n[2024-03-14 10:01] <bob> un café noir\n".encode("latin-1"))
+    assert (accented.content, accented.earlier_reading.content) == ("un café noir", "un caf\ufffd noir")
+    assert plain.earlier_reading is None
 
 
 def test_a_log_in_one_code_page_is_detected(read):
     text = "сегодня вечером мы идём гулять в парк"
     assert read(f"<ann> {text}\n".encode("cp1251") * 5)[0].content == text
+
+
+def test_stray_bytes_and_missing_days_are_both_reported(save):
+    [shown] = read_all(save("[10:00] <ann> déjà vu\n".encode() + b"[10:01] <bob> caf\xe9\n"))[1].formats
+    assert "no day" in shown
+    assert "stray bytes" in shown
 
 
 def test_times_with_no_day_are_reported(save):
