@@ -62,6 +62,7 @@ class GuildRegistry:
                 self._client, archive, self.scheduler, memory, self._spoilers.ids, self._page_turns
             )
             session.history.on_backfill_reported = partial(welcome.post_first_ramble, session, self._delivery)
+            self.scheduler.expect(guild_id)
             session.history.start()
             self._unlisted.discard(guild_id)
         return self._sessions[guild_id]

@@ -48,19 +48,26 @@ class _Trigger(BaseTrigger):  # type: ignore[misc]
 
 
 class Scheduler:
-    """Runs every server's schedules. Jobs live in memory and start from now, so a missed post is never sent."""
+    """Runs every server's schedules. Jobs live in memory, so a post that was missed while off is never sent."""
 
     def __init__(self, target: PostTarget) -> None:
         self._target = target
         self._loaded: dict[int, set[int]] = {}
+        self._awaited_since: dict[int, datetime] = {}
         self.jobs = AsyncIOScheduler(
             timezone=UTC, job_defaults={"coalesce": True, "misfire_grace_time": _LATE_BY_AT_MOST_SECONDS}
         )
+
+    def expect(self, guild_id: int) -> None:
+        """Note that a server is served from now on, so that a post which falls due before `load` is still sent."""
+        self._awaited_since.setdefault(guild_id, datetime.now(UTC))
 
     async def load(self, archive: Archive) -> None:
         """Bring the jobs into line with an archive's schedules."""
         stored = await archive.read(schedules.list_schedules)
         loaded = self._loaded.get(archive.guild_id, set())
+        now = datetime.now(UTC)
+        since = self._awaited_since.pop(archive.guild_id, now)
         for number in loaded - stored.keys():
             self.jobs.remove_job(f"{archive.guild_id}/{number}")
         for number in stored.keys() - loaded:
@@ -69,10 +76,11 @@ class Scheduler:
                 _Trigger(stored[number].timing),
                 (archive, number),
                 id=f"{archive.guild_id}/{number}",
+                next_run_time=max(stored[number].timing.next_after(min(since, now)), now),
             )
         for number in stored.keys() & loaded:
             job = self.jobs.get_job(f"{archive.guild_id}/{number}")
-            coming = stored[number].timing.next_after(datetime.now(UTC))
+            coming = stored[number].timing.next_after(now)
             if getattr(job, "next_run_time", coming) > coming:  # the clock has been put back
                 job.modify(next_run_time=coming)
         self._loaded[archive.guild_id] = set(stored)

@@ -174,3 +174,16 @@ async def test_a_run_with_the_clock_a_month_ahead_stalls_nothing(studio, made_by
     job.modify(next_run_time=ahead)
     await studio.scheduler.load(studio.archive)
     assert job.next_run_time <= datetime.now(UTC) + timedelta(hours=1)
+
+
+async def test_a_post_that_falls_due_before_its_server_is_loaded_is_sent_once(studio):
+    due = datetime.now(UTC) + timedelta(seconds=0.2)
+    studio.scheduler.expect(studio.archive.guild_id)
+    await studio.schedule(created=due - timedelta(hours=1))
+    await asyncio.sleep(0.3)
+    studio.scheduler.jobs.start()
+    await studio.scheduler.load(studio.archive)
+    assert "kettle" in (await asyncio.wait_for(studio.posts.get(), 10)).text
+    (job,) = studio.scheduler.jobs.get_jobs()
+    assert job.next_run_time > due + timedelta(minutes=59)
+    studio.scheduler.jobs.shutdown()

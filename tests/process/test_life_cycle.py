@@ -3,9 +3,12 @@
 import asyncio
 import signal
 import socket
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.archive.tables import schedules
+from bot.timing import Timing
 from tests.support.loopback import until
 
 EXIT_SETUP = 78
@@ -95,3 +98,21 @@ async def test_after_a_restart_a_command_does_not_wait_for_its_servers_turn(rig,
     monkeypatch.setattr("bot.client.history.pages.PageTurns.wait", lambda _: asyncio.Event().wait())
     async with rig.bot(settled=False):
         assert "?mimic" in await rig.command("?help")
+
+
+async def test_a_post_that_falls_due_while_its_server_waits_for_a_turn_is_sent(rig, discord, monkeypatch):
+    await rig.say("My neighbour carries the old kettle down to the river.")
+    await rig.say("A stranger left the old kettle under our apple tree.")
+    async with rig.bot():
+        await rig.learn()
+    turn = asyncio.Event()
+    monkeypatch.setattr("bot.client.history.pages.PageTurns.wait", lambda _: turn.wait())
+    async with rig.bot(settled=False) as registry:
+        timing = Timing(datetime.now(UTC) - timedelta(hours=1), seconds=3600)
+        await registry.archives[rig.guild.id].write(
+            schedules.add, schedules.Schedule(timing, rig.general.id, "ramble", 5)
+        )
+        posted = len(discord.posts)
+        turn.set()
+        await until(lambda: len(discord.posts) > posted)
+        assert "kettle" in discord.posts[-1].content
