@@ -4,6 +4,7 @@ import json
 from collections import Counter
 
 from bot.archive.db.connection import Db, fetch_value
+from bot.archive.tables.channels import NOT_ERASED
 from bot.errors import RamblebotError
 from bot.records import ChannelKind, Message
 
@@ -17,11 +18,11 @@ def find_stored_name(db: Db, opening: list[Message], file_name: str) -> str | No
     # Without times, the same words count only on the same line.
     wanted = {(one.sent_at or one.id, one.author, one.content) for one in opening}
     found = db.execute(
-        """SELECT DISTINCT c.name, iif(sent_at, sent_at, CAST(source_id AS TEXT)), a.name, content
+        f"""SELECT DISTINCT c.name, iif(sent_at, sent_at, CAST(source_id AS TEXT)), a.name, content
         FROM channels c CROSS JOIN messages m ON m.channel = c.id CROSS JOIN originals o ON o.id = m.id
         CROSS JOIN texts t ON t.id = m.id CROSS JOIN authors a ON a.id = m.author
         WHERE sent_at IN (SELECT value FROM json_each(?)) AND snowflake IS NULL
-        AND content IN (SELECT value FROM json_each(?)) AND c.kind != ?""",
+        AND content IN (SELECT value FROM json_each(?)) AND c.kind != ? AND {NOT_ERASED}""",
         (json.dumps(times), json.dumps([message.content for message in opening]), ChannelKind.DOCUMENT.value),
     ).fetchall()
     matches = Counter(name for name, *message in found if tuple(message) in wanted)

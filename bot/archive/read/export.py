@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from bot.archive.db.connection import Db, fetch_column, fetch_rows, to_sql_list
-from bot.archive.tables import people
+from bot.archive.tables import channels, people
 from bot.records import ChannelKind, Message, Person
 
-_SELECT = """
+_SELECT = f"""
     SELECT m.id, c.name, a.name, content, sent_at, coalesce(snowflake, source_id), c.discord_id, a.user_id,
         c.parent_id, c.kind, a.handle, edited_at, c.live, CAST(reply_to AS TEXT)
     FROM messages m CROSS JOIN originals USING (id) CROSS JOIN texts USING (id)
-    CROSS JOIN channels c ON c.id = m.channel CROSS JOIN authors a ON a.id = m.author AND NOT a.erased"""
+    CROSS JOIN channels c ON c.id = m.channel AND {channels.NOT_ERASED}
+    CROSS JOIN authors a ON a.id = m.author AND NOT a.erased"""
 _COLUMNS = 14
 _OLDEST_FIRST = "ORDER BY sent_at, m.id"  # the order of arrival breaks ties
 
@@ -34,7 +35,9 @@ def read_rows(db: Db, rows: list[int]) -> list[Message]:
 def list_rows(db: Db, author: Person) -> list[int]:
     """List the rows of a person's messages, oldest first."""
     authors = to_sql_list(people.list_author_rows(db, [people.key_of(author)]))
-    return fetch_column(db, f"SELECT id AS value FROM messages m WHERE author IN {authors} {_OLDEST_FIRST}")
+    in_use = f"+channel IN (SELECT id FROM channels WHERE {channels.NOT_ERASED})"
+    query = f"SELECT id AS value FROM messages m WHERE author IN {authors} AND {in_use} {_OLDEST_FIRST}"
+    return fetch_column(db, query)
 
 
 def _convert(found: Iterable[Sequence[Any]], guild_id: int = 0) -> Iterator[tuple[int, Message]]:

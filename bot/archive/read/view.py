@@ -18,7 +18,7 @@ from bot.archive.read.read_set import Quoted, ReadSet
 from bot.archive.read.selection import USUAL_WINDOWS, Counts, Query, Sample, Selection, write_channel_test
 from bot.archive.read.withheld import NOTHING, Withheld
 from bot.archive.tables import consents, meta, people, post_sources, search
-from bot.archive.tables.channels import Channel, list_channels
+from bot.archive.tables.channels import ERASED, Channel, list_channels
 from bot.archive.tables.consents import Consent
 from bot.archive.tables.people import PersonKey
 from bot.archive.tables.spans import Span
@@ -91,9 +91,9 @@ class View:
         data_version = fetch_value(self._db, "PRAGMA data_version")  # this also begins the snapshot
         if data_version == self._data_version:
             return
-        self._stored = list_channels(self._db)
+        self._stored = list_channels(self._db, with_erased=True)
         self.settings = meta.get_settings(self._db)
-        allowed = filter(self._audience_under(self.settings), self._stored)
+        allowed = filter(self._audience_under(self.settings), (one for one in self._stored if one.kind != ERASED))
         self.channels = list(allowed if self._withheld is NOTHING else filterfalse(self._withheld.covers, allowed))
         self.blocklist = self.settings.blocklist
         self._exceptions = self._list_excepted_authors()

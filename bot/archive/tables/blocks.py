@@ -14,7 +14,7 @@ from bot.archive.db.connection import Db, fetch_column, insert_many
 from bot.text.kinds import KIND_BITS, KIND_MASK, Kind
 
 PROLIFIC_MESSAGES = 12_000
-_PACKED_AT_ONCE = 2000
+_PACKED_AT_ONCE = 2000  # may never be lowered: `take_out` relies on no stored block reaching further
 _BLOCK_BYTES = 2000  # fits within a page: a longer value can take more of its page as it shrinks, and so move rows
 _HEADER = int(Kind.HEADER)
 _BLANK = "UPDATE token_blocks SET author = NULL, channel = NULL, first_row = NULL, last_row = NULL, tokens = NULL"
@@ -45,11 +45,14 @@ def drop(db: Db, authors: str) -> None:
 
 def take_out(db: Db, rows: str) -> None:
     """Take messages out of their blocks. `rows` names a table of their `id`, `author` and `channel`."""
+    reach = f"""SELECT id FROM messages WHERE author = r.author AND id > newest
+        ORDER BY id LIMIT 1 OFFSET {_PACKED_AT_ONCE}"""
     affected = db.execute(
         f"""SELECT b.id, tokens, (SELECT json_group_array(id) FROM {rows}
             WHERE author = b.author AND channel = b.channel AND id BETWEEN first_row AND last_row) AS gone
-        FROM (SELECT author, min(id) AS oldest FROM {rows} GROUP BY author) CROSS JOIN token_blocks b USING (author)
-        WHERE last_row >= oldest AND gone != '[]'"""
+        FROM (SELECT author, min(id) AS oldest, max(id) AS newest FROM {rows} GROUP BY author) r
+        CROSS JOIN token_blocks b USING (author) WHERE EXISTS (SELECT 1 FROM token_blocks WHERE author = r.author)
+        AND last_row BETWEEN oldest AND coalesce(({reach}), (SELECT max(id) FROM messages)) AND gone != '[]'"""
     ).fetchall()
     for block, tokens, gone in affected:
         if kept := _leave_out(tokens, set(json.loads(gone))):

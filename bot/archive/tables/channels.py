@@ -9,6 +9,8 @@ from bot.archive.tables.people import digest
 from bot.records import ChannelKind, Message, well_formed
 
 IS_PUBLIC = "(coalesce(published_by, 0) IN (SELECT id FROM imports WHERE added IS NOT NULL))"
+ERASED = "erased"  # the `kind` of a row whose messages are out of use, and await the wipe
+NOT_ERASED = f"kind != '{ERASED}'"
 
 
 class Channel(Struct, frozen=True, gc=False):
@@ -18,16 +20,17 @@ class Channel(Struct, frozen=True, gc=False):
     discord_id: int | None
     parent_id: int | None
     name: str
-    kind: str  # a ChannelKind
+    kind: str  # a ChannelKind, or ERASED
     public: bool
     live: bool
     messages: int
     tokens: int
 
 
-def list_channels(db: Db) -> list[Channel]:
+def list_channels(db: Db, *, with_erased: bool = False) -> list[Channel]:
     columns = f"id, discord_id, parent_id, name, kind, {IS_PUBLIC}, live, messages, tokens"
-    return [Channel(*row) for row in fetch_rows(db, 9, f"SELECT {columns} FROM channels WHERE messages")]
+    query = f"SELECT {columns} FROM channels WHERE messages AND ({NOT_ERASED} OR ?)"
+    return [Channel(*row) for row in fetch_rows(db, 9, query, with_erased)]
 
 
 def list_known_ids(db: Db) -> set[int]:
@@ -71,6 +74,14 @@ def make_row(db: Db, message: Message, *, live: bool = False, published_by: int 
 
 def rename(db: Db, discord_id: int, name: str) -> None:
     db.execute("UPDATE channels SET name = ? WHERE discord_id = ?", (well_formed(name), discord_id))
+
+
+def mark_erased(db: Db, rows: Collection[int]) -> None:
+    """Make rows belong to no channel, so that whatever is learned or imported later gets new ones."""
+    db.execute(
+        f"""UPDATE channels SET kind = '{ERASED}', name = '', discord_id = NULL, parent_id = NULL, published_by = NULL,
+        live = 0, copies_until = 0 WHERE id IN {to_sql_list(rows)}"""
+    )
 
 
 def identify(channel: Channel) -> int | tuple[str, str]:

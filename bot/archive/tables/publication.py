@@ -37,7 +37,7 @@ def publish_noted(db: Db, import_id: int) -> None:
     """Move the noted messages that are not public yet to the import's own rows of their channels."""
     closed = db.execute(
         f"""SELECT id, discord_id, name, kind FROM channels WHERE NOT {channels.IS_PUBLIC} AND published_by IS NOT ?
-        AND id IN (SELECT channel FROM messages WHERE id IN to_publish)""",
+        AND {channels.NOT_ERASED} AND id IN (SELECT channel FROM messages WHERE id IN to_publish)""",
         (import_id,),
     ).fetchall()
     for row, discord_id, name, kind in closed:

@@ -15,7 +15,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from bot.archive.db.connection import Db, fetch_column, to_sql_list
-from bot.archive.tables import rows
+from bot.archive.tables import channels, rows
 from bot.records import Message, first_snowflake_at, time_of
 
 _SECOND_MS, _MINUTE_MS, _DAY_MS = 1000, 60_000, 86_400_000
@@ -195,7 +195,7 @@ def _find_originals_around(db: Db, copies: Sequence[_Copy]) -> Iterator[Original
 
 def _read_originals(db: Db, condition: str) -> Iterator[Original]:
     query = f"""SELECT snowflake, c.discord_id, a.person, content, edited_at, o.id FROM {_STORED}
-        WHERE snowflake IS NOT NULL AND NOT a.erased AND {condition}"""
+        WHERE snowflake IS NOT NULL AND NOT a.erased AND {channels.NOT_ERASED} AND {condition}"""
     for snowflake, channel_id, person, content, edited_at, row in db.execute(query).fetchall():
         has_tags = _TAG.search(content) is not None
         yield Original(snowflake, channel_id, person, _hash_words(content), has_tags, bool(edited_at), row)

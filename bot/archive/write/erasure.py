@@ -39,11 +39,17 @@ def erase_refused(db: Db) -> int:
 
 
 def erase_channels(db: Db, discord_ids: Collection[int], other_rows: Collection[int] = ()) -> int:
-    """Erase channels with their threads. A later `!learn` starts from nothing."""
+    """Mark channels and their threads as erased, and count their messages, which the wipe removes.
+
+    A later `!learn` starts from nothing, even before the wipe.
+    """
     others = [channels.make_key(one) for one in channels.list_channels(db) if one.row in other_rows]
     now_ms = int(time.time() * 1000)
     insert_many(db, "INSERT OR IGNORE INTO unlearned_channels", [(key, now_ms) for key in {*discord_ids, *others}])
-    return remove_channels(db, discord_ids, other_rows, urgent=True)
+    doomed = [*_drop_cursors(db, discord_ids), *other_rows]
+    channels.mark_erased(db, doomed)
+    rows.note_unwiped(db, f"messages WHERE channel IN {to_sql_list(doomed)}", urgent=True)
+    return int(fetch_value(db, f"SELECT total(messages) FROM channels WHERE id IN {to_sql_list(doomed)}"))
 
 
 def erase_deleted_channel(db: Db, discord_id: int, *, keep_imported: bool = False) -> int:
@@ -97,20 +103,19 @@ def erase_import(db: Db, import_id: int) -> int:
 
 
 def remove_channels(
-    db: Db,
-    discord_ids: Collection[int],
-    other_rows: Collection[int] = (),
-    *,
-    keep_imported: bool = False,
-    urgent: bool = False,
+    db: Db, discord_ids: Collection[int], other_rows: Collection[int] = (), *, keep_imported: bool = False
 ) -> int:
     """Remove the messages and cursors of channels and their threads, and keep no record of that."""
+    query = f"""SELECT id AS value FROM messages CROSS JOIN originals USING (id)
+        WHERE channel IN {to_sql_list([*_drop_cursors(db, discord_ids), *other_rows])} AND (live OR NOT ?)"""
+    return rows.remove(db, query, keep_imported)
+
+
+def _drop_cursors(db: Db, discord_ids: Collection[int]) -> list[int]:
+    """Forget how far channels and their threads have been read, and list their rows."""
     ids = to_sql_list(discord_ids)
     db.execute(f"DELETE FROM cursors WHERE channel_id IN {ids} OR parent_id IN {ids}")
-    doomed = fetch_column(db, f"SELECT id AS value FROM channels WHERE discord_id IN {ids} OR parent_id IN {ids}")
-    query = f"""SELECT id AS value FROM messages CROSS JOIN originals USING (id)
-        WHERE channel IN {to_sql_list([*doomed, *other_rows])} AND (live OR NOT ?)"""
-    return rows.remove(db, query, keep_imported, urgent=urgent)
+    return fetch_column(db, f"SELECT id AS value FROM channels WHERE discord_id IN {ids} OR parent_id IN {ids}")
 
 
 def _erase_refused_guesses(db: Db) -> None:

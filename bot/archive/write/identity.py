@@ -13,6 +13,7 @@ from collections.abc import Hashable, Sequence
 from msgspec import Struct
 
 from bot.archive.db.connection import Db, fetch_value
+from bot.archive.tables.channels import NOT_ERASED
 from bot.records import Message
 
 _NUMBER = re.compile(r"[1-9][0-9]{0,18}")
@@ -78,8 +79,9 @@ def _find_others(db: Db, entries: list[Entry]) -> dict[Hashable, int]:
     for entry in entries:
         times[entry.message.channel, entry.message.channel_id].add(entry.message.sent_at)
     names, times_by_row = defaultdict(set), defaultdict[int, set[int]](set)
+    same_channel = f"SELECT id FROM channels WHERE (name = ? OR discord_id = ?) AND {NOT_ERASED}"
     for channel, moments in times.items():  # a stored channel may have been renamed since
-        for (row,) in db.execute("SELECT id FROM channels WHERE name = ? OR discord_id = ?", channel).fetchall():
+        for (row,) in db.execute(same_channel, channel).fetchall():
             names[row].add(channel[0])
             times_by_row[row] |= moments
     if not fetch_value(db, "SELECT 1 FROM sqlite_master WHERE name = 'originals_by_source_id'"):

@@ -15,13 +15,14 @@ writes in between, and a wipe that is killed is taken up again by the next.
 import time
 
 from bot.archive.db.connection import Db, enlarge_cache, fetch_column, fetch_value, refill, transaction
-from bot.archive.tables import blocks, meta, rows, search
+from bot.archive.tables import blocks, channels, meta, rows, search
 from bot.errors import ArchiveBusy
 
 WIPE_WITHIN_HOURS = 6
 _WIPE_AFTER_MS = (WIPE_WITHIN_HOURS - 1) * 3_600_000  # leaves an hour for maintenance to come round
 _MOST_BLANK_SHARE = 1 / 3
 _ERASED_AUTHORS = "(SELECT id FROM authors WHERE erased)"
+_ERASED_CHANNELS = f"(SELECT id FROM channels WHERE NOT {channels.NOT_ERASED} AND messages)"
 _DROPPED_ROWS = "dropped rows"  # in `meta`: how many row numbers no longer have even a blank row
 
 
@@ -47,14 +48,13 @@ def wipe(db: Db) -> None:
 
 
 def wipe_segment(db: Db, segment: int) -> None:
-    """Remove a segment's messages by erased authors, and rebuild its search index."""
+    """Remove a segment's messages by erased authors and in erased channels, and rebuild its search index."""
     from bot.archive.write import reindexing  # it loads NumPy, which an import does without
 
     with enlarge_cache(db), transaction(db):
         if fetch_value(db, "SELECT NOT indexed_again FROM unwiped WHERE segment = ?", segment):
             blocks.drop(db, _ERASED_AUTHORS)  # or else they would be searched and rewritten for each segment
-            erased = f"author IN {_ERASED_AUTHORS} AND {search.select_range(segment)}"
-            rows.remove(db, f"SELECT id AS value FROM messages INDEXED BY messages_by_author WHERE {erased}")
+            rows.remove(db, _select_erased(db, segment))
             reindexing.rebuild(db, segment)
             db.execute("UPDATE unwiped SET indexed_again = 1 WHERE segment = ?", (segment,))
 
@@ -102,6 +102,15 @@ def vacuum_if_needed(db: Db) -> None:
         db.execute("PRAGMA temp_store = MEMORY")
     meta.put(db, rows.ROWS_HAVE_MOVED, False)
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def _select_erased(db: Db, segment: int) -> str:
+    """Write a query for a segment's erased messages. No index has a channel's in the order of their rows."""
+    where = f"WHERE {search.select_range(segment)} AND"
+    if fetch_value(db, f"SELECT EXISTS {_ERASED_CHANNELS}"):
+        erased = f"(author IN {_ERASED_AUTHORS} OR channel IN {_ERASED_CHANNELS})"
+        return f"SELECT id AS value FROM messages NOT INDEXED {where} {erased}"
+    return f"SELECT id AS value FROM messages INDEXED BY messages_by_author {where} author IN {_ERASED_AUTHORS}"
 
 
 def _count_stored(db: Db) -> int:

@@ -10,13 +10,16 @@ from msgspec.structs import replace
 
 from bot.archive.archive import Archives
 from bot.archive.importing import import_messages
-from bot.archive.tables import consents
+from bot.archive.read import export
+from bot.archive.read.selection import Selection
+from bot.archive.tables import channels, consents
 from bot.archive.write import erasure, wiping
 from bot.archive.write.changes import Save
 from bot.errors import ArchiveBusy
 from bot.jobs import maintenance
+from bot.records import Message, Person
 from bot.text import lexer
-from tests.archive.events import START, apply, delete, message, save
+from tests.archive.events import CHANNEL, START, apply, delete, everything, message, save
 from tests.archive.on_disk import all_bytes, assert_whole, query, texts
 
 SIZE = 24_000
@@ -152,3 +155,37 @@ async def test_an_erasure_dated_by_a_clock_that_was_ahead_does_not_stop_logging(
         monkeypatch.setattr(time, "time", lambda: (now_ms - month_ms) / 1000)
     await apply(archive, Save(message(today + 2, "said since"), advance=True), save(today - 2, "erased"))
     assert texts(archive.path) == ["said since"]
+
+
+async def test_an_unlearned_channel_is_out_of_use_before_the_wipe_which_spares_what_is_learned_again(archive):
+    lines = [Message(channel="irc", author="ada", content=text) for text in ("imported again", "zebrafish imported")]
+    await apply(archive, save(1, "learned again"), save(2, "zebrafish logged"))
+    await import_messages(archive, lines, "log")
+    imported = [one.row for one in await archive.read(channels.list_channels) if one.name == "irc"]
+    assert await archive.write(erasure.erase_channels, [CHANNEL], imported) == 4
+
+    async def list_in_use():
+        shown = await archive.with_view(everything, None, lambda view: view.messages(range(10)))
+        exported = await archive.read(lambda db: [one.content for one in export.read_all(db)])
+        counted = await archive.with_view(everything, None, lambda view: view.count(Selection(), 10))
+        assert sorted(one.content for one in shown.values()) == sorted(exported) and counted == len(exported)
+        return sorted(exported)
+
+    assert not await list_in_use() and not await archive.read(channels.list_channels)
+    assert not await archive.read(export.list_rows, Person("member1", 1))
+    assert await archive.read(wiping.is_due)  # so a restart would finish the job
+    await apply(archive, save(1, "learned again"))
+    await import_messages(archive, lines[:1], "log")
+    assert await list_in_use() == ["imported again", "learned again"]
+    await archive.wipe()
+    assert await list_in_use() == texts(archive.path) == ["imported again", "learned again"]
+    assert b"zebrafish" not in all_bytes(archive.path)
+    assert_whole(archive.path)
+
+
+async def test_an_export_may_stand_in_for_an_unlearned_message_before_the_wipe(archive):
+    await apply(archive, save(1, "said once"))
+    await archive.write(erasure.erase_channels, [CHANNEL])
+    await import_messages(archive, [message(1, "said once", id=None)], "export")
+    await archive.wipe()
+    assert texts(archive.path) == ["said once"]
