@@ -33,8 +33,14 @@ def _fits(pattern: re.Pattern[str], lines: list[str]) -> bool:
         return False
     entries = [entry for line in lines if not line.startswith("#") and (entry := parse_single_line(pattern, line))]
     misfits = sum(not one.author and bool(not one.time or _NAMED_WITH_COLON.match(one.text)) for one in entries)
-    said = sum(bool(entry.author) for entry in entries)
-    return said > 0 and misfits <= _MOST_MISFITS * said
+    said = [entry for entry in entries if entry.author]
+    return bool(said) and misfits <= _MOST_MISFITS * len(said) and not _is_timetable(said)
+
+
+def _is_timetable(entries: list[Entry]) -> bool:
+    """Whether the lines are like `[09:00] Welcome: coffee`: whole minutes, and headings that never come back."""
+    headings = {one.author for one in entries if str(one.author).istitle() and str(one.time).count(":") == 1}
+    return len(headings) == len(entries)
 
 
 def _finish(entry: Entry) -> None:

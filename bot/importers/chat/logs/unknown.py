@@ -19,7 +19,8 @@ from bot.importers.day_periods import PERIOD
 from bot.importers.markup import drop_colours
 
 _CLOCK = re.compile(
-    r"(?:(?<![\d:])\d\d?(?:[:：h時时]\d\d(?:[:分]\d\d(?:[.,]\d+)?|分)?(?!\d)|\s?(?i:[ap]m)\b| ?[a-z]{1,7} ago\b)"
+    r"(?:(?<![\d:])\d\d?(?:[:：h時时]\d\d(?:[:分]\d\d(?:[.,]\d+)?|分)?(?!\d)| ?[a-z]{1,7} ago\b"
+    r"|\s?(?i:[ap]m)\b(?=.{0,40}[:>]))"  # a bare hour only in a label, as songs are full of them
     r"|(?<![\w.$€£])[012]\d\.[0-5]\d(?:\.[0-5]\d)?(?![\d%]|[.-]\d)|(?<=\d_)\d\d-\d\d-\d\d"
     r"|\b1\d{9}(?:\d{3}|\.\d+)?\b|\b20\d{6}[-_T]?\d{4,6})"  # Unix time, and a date and time without marks
     rf"(?:\s?{PERIOD}(?!\w))?"
@@ -31,15 +32,23 @@ _DATE = re.compile(
 _SEPARATOR = re.compile(rf"{_CLOCK.pattern}|{_DATE.pattern}|[\t:：|;,<>\[\]()=*•·]|\s[-–—]+\s|\s\s|#\w+")
 _NAME = re.compile(r"(?=.*(?:[^\W\d_]|\d{6}))(?:\S{1,30} ){0,7}\S{0,29}[^\s.!?。]")
 _WEEKDAY = re.compile(r"\W*(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\W*")
-# What has a header's shape in other writing: a scene, a span of time, and a change log's signatures and labels.
+# What has a header's shape in other writing.
 _NO_HEADER = re.compile(
-    r"(?:INT|EXT)\.|.{0,30}\d:\d\d(?: - | ?– ?)\d\d?:\d\d|(?!.*:(?:\s|$)).*?\w@\w|Date: {3}|(?:Author|Commit)Date:"
-    r"|.{0,30}\b(?i:(?:add(?:ed)?|fix(?:ed|es)?|changed|removed|released?)[^\s:]*:|version \d)"
+    rf"""(?:INT|EXT)\.                                            # a scene
+    | .{{0,30}}\d:\d\d(?:\ -\ |\ ?–\ ?)\d\d?:\d\d                   # a span of time
+    | \[\d\d:\d\d\.\d\d\d?\](?!.{{0,40}}[:>])                       # a line of timed lyrics
+    | \W*(?i:(?:prep|cook|bak|rest|total|ready)\w*\ (?:time|in)):   # a recipe's times
+    | \W*(?:Prep|Cook|Bake|Total):\ \d
+    | .{{0,30}}\b{MONTH}[a-z]*\.?\ (?:\d\d?\w*,?\ )?1(?:[0-8]\d|9[0-7])\d\b  # a day before there was chat
+    | (?!.*:(?:\s|$)).*?\w@\w | Date:\ {{3}} | (?:Author|Commit)Date:  # a change log's signatures and labels
+    | .{{0,30}}\b(?i:(?:add(?:ed)?|fix(?:ed|es)?|changed|improved|removed|released?)[^\s:]*: | version\ \d)""",
+    re.VERBOSE,
 )
 _VERSE = re.compile(r"^\D{0,30}\d+:\d\b", re.MULTILINE)  # no clock writes 1:1
 _LEAD = re.compile(r"(?:[\W\d_年月日년월일]|(?:To|Yester)day at)*")  # no words, but perhaps a date
 _LABEL = re.compile(r"(\w{2,30}): \S")
-_HANDLE = re.compile(r"[a-z]|.*[\d_]")
+# Unlike a play's `GUARD1`, the parts of a FAQ, and the kinds of change in a list of commits.
+_HANDLE = re.compile(r"(?![A-Z]+\d$|(?:question|answer|feat|fix|docs|chore|test|refactor)$)(?:[a-z]|.*[\d_])")
 _NEARBY_LINES, _FIELDS_PER_LINE = (-2, -1, 0, 1, 2), 8
 # The most text that one header may have to itself. Names that do not take turns need a denser text.
 _SPARSE_LINES, _SPARSE_CHARS = 12, 1000
@@ -80,7 +89,7 @@ def _is_log(lines: list[str], headers: list[int]) -> bool:
 
 
 def _is_untimed_chat(lines: list[str]) -> bool:
-    """Whether the lines are `name: text` by accounts. A play's speakers have capitals, and no digits."""
+    """Whether the lines are `name: text` by accounts, some of which have a digit or no capital."""
     names = [label[1] for label in map(_LABEL.match, lines) if label]
     return len(names) >= len(lines) * 0.9 and any(map(_HANDLE.match, names)) and _take_turns(names)
 

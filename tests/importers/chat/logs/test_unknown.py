@@ -48,6 +48,8 @@ LAYOUTS = [
     "From: {name}\nSent: Yesterday at 20:0{n}\n\n{text}\n",
     "time=20:0{n} user={name} text={text}",
     "[2024-03-14_20-0{n}-09] [Server thread/INFO]: <{name}> {text}",
+    "{n}pm {name}: {text}",
+    "[20:0{n}.09] {name} Smith: {text}",
     # These come close to IRC's and WhatsApp's layouts.
     '<20:0{n}:09> "{name}": {text}',
     "00:1{n}:09\t{name}:\t{text}",
@@ -80,6 +82,15 @@ PROSE = [
     "INT. KITCHEN - 6:30 AM\n\nWREN\nUp.\n\nEXT. POND - 6:40 AM\n\nTOBIN\nNo.\n\n" * 2,
     "".join(f"March 1{day}, 2024, 9:30 pm\n\nDear diary\nIt rained all day long.\n\n" for day in range(4)),
     "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{text}.\n\n" for n, text in enumerate(TEXTS)),
+    "Woke up at 6am\nAnd I sing\nIt's 2am, baby\nWhere did you go\nIt's 2am, darling\nI want to know\n\n" * 3,
+    "".join(f"[00:1{n}.50] {text}\n" for n, text in enumerate(TEXTS)),
+    "Pie\nPrep: 0:15\nCook: 1:30\nTotal: 1:45\n2 eggs\nBake until brown.\n\n" * 4,
+    "Pie\nPrep time: 1h30\nCooking time: 2h15\n2 eggs\nBake until brown.\n\n" * 4,
+    "".join(f"March {n + 1}, 1944 - {('London', 'Paris')[n % 2]} - {text}.\n" for n, text in enumerate(TEXTS)),
+    "".join(f"{('London', 'Bath')[n % 2]}, 1{n} March 1813\n\n{PARAGRAPH}\n\n" for n in range(6)),
+    "question: Is it deep?\nanswer: Not very.\n" * 4,
+    "feat: add a net\nfix: mend the net\n" * 4,
+    "GUARD1: Who goes there?\nGUARD2: A heron.\n" * 4,
 ]
 
 
@@ -121,6 +132,10 @@ def test_data_is_refused(read, data):
 @pytest.mark.parametrize("text", PROSE, ids=range(len(PROSE)))
 def test_prose_with_times_in_it_is_still_prose(read, text):
     assert read(text, "a.txt")[0].kind == "document"
+
+
+def test_a_timetable_is_not_taken_for_twitchs_chat(read):
+    assert read("[09:00] Welcome: coffee\n[10:00] Keynote: on ponds\n", prose=True)[0].kind == "document"
 
 
 def test_the_operator_has_the_last_word(read):
