@@ -55,6 +55,7 @@ class _Parser:
             stamp, author, text, channel = (found.groupdict().get(name) or "" for name in (*_GROUPS, "channel"))
             self._stamp_shape = _describe_shape(line[: found.end("time")]) if stamp else ""
             self._needs_days = len(re.findall(r"\d+", stamp)) < 4
+            stamp = re.sub(r"[\[\]]", "", stamp)  # as in `[day] [time]`
             return Entry(_translate_stamp(stamp.strip()), author.strip(), text, channel.strip())
         is_notice = self._stamp_shape and _describe_shape(line).startswith(self._stamp_shape)
         return Entry(text=line) if is_notice or (self._needs_days and find_day(line)) else None

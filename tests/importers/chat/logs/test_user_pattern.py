@@ -74,3 +74,9 @@ def test_a_pattern_cannot_hang_the_import(read, monkeypatch, before):
 def test_a_month_may_be_named_in_any_language(read, stamp):
     [message] = read(f"{stamp} - wren: hello\n", pattern=EXAMPLE)
     assert message.sent_at == 1_731_614_700_000
+
+
+def test_a_day_and_a_time_may_each_have_brackets(read):
+    pattern = r"(?P<time>.+?) <(?P<author>[^>]+)>\s(?P<text>.*)"
+    [message] = read("[Thursday, March 14, 2024] [8:00:09 PM CET] <wren>\thello\n", pattern=pattern)
+    assert message.sent_at == at(2024, 3, 14, 19, 0, 9)
