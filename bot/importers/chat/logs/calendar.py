@@ -10,11 +10,12 @@ from functools import cache
 from bot.errors import UnreadableFile
 from bot.importers import dates
 from bot.importers.context import Context
-from bot.importers.dates import MONTH, NUMERIC_DATE, SPELT_DATE
+from bot.importers.dates import NUMERIC_DATE, SPELT_DATE
 from bot.importers.day_periods import PERIOD, to_24_hours
 from bot.importers.files.source import Source
 
 DATE_IN_NAME = re.compile(r"(?<!\d)((?:19|20)\d\d)[-_./]?(0[1-9]|1[0-2])[-_./]?([0-3]\d)(?!\d)")
+MONTH_AND_DAY = r"[^\W\d_]{3,7}\.? (?:[ 0][1-9]|[12]\d|3[01])"  # as HexChat writes it, in the system's language
 IRC_NEW_DAY = re.compile(r"(?:--- (?:Log opened|Day changed)|Session (?:Start|Time):|\*{4} BEGIN LOGGING AT) (.{6,40})")
 
 _NO_DAY = "with times but no day in it or in its name, imported undated"
@@ -27,7 +28,7 @@ _NEW_DAY = re.compile(
 _ZONE = re.compile(r" \d\d:\d\d:\d\d ?(.+)")  # in such a line
 _SPELT_ZONE = re.compile(r"^(?=Eastern|Central|Mountain|Pacific)(\w)\w+ ([SD])\w+ Time$")  # as Windows has it
 _TIME_OF_DAY = re.compile(
-    rf"(?:(?P<day>{MONTH} [ \d]\d),?[ T]{{1,2}})?(?:(?P<before>{PERIOD})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
+    rf"(?:(?P<day>{MONTH_AND_DAY}),?[ T]{{1,2}})?(?:(?P<before>{PERIOD})\s?)?(?P<hour>\d\d?)[:.](?P<minute>\d\d)"
     rf"(?::(?P<second>\d\d)(?:\.\d+)?)?(?:\s?(?P<after>{PERIOD}))?(?:Z| ?[+-]\d\d:?\d\d)?"
 )
 _HOUR, _HALF_DAY, _DAY = 3600, 43_200, 86_400  # in seconds
@@ -101,8 +102,10 @@ class Calendar:
     def _advance(self, clock: re.Match[str]) -> int:
         day, before, hours, minutes, seconds, after = clock.groups("")
         if day and self._day:
-            new_year = self._day.month == 12 and day.startswith("Jan")
+            new_year = self._day.month == 12 and day.lower().startswith("jan")
             self._open_day(f"{day} {self._day.year + new_year}")
+            while self._day.day != int(day[-2:]):  # the parser lacks this month, so take the next day of that number
+                self._day, self._last = self._day + timedelta(1), 0
         if self._day is None:
             return 0
         period = before or after

@@ -4,13 +4,13 @@ import re
 from functools import partial
 
 from bot.importers import markup
-from bot.importers.chat.logs.calendar import IRC_NEW_DAY
+from bot.importers.chat.logs.calendar import IRC_NEW_DAY, MONTH_AND_DAY
 from bot.importers.chat.logs.reader import Entry, Layout, parse_single_line
 from bot.importers.context import ACTION
 from bot.importers.dates import MONTH, NUMERIC_DATE
 
 _STAMP = (
-    rf"\ufeff?[\[(]?(?P<time>(?:(?:{NUMERIC_DATE}|\d{{4}} {MONTH} \d\d|{MONTH} [ \d]\d),?[ T]{{1,2}})?"
+    rf"\ufeff?[\[(]?(?P<time>(?:(?:{NUMERIC_DATE}|\d{{4}} {MONTH} \d\d|{MONTH_AND_DAY}),?[ T]{{1,2}})?"
     r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?:Z| ?[+-]\d\d:?\d\d)?)[\])]?"
 )
 _MODE = "[~&@%+!]?"

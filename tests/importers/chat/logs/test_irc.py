@@ -69,6 +69,13 @@ def test_stray_bytes_and_missing_days_are_both_reported(save):
     assert "stray bytes" in shown
 
 
+@pytest.mark.parametrize(("february", "march"), [("Feb", "Mär"), ("févr.", "mars"), ("фев", "мар")])
+def test_hexchat_names_months_in_the_systems_language(read, february, march):
+    log = f"**** BEGIN LOGGING AT Wed Feb 28 09:00:00 2024\n{february} 28 10:00:00 <ann>\thi\n"
+    messages = read(f"{log}{march} 03 11:00:00 <bob>\tho\n")
+    assert [message.sent_at for message in messages] == [at(2024, 2, 28, 10), at(2024, 3, 3, 11)]
+
+
 def test_times_with_no_day_are_reported(save):
     assert "no day" in next(iter(read_all(save("[10:00] <ann> hi\n"))[1].formats))
 
