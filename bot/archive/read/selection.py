@@ -19,15 +19,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bot.archive.db.connection import Db, fetch_rows, fetch_value, to_sql_list
+from bot.archive.db.connection import Db, fetch_column, fetch_rows, fetch_value, to_sql_list
+from bot.archive.read.block_filter import BlockFilter
 from bot.archive.tables import blocks, search
 from bot.archive.tables import rows as message_rows
 from bot.archive.tables.channels import Channel
 from bot.archive.tables.people import PersonKey
-from bot.text.kinds import KIND_MASK, PADDING, Kind
+from bot.text.kinds import PADDING
 
 # Reading a row through a lookup costs about as much as this many rows read in order.
 _LOOKUP_COST = 6
+_BLOCK_GAIN = 8  # so many messages are read from blocks in the time that one hit is looked up
 _BY_AUTHOR = "messages m INDEXED BY messages_by_author"
 _BY_CHANNEL = "messages m INDEXED BY messages_by_channel"
 _WHOLE_TABLE = "messages m NOT INDEXED"
@@ -86,6 +88,7 @@ class _Source(NamedTuple):
     condition: str = "1"
     row_id: str = "m.id"  # empty where the index cannot seek by it
     searches: bool = False  # its rows are joined to the hits of the search index
+    filters: str = ""  # in place of the query's
 
 
 class Query:
@@ -99,9 +102,11 @@ class Query:
         stored: Collection[Channel],
         authors: str,
         single_rows: str,
-        windows: int = USUAL_WINDOWS,
+        windows: int,
+        counted: dict[tuple[str, str], int],
     ) -> None:
-        self._windows = windows
+        """`counted` keeps counts for later queries on the same state of the archive."""
+        self._windows, self._counted = windows, counted
         self._db = db
         self._segments = search.list_segments(db)
         self._selection = selection
@@ -141,15 +146,16 @@ class Query:
         """Fetch every matching message's tokens or, past the budget, those of a sample spread over all of them."""
         if not self._most_tokens:
             return Sample(b"")
-        source = self._choose_source(int(budget / self._row_tokens) + 1)
-        whole_authors = self._filters == self._block_filters and not self._match and source is self._by_author
-        from_blocks = whole_authors and budget >= _LEAST_BUDGET_FOR_BLOCKS
+        suits_blocks = self._suits_blocks() and budget >= _LEAST_BUDGET_FOR_BLOCKS
+        source = self._choose_source(int(budget / self._row_tokens) + 1, suits_blocks)
+        from_blocks = suits_blocks and source.tables == _BY_AUTHOR and not source.searches
         share, phase = 1.0, rng.random()  # one phase, so that the pilot reads pages that the sample needs too
         if min(self._most_tokens, source.rows * self._row_tokens * 2) > budget:
             size: float = self._most_tokens
             if not self._totals_are_exact:
+                by_author = from_blocks or source is self._by_author
                 enough = max(_PILOT_HITS * self._row_tokens / budget, _LEAST_PILOT_SHARE)
-                pilot = min(1.0, enough, _PILOT_ROWS / (source.rows if source is self._by_author else self._rows))
+                pilot = min(1.0, enough, _PILOT_ROWS / (source.rows if by_author else self._rows))
                 if from_blocks:
                     size = sum(map(len, self._read_blocks(source, pilot, phase))) / 4 / pilot
                 else:
@@ -244,7 +250,15 @@ class Query:
             cost = min(messages * _LOOKUP_COST, self._rows - 1)
             self._by_author = _Source(cost, int(messages), _BY_AUTHOR, self._authors)
 
-    def _choose_source(self, enough_rows: int = 0) -> _Source:
+    def _suits_blocks(self) -> bool:
+        """Return whether reading blocks can gain anything."""
+        if not self._by_author or self._filters != self._block_filters + self._period:
+            return False
+        if self._match:
+            return bool(self._selection.codes) and self._by_author.rows >= blocks.PROLIFIC_MESSAGES
+        return not self._period
+
+    def _choose_source(self, enough_rows: int = 0, suits_blocks: bool = False) -> _Source:
         """Choose the cheapest way in. Search hits are counted up to `enough_rows`; beyond that, they are just many."""
         best = self._by_author or _Source(self._rows, self._rows, _WHOLE_TABLE)
         if (chosen := self._selection.rows) is not None:
@@ -262,6 +276,8 @@ class Query:
             return best
         narrow = best.cost < self._rows and bool(self._selection.codes)
         limit = best.cost / _LOOKUP_COST if narrow else enough_rows
+        if suits_blocks and best is self._by_author:
+            limit /= _BLOCK_GAIN
         rows = self._count(f"({search.select_hits(self._segments)})", limit) if limit else self._rows
         if narrow and rows > limit:
             tests = (f"instr(m.tokens, x'{code.to_bytes(4, 'little').hex()}')" for code in self._selection.codes)
@@ -273,7 +289,7 @@ class Query:
 
     def _select(self, source: _Source, window: tuple[str, str] | None = None) -> str:
         """Write a source's FROM and WHERE, for the rows from a window's start to before its stop."""
-        tables, condition = source.tables, f"{source.condition} AND {self._filters}"
+        tables, condition = source.tables, f"{source.condition} AND {source.filters or self._filters}"
         if source.searches:  # CROSS fixes which side goes first
             tables = f"({search.select_hits(self._segments, window)}) hits CROSS JOIN {tables}"
         elif window:
@@ -282,7 +298,10 @@ class Query:
 
     def _count(self, rows: str, limit: float) -> int:
         query = f"SELECT count(*) FROM (SELECT 1 FROM {rows} LIMIT {int(limit) + 1})"
-        return int(self._db.execute(query, {"match": self._match}).fetchone()[0])
+        key = (query, self._match if ":match" in query else "")
+        if key not in self._counted:
+            (self._counted[key],) = self._db.execute(query, {"match": self._match}).fetchone()
+        return self._counted[key]
 
     def _total_windows(self, what: str, source: _Source, share: float, phase: float) -> Iterator[Any]:
         """Yield an aggregate for each of some evenly spaced windows of rows, which cover this share of the archive."""
@@ -305,12 +324,25 @@ class Query:
     def _read_blocks(self, source: _Source, share: float, phase: float) -> Iterator[bytes]:
         """Yield the tokens of this share of the authors' blocks, and of their messages that are in none."""
         drawn = f"(m.id * {_GOLDEN_STEP} + {int(phase * 65_536)}) % 65536 < {share * 65_536}"
-        in_blocks = _Source(0, int(source.rows * share), "token_blocks m", f"{self._authors} AND {drawn}", "m.last_row")
-        for packed in self._read_windows(in_blocks, 1, 0):
-            yield _keep_long(packed, self._selection.min_tokens) if self._selection.min_tokens else packed
-        unpacked = f"a.id IN {self._author_rows} AND {blocks.UNPACKED} AND {drawn}"
+        condition, rows = f"{drawn} AND {source.condition}", int(source.rows * share)
+        in_blocks = _Source(0, rows, "token_blocks m", condition, "m.last_row", filters=self._block_filters)
+        yield from map(self._make_block_filter(rows // _BLOCK_GAIN).apply, self._read_windows(in_blocks, 1, 0))
+        unpacked = f"a.id IN {self._author_rows} AND {blocks.UNPACKED} AND {condition}"
         rest = self._select(_Source(0, 0, f"authors a CROSS JOIN {_BY_AUTHOR}", unpacked))
         yield fetch_value(self._db, f"SELECT {_CONCATENATED} FROM {rest}") or b""
+
+    def _make_block_filter(self, most_listed: int) -> BlockFilter:
+        """Make the filter. Where few messages lie outside the period, listing them spares looking up the others."""
+        selection, outside = self._selection, None
+        if self._period:
+            rows = f"SELECT id FROM {_BY_CHANNEL} WHERE channel IN {to_sql_list(c.row for c in self._channels)}"
+            ends = (("<", selection.after), (">=", selection.before))
+            rows = " UNION ALL ".join(f"{rows} AND sent_at {test} {at:d}" for test, at in ends if at is not None)
+            if self._count(f"({rows})", most_listed) <= most_listed:
+                outside = np.sort(np.array(fetch_column(self._db, f"SELECT id AS value FROM ({rows})"), np.uint32))
+        return BlockFilter(
+            self._db, selection.min_tokens, selection.codes if self._match else (), self._period, outside
+        )
 
 
 def write_channel_test(channels: Collection[Channel], stored: Collection[Channel]) -> str:
@@ -320,13 +352,6 @@ def write_channel_test(channels: Collection[Channel], stored: Collection[Channel
         return f"+m.channel IN {to_sql_list(rows)}"
     hidden = [channel.row for channel in stored if channel.row not in rows]
     return f"+m.channel NOT IN {to_sql_list(hidden)}" if hidden else "+m.channel"  # a blank row has none
-
-
-def _keep_long(packed: bytes, min_tokens: int) -> bytes:
-    """Keep those of some packed messages that have so many tokens after their header."""
-    codes = np.frombuffer(packed, dtype="<u4")
-    sizes = np.diff(np.flatnonzero(codes & KIND_MASK == int(Kind.HEADER)), append=len(codes))
-    return codes[(sizes > min_tokens).repeat(sizes)].tobytes()
 
 
 def _quote_term(term: str) -> str:

@@ -103,6 +103,7 @@ class View:
         self._usable = " AND ".join(filter(None, tests))
         self.read_set.settings = self.read_set.settings or self.settings
         self.read_set.channels.update(channel.row for channel in self.channels)
+        self._counted: dict[tuple[str, str], int] = {}
         self._data_version = data_version
 
     @_one_read
@@ -304,7 +305,7 @@ class View:
 
     def _build_query(self, selection: Selection, windows: int = USUAL_WINDOWS) -> Query:
         tests = self._usable_authors, self._usable_rows
-        return Query(self._db, selection, self.channels, self._stored, *tests, windows)
+        return Query(self._db, selection, self.channels, self._stored, *tests, windows, self._counted)
 
 
 def _digest(messages: dict[int, Message]) -> dict[int, Quoted]:

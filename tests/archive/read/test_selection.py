@@ -61,7 +61,7 @@ CASES = [
     for word in (None, "common", "rare", "absent")
     for author in (None, "busy", "quiet")
     for channel in (None, "big", "small", "hidden")
-    for period in ((None, None), (100_000, 200_000), (500_000, None))
+    for period in ((None, None), (100_000, 200_000), (500_000, None), (50_000, 5_950_000), (2_000_000, 5_000_000))
 ]
 
 
