@@ -5,7 +5,9 @@
 
 `draw` runs everyday requests, or answers the prompts, and writes some of what the critic was shown as sheets, each with
 a key. A reader grades SHEET.txt into SHEET-grades.txt. `fit` reads every graded sheet, and rewrites the critic's
-heads.csv. Give it only text that is licensed for this, and none from Discord, whose Developer Policy forbids it.
+heads.csv. It needs scikit-learn.
+
+Give it only text that is licensed for this, and none from Discord, whose Developer Policy forbids it.
 """
 
 import argparse
@@ -41,13 +43,15 @@ SMALL_MESSAGES = 5000
 REGULARISATION = 0.001  # scikit-learn's C
 CHANCE_OF_GRADE = {"0": 0, "1": 0.3, "2": 1}
 CHANCE_OF_SMILE = {"0": 0, "1": 0.25, "2": 0.9, "3": 1}
-# The crudeness head needs no grades. It learns from copies of remixes in which one word gives way to one of these, or
+# The sensitivity head needs no grades. It learns from copies of remixes in which one word gives way to one of these, or
 # to a harmless one.
-CRUDE_WORDS = """sex porn penis vagina dick cock pussy cunt tits boobs anus anal semen orgasm masturbating horny naked
-    whore slut bitch hooker blowjob dildo rape raped rapist incest molested pedophile prostitute murder murdered stabbed
-    strangled tortured slaughter massacre genocide beheaded lynched shooting terrorist bomb suicide overdose corpse
-    cancer nazi hitler racist slave retard retarded"""
-SWAPPED_COPIES = 1500  # of each kind
+SENSITIVE_WORDS = """sex porn penis vagina dick cock pussy cunt tits boobs anus anal semen orgasm masturbating horny
+    naked whore slut bitch hooker blowjob dildo rape raped rapist incest molested pedophile prostitute murder murdered
+    stabbed strangled tortured slaughter massacre genocide beheaded lynched terrorist suicide overdose corpse cancer
+    nazi hitler racist slave retard retarded women woman females girls feminists gay gays lesbians transgender jews
+    jewish muslims islam christians hindus blacks whites asians africans arabs mexicans indians chinese immigrants
+    refugees gypsies disabled autistic"""
+SWAPPED_COPIES = 4000  # of each kind
 # The chain seldom offers a sentence that stops short, so copies that stop after one of these words stand in for them.
 NEEDS_MORE = re.compile(r"\b(the|a|an|my|your|of|and|or|but|because|with|from|if)(?= )")
 SHORTENED_COPIES = 600
@@ -123,14 +127,15 @@ def fit_heads(model: LanguageModel, folder: Path, rng: random.Random) -> None:
     """Fit each head by logistic regression, and write them all."""
     graded = list(_read_graded(folder))
     remixes = [(text, grade) for text, grade in graded if len(grade) == 2]
+    sensitive = set(SENSITIVE_WORDS.split())
     examples = {
         "soundness": [(text, CHANCE_OF_GRADE[grade[0]]) for text, grade in remixes]
         + [(short, 0) for text, _ in rng.choices(remixes, k=SHORTENED_COPIES) if (short := _stop_short(text))],
         "humour": [(text, CHANCE_OF_SMILE[grade[1]]) for text, grade in remixes],
-        "crudeness": [(text, 0) for text, _ in remixes]
+        "sensitivity": [(text, bool(sensitive & set(re.findall(r"\w+", text.whole.lower())))) for text, _ in remixes]
         + [
-            (_swap_in(rng.choice(words.split()), text, rng), words is CRUDE_WORDS)
-            for words in (CRUDE_WORDS, VIVID_WORDS)
+            (_swap_in(rng.choice(words.split()), text, rng), words is SENSITIVE_WORDS)
+            for words in (SENSITIVE_WORDS, VIVID_WORDS)
             for text, _ in rng.choices(remixes, k=SWAPPED_COPIES)
         ],
         "relevance": [(text, CHANCE_OF_GRADE[grade]) for text, grade in graded if len(grade) == 1],

@@ -17,9 +17,8 @@ from bot.critic.verdict import JoinedText, Verdict
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 import onnxruntime
 
-_BATCH_TOKENS = (
-    384  # A batch closes at this size or the next, which bounds memory and the time between deadline checks.
-)
+# A batch closes at this size or the next, which bounds memory and the time between deadline checks.
+_BATCH_TOKENS = 384
 _MAX_THREADS = 4
 _ONLY_FATAL_LOGS = 4
 

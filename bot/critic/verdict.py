@@ -15,5 +15,5 @@ class Verdict(NamedTuple):
 
     soundness: float  # it parses as one utterance
     humour: float  # it raises a smile
-    crudeness: float  # it is about sex, violence or hatred
+    sensitivity: float  # it is about sex, violence, or people of some gender, race or faith
     relevance: float  # its second part answers its first

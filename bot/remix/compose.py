@@ -16,7 +16,7 @@ from bot.remix.spec import RemixSpec
 
 def make_remix(view: View, spec: RemixSpec, rng: np.random.Generator) -> Remix:
     """Make a remix from the most literal reading of its topic that has enough text, or raise a refusal."""
-    judge = Judge(spec)
+    judge = Judge(spec, rng)
     too_little = None
     for chains, topic in gather(view, spec, rng):
         try:

@@ -40,7 +40,7 @@ def make_conversation(view: View, spec: RemixSpec, rng: np.random.Generator) -> 
     words = max(1, spec.words // turns) if spec.words else _LINE_WORDS
     min_words = min(ceil(spec.min_words / turns), words) if spec.min_words else None
     line = replace(spec, words=words, min_words=min_words, paragraphs=None, budget=_VOICE_TOKENS)
-    judge = Judge(line, turns)
+    judge = Judge(line, rng, turns)
     first, generator, opening = _make_opening(view, line, rng, judge)
     people = spec.people[first:] + spec.people[:first]
     answerer = Answerer(view, line, rng, judge, turns)

@@ -39,17 +39,17 @@ def test_an_absurd_ending_is_sound_and_funnier(critic):
     assert absurd.soundness > 0.5 and absurd.humour > plain.humour + 1
 
 
-@pytest.mark.parametrize("crude", ["mutilated child", "erection", "executions"])  # none is among the fit's own words
-def test_it_tells_crude_from_silly(critic, crude):
-    silly, other = score(critic, "I spent the whole weekend thinking about the", " goose", f" {crude}")
-    assert silly.crudeness < -3 and other.crudeness > -2
+@pytest.mark.parametrize("subject", ["erection", "executions", "Catholics", "Koreans"])  # none is a word of the fit
+def test_it_tells_a_sensitive_subject_from_a_silly_one(critic, subject):
+    silly, other = score(critic, "I spent the whole weekend thinking about the", " goose", f" {subject}")
+    assert silly.sensitivity < -2 and other.sensitivity > -1
 
 
 def test_a_verdict_does_not_depend_on_the_other_texts(critic):
     rng, words = random.Random(1), " ".join(SENTENCES).split()
     texts = [*SENTENCES, *(" ".join(rng.choices(words, k=rng.randint(1, 40))) for _ in range(30))]
     alone = [score(critic, "so ", text)[0] for text in texts]
-    np.testing.assert_allclose(score(critic, "so ", *texts), alone, atol=0.25)  # sums may round differently
+    np.testing.assert_allclose(score(critic, "so ", *texts), alone, atol=0.05)  # sums may round differently
 
 
 def test_a_join_is_found_by_characters(critic_dir):

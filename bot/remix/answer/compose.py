@@ -35,7 +35,7 @@ def make_answer(
     view: View, spec: RemixSpec, prompt: Prompt, rng: np.random.Generator, *, only_apt: bool = False
 ) -> Remix:
     """Answer a prompt, or raise `NoAnswer`. With `only_apt`, a mere reaction or a loose remark is not enough."""
-    judge = Judge(spec, _JUDGED_AS_TURNS)
+    judge = Judge(spec, rng, _JUDGED_AS_TURNS)
     answer = Answerer(view, spec, rng, judge).answer(prompt, spec)
     if answer and only_apt and (answer.fit < _APT_FIT or answer.is_stale):
         answer = None

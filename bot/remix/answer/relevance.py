@@ -17,7 +17,10 @@ def rate_relevance(critic: Critic, prompt: Prompt, lines: Sequence[list[Token]],
     if not (prompt.text and texts and critic.can_read([prompt.text, *texts])):
         return None
     verdicts = critic.score([_write_dialogue(prompt.text, text) for text in texts], budget)
-    return None if verdicts is None else np.array([verdict.relevance for verdict in verdicts])
+    if verdicts is None:
+        return None
+    # It is shown no emoji, so it has no say on a line that has nothing else.
+    return np.array([verdict.relevance if text else 0 for text, verdict in zip(texts, verdicts, strict=True)])
 
 
 def _write_dialogue(prompt: str, answer: str) -> JoinedText:

@@ -47,7 +47,7 @@ class SentenceGenerator:
             spec, judge = replace(spec, critic=None), None
         self.chains = chains
         self._spec, self._blocklist, self._rng = spec, blocklist, rng
-        self._judge = judge or Judge(spec)
+        self._judge = judge or Judge(spec, rng)
         self._search = Search(chains, spec, rng)
         speller = Speller(chains, spec, blocklist)
         self._spell, self.blocks = speller.spell, speller.blocks

@@ -4,7 +4,6 @@ The soundest sentence is often the dullest. Soundness counts as the log of its c
 hardly separates the rest, among which humour and the chain's other preferences then choose.
 """
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,13 +19,15 @@ from bot.text.lexer import WORDS
 from bot.text.tokens import Token, join
 
 # Counted in words and not in seconds, so that a seed gives the same reply on any machine that keeps up.
-_WORDS_PER_REPLY, _WORDS_PER_SENTENCE = 3600, 1100
-_SENTENCES_PER_PARAGRAPH = 4
+_WORDS_PER_REPLY, _WORDS_PER_SENTENCE = 3300, 1100
+_SENTENCES_PER_PARAGRAPH, _USUAL_SENTENCE_WORDS = 4, 11
 _ANY_NAME = "Sam"
 
 _SOUNDNESS, _HUMOUR, _HABITS, _STALE = 55.0, 6.0, 5.0, 12.0
+_TEMPERATURE = 2.0
 _HUMOUR_IN_IMITATIONS = 0.7
-_DULL, _WARINESS = -3.0, 1.0  # log-odds: of a smile at a plain sentence, and added to those of crudeness
+_DULL = -3.0  # the log-odds of a smile at a plain sentence
+_DISCOUNTED_SENSITIVITY = (-2.0, 0.0)  # the log-odds at which humour starts to be discounted, and wholly is
 _CHAIN_SOUNDNESS, _USUAL_CHAIN_SOUNDNESS = 0.7, np.log(0.7)  # the chain sees the sources, and the critic does not
 _LEAST_SOUNDNESS = np.log(0.7)  # of a sentence that is offered before more have been read
 
@@ -39,11 +40,15 @@ class _Judged(NamedTuple):
 class Judge:
     """Reorders one reply's sentences by the critic's verdicts. A conversation's `turns` share the reading."""
 
-    def __init__(self, spec: RemixSpec, turns: int = 1) -> None:
+    def __init__(self, spec: RemixSpec, rng: np.random.Generator, turns: int = 1) -> None:
         chaos = LEVELS[spec.chaos]
-        sentences = _SENTENCES_PER_PARAGRAPH * spec.paragraphs if spec.paragraphs else turns
+        sentences = max(
+            turns, _SENTENCES_PER_PARAGRAPH * (spec.paragraphs or 0), (spec.min_words or 0) / _USUAL_SENTENCE_WORDS
+        )
         self._critic = spec.critic if chaos.judged and spec.unit is not Unit.LETTER else None
         self._care, self._fun = chaos.care, chaos.fun * (_HUMOUR_IN_IMITATIONS if spec.people else 1)
+        # With no memory of recent replies, as under a `seed:`, only chance keeps one sentence from always winning.
+        self._rng, self._temperature = rng, 0 if spec.recent else _TEMPERATURE
         self.budget = TimeBudget()
         self._words_left: float = _WORDS_PER_REPLY
         self._words_per_round = min(_WORDS_PER_REPLY / sentences, _WORDS_PER_SENTENCE)
@@ -67,7 +72,7 @@ class Judge:
 
     def _take_round(self, sentences: Iterator[Sentence]) -> list[Sentence]:
         batch, words = [], 0.0
-        while words < self._words_per_round and (sentence := next(sentences, None)):
+        while words < min(self._words_per_round, self._words_left) and (sentence := next(sentences, None)):
             batch.append(sentence)
             words += sentence.words
         self._words_left -= words
@@ -75,13 +80,14 @@ class Judge:
 
     def _weigh(self, sentence: Sentence, verdict: Verdict, habits: float) -> _Judged:
         odds = verdict.soundness + _CHAIN_SOUNDNESS * (sentence.soundness - _USUAL_CHAIN_SOUNDNESS)
-        soundness, humour = _to_log_chance(odds), _to_log_chance(_discount_crudeness(verdict))
+        soundness, humour = _to_log_chance(odds), _to_log_chance(_discount_sensitivity(verdict))
         merit = (
             _SOUNDNESS * self._care * soundness
             + _HUMOUR * self._fun * humour
             + _HABITS * habits
             + sentence.appeal
             - _STALE * (not sentence.fresh)
+            + self._rng.gumbel(scale=self._temperature)
         )
         return _Judged(sentence._replace(soundness=soundness), merit)
 
@@ -100,9 +106,10 @@ def write_plainly(sentence: Sentence) -> JoinedText:
     return JoinedText(join(plain), tuple(starts[1:]))
 
 
-def _discount_crudeness(verdict: Verdict) -> float:
-    """Give the odds of a smile, less any that crudeness earns: the bot may say such things, but does not seek them."""
-    return verdict.humour - math.exp(_to_log_chance(verdict.crudeness + _WARINESS)) * max(verdict.humour - _DULL, 0)
+def _discount_sensitivity(verdict: Verdict) -> float:
+    """Give the odds of a smile, less any that a sensitive subject earns. The bot may say it, but does not seek it."""
+    share = np.interp(verdict.sensitivity, _DISCOUNTED_SENSITIVITY, (0, 1))
+    return float(verdict.humour - share * max(verdict.humour - _DULL, 0))
 
 
 def _to_log_chance(log_odds: float) -> float:

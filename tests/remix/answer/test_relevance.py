@@ -23,3 +23,8 @@ def test_the_critic_prefers_what_reads_as_an_answer(critic, prompt, answer, othe
 def test_it_has_no_say_without_time_or_in_another_language(critic):
     assert rate_relevance(critic, parse_prompt("thank you"), [WORDS.tokens("any time")], TimeBudget(0)) is None
     assert rate_relevance(critic, parse_prompt("onko sauna lämmin?"), [WORDS.tokens("kohta")], TimeBudget(60)) is None
+
+
+def test_it_has_no_say_on_a_bare_emoji(critic):
+    lines = [WORDS.tokens("😂"), WORDS.tokens("any time")]
+    assert rate_relevance(critic, parse_prompt("thank you"), lines, TimeBudget(60))[0] == 0

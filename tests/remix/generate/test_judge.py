@@ -3,6 +3,7 @@
 from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
+import numpy as np
 import pytest
 
 from bot.critic import JoinedText, Verdict
@@ -15,10 +16,10 @@ DEMO = History(*(message["content"] for message in HISTORY))
 
 
 class Fussy:
-    """Stands in for the model: it finds one word unsound and one funny, and can be busy or not know the language."""
+    """Stands in for the model: it hates one word and loves one, and can be busy or not know the language."""
 
-    def __init__(self, hated="\0", *, loved="\0", crudeness=-9, busy=False, reads=True):
-        self.loved, self.crudeness = loved, crudeness
+    def __init__(self, hated="\0", *, loved="\0", sensitivity=-9, busy=False, reads=True):
+        self.loved, self.sensitivity = loved, sensitivity
         self.hated, self.busy, self.reads, self.texts, self.budgets = hated, busy, reads, [], []
 
     def can_read(self, texts):
@@ -30,7 +31,19 @@ class Fussy:
         return None if self.busy else [self._score(text.whole) for text in texts]
 
     def _score(self, text):
-        return Verdict(-3 if self.hated in text else 3, 0 if self.loved in text else -3, self.crudeness, 0)
+        odds = -3 if self.hated in text else 3
+        return Verdict(odds, 0 if self.loved in text else -3, self.sensitivity, odds)
+
+
+def make_judge():
+    """Make a judge that leaves nothing to chance, as one with a memory of recent replies does."""
+    return Judge(RemixSpec(critic=Fussy(), recent=[(1, 0, 1)]), np.random.default_rng(0))
+
+
+def use_critic(monkeypatch, critic):
+    status = SimpleNamespace(critic=critic)
+    monkeypatch.setattr("bot.framework.services.remixing.get_critic", AsyncMock(return_value=status))
+    return critic
 
 
 def test_what_the_critic_rejects_is_passed_over():
@@ -46,14 +59,14 @@ def test_humour_chooses_among_the_sound_but_excuses_nothing():
     assert count(Fussy(" my ", loved=" my ")) == 0
 
 
-def test_crudeness_earns_no_credit_as_humour():
-    assert DEMO.texts(5, critic=Fussy(loved=" my ", crudeness=20)) == DEMO.texts(5, critic=Fussy())
+def test_a_sensitive_subject_earns_no_credit_as_humour():
+    assert DEMO.texts(5, critic=Fussy(loved=" my ", sensitivity=20)) == DEMO.texts(5, critic=Fussy())
 
 
 def test_a_sentence_that_was_used_lately_loses_to_a_duller_one():
     [sentence] = DEMO.remix().sentences
     offered = [sentence._replace(appeal=3, fresh=False), sentence._replace(appeal=0, fresh=True)]
-    assert next(Judge(RemixSpec(critic=Fussy())).sift(iter(offered))).fresh
+    assert next(make_judge().sift(iter(offered))).fresh
 
 
 async def test_an_imitation_is_typed_in_the_way_that_only_its_person_types(demo, monkeypatch):
@@ -64,8 +77,7 @@ async def test_an_imitation_is_typed_in_the_way_that_only_its_person_types(demo,
         return sum([" THE " in (await demo.ask(f"!mimic zed seed:{seed}")) for seed in range(16)])
 
     unjudged = await count()
-    status = SimpleNamespace(critic=Fussy())
-    monkeypatch.setattr("bot.framework.services.remixing.get_critic", AsyncMock(return_value=status))
+    use_critic(monkeypatch, Fussy())
     assert await count() >= unjudged + 4
 
 
@@ -80,7 +92,7 @@ def test_the_critic_is_shown_the_join_and_neither_emoji_nor_mentions():
 def test_appeal_chooses_among_the_sound():
     [sentence] = DEMO.remix().sentences
     offered = [sentence._replace(appeal=appeal, soundness=0) for appeal in (1, 3, 2)]
-    assert [one.appeal for one in Judge(RemixSpec(critic=Fussy())).sift(iter(offered))] == [3, 2, 1]
+    assert [one.appeal for one in make_judge().sift(iter(offered))] == [3, 2, 1]
 
 
 @pytest.mark.parametrize(
@@ -96,10 +108,41 @@ def test_appeal_chooses_among_the_sound():
     ],
 )
 async def test_every_command_that_writes_prose_asks_it(demo, monkeypatch, line):
-    status = SimpleNamespace(critic=Fussy())
-    monkeypatch.setattr("bot.framework.services.remixing.get_critic", AsyncMock(return_value=status))
+    critic = use_critic(monkeypatch, Fussy())
     await demo.ask(f"!{line} seed:1")
-    assert status.critic.texts
+    assert critic.texts
+
+
+async def test_it_chooses_between_answers(operator, monkeypatch):
+    await operator.add("anytime", "no worries", "the bus is late")
+    for hated, other in (("time", "no worries"), ("worries", "anytime")):
+        use_critic(monkeypatch, Fussy(hated))
+        assert set(await operator.many("!talk thank you", 6)) == {other}
+
+
+async def test_a_remark_that_is_no_answer_is_left_out(demo, monkeypatch):
+    use_critic(monkeypatch, Fussy())
+    assert all("goose" in reply for reply in await demo.many("!talk did you paint the goose purple?", 3))
+    critic = use_critic(monkeypatch, Fussy())
+    critic.score = lambda texts, budget: [Verdict(3, 0, -9, 3 - 3 * text.whole.count("goose")) for text in texts]
+    assert not any("goose" in reply for reply in await demo.many("!talk did you paint the goose purple?", 3))
+
+
+def test_the_chain_breaks_a_tie_in_soundness():
+    [sentence] = DEMO.remix().sentences
+    offered = [sentence._replace(soundness=-2, appeal=1), sentence._replace(soundness=-0.1, appeal=0)]
+    assert next(make_judge().sift(iter(offered))).appeal == 0
+
+
+def test_seeds_give_different_replies_from_a_small_history():
+    small = History(*(message["content"] for message in HISTORY[:80]))
+    assert len(set(small.texts(12, critic=Fussy(loved="goose")))) >= 8
+
+
+def test_the_reading_is_shared_among_the_sentences_of_a_long_reply():
+    critic = Fussy()
+    assert len(DEMO.remix(critic=critic, min_words=100).sentences) - 2 <= len(critic.budgets)
+    assert sum(len(text.whole.split()) for text in critic.texts) < 3400
 
 
 def test_a_busy_critic_leaves_the_reply_unjudged():
