@@ -98,7 +98,8 @@ class Archive:
         from bot.archive.read.view import View  # it loads NumPy, which an import does without
 
         async with nullcontext() if quick else self._slow_places:
-            await self.catch_up()
+            if not self._queue.is_flooded:  # nobody misses a flood's last few lines, and deletes are withheld below
+                await self.catch_up()
             withdrawals = self._queue.withdrawals
             withheld = reduce(or_, self._withheld, Withheld(withdrawals=withdrawals) if withdrawals else NOTHING)
             read = self._pool.read if quick else self._pool.read_slowly

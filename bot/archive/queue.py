@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -13,6 +14,7 @@ from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 _MAX_PENDING = 200_000
 _BATCH = 1000
 _RETRY_SECONDS = 1
+_FLOOD_SECONDS = 1  # for which the queue has not been empty
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +32,7 @@ class ChangeQueue:
         self._withdrawals: deque[tuple[int, Withdrawal]] = deque()  # each with the number of its change
         self._flushing = asyncio.Lock()
         self._flusher: asyncio.Task[None] | None = None
+        self._flusher_started = 0.0
 
     def submit(self, change: Change) -> None:
         """Queue a change. Past a limit, new messages are dropped, but deletes never are."""
@@ -39,7 +42,7 @@ class ChangeQueue:
         self._withdrawals.extend((self._applied + len(self.pending), one) for one in list_withdrawals(change))
         self.pending.append(change)
         if self._flusher is None or self._flusher.done():
-            self._flusher = asyncio.create_task(self._keep_flushing())
+            self._flusher, self._flusher_started = asyncio.create_task(self._keep_flushing()), time.monotonic()
 
     @property
     def withdrawals(self) -> list[Withdrawal]:
@@ -49,6 +52,11 @@ class ChangeQueue:
     @property
     def has_backlog(self) -> bool:
         return len(self.pending) > _BATCH
+
+    @property
+    def is_flooded(self) -> bool:
+        """Whether changes have been coming for a while, with no pause long enough to write them all."""
+        return bool(self.pending) and time.monotonic() - self._flusher_started > _FLOOD_SECONDS
 
     async def flush(self) -> None:
         """Write all that has been submitted so far."""
