@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -14,7 +13,7 @@ from bot.errors import ArchiveBusy, ArchiveError, RamblebotError
 _MAX_PENDING = 200_000
 _BATCH = 1000
 _RETRY_SECONDS = 1
-_FLOOD_SECONDS = 1  # for which the queue has not been empty
+_FLOOD_ROUNDS = 5
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,7 @@ class ChangeQueue:
         self._withdrawals: deque[tuple[int, Withdrawal]] = deque()  # each with the number of its change
         self._flushing = asyncio.Lock()
         self._flusher: asyncio.Task[None] | None = None
-        self._flusher_started = 0.0
+        self._rounds = 0  # of writing in the background, since the queue was last found empty
 
     def submit(self, change: Change) -> None:
         """Queue a change. Past a limit, new messages are dropped, but deletes never are."""
@@ -42,7 +41,7 @@ class ChangeQueue:
         self._withdrawals.extend((self._applied + len(self.pending), one) for one in list_withdrawals(change))
         self.pending.append(change)
         if self._flusher is None or self._flusher.done():
-            self._flusher, self._flusher_started = asyncio.create_task(self._keep_flushing()), time.monotonic()
+            self._flusher, self._rounds = asyncio.create_task(self._keep_flushing()), 0
 
     @property
     def withdrawals(self) -> list[Withdrawal]:
@@ -55,8 +54,8 @@ class ChangeQueue:
 
     @property
     def is_flooded(self) -> bool:
-        """Whether changes have been coming for a while, with no pause long enough to write them all."""
-        return bool(self.pending) and time.monotonic() - self._flusher_started > _FLOOD_SECONDS
+        """Whether, round after round, more changes have come while the last were written."""
+        return bool(self.pending) and self._rounds >= _FLOOD_ROUNDS
 
     async def flush(self) -> None:
         """Write all that has been submitted so far."""
@@ -99,6 +98,7 @@ class ChangeQueue:
             try:
                 await self.flush()
                 failing = False
+                self._rounds += 1
             except Exception as error:
                 if not failing:
                     # Another exception's message may quote what someone typed.

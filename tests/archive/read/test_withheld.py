@@ -69,9 +69,9 @@ async def test_a_read_neither_waits_nor_shows_what_was_deleted_and_nothing_is_lo
 async def test_in_a_flood_a_read_leaves_the_queue_alone_and_shows_nothing_that_was_deleted(archive, monkeypatch):
     monkeypatch.setattr("bot.archive.archive._LINGER_SECONDS", 600)
     await apply(archive, save(1, "said deleted"), save(2, "said kept"))
-    monkeypatch.setattr("bot.archive.queue._FLOOD_SECONDS", -1)
+    monkeypatch.setattr("bot.archive.queue._FLOOD_ROUNDS", 0)
     archive.submit(delete(1))
     archive.submit(save(3, "said meanwhile"))
     assert await archive.with_view(everything, None, read_texts) == ["kept"]
-    monkeypatch.setattr("bot.archive.queue._FLOOD_SECONDS", 600)
+    monkeypatch.setattr("bot.archive.queue._FLOOD_ROUNDS", 1)  # a long wait for a turn to write is no flood
     assert await archive.with_view(everything, None, read_texts) == ["kept", "meanwhile"]
