@@ -23,6 +23,7 @@ Positions = NDArray[np.int64]
 Weights = NDArray[np.float64]
 Keys = NDArray[np.uint64]
 
+CODE_MIXER = np.uint64(0x9E3779B97F4A7C15)  # the base in which a run of codes is hashed to one number
 _POSITION_MASK = (1 << 24) - 1
 _MAX_BYTES = 4 * (_POSITION_MASK - 2 * MARGIN)
 _CONTEXT_MASKS = np.array([0, 0xFFFF << 48, 0xFFFFFFFF << 32, 0xFFFFFFFFFF << 24], dtype=np.uint64)
@@ -110,7 +111,7 @@ class Chain:
         nearby = _get_positions(self._index[np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes)])
         contexts = np.zeros(len(positions) + len(nearby), dtype=np.uint64)
         for back in range(1, order + 1):
-            contexts = contexts * np.uint64(0x9E3779B97F4A7C15) + self.codes[np.r_[positions, nearby] - back]
+            contexts = contexts * CODE_MIXER + self.codes[np.r_[positions, nearby] - back]
         states = np.unique(contexts, return_inverse=True)[1]
         given, taking = states[: len(positions)], states[len(positions) :]
         shares = np.bincount(given, weights, minlength=len(states))[taking] / np.bincount(taking)[taking]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.chain.index import Codes, Positions
+from bot.chain.index import CODE_MIXER, Codes, Positions
 from bot.chain.limits import Limits
 from bot.chain.score.appeal import ends_vividly, rate_appeal
 from bot.chain.score.clauses import PHASE, Phase
@@ -35,7 +35,6 @@ _VIVID_ENDING, _SHARED_PAIR = 2.0, 0.8  # stand in for appeal and soundness on t
 _CONVERSATION_ROWS = 12  # messages stored this close together are taken to belong together
 _LEVELLED, _MOST_LEVELLED = 5, 1.5  # walks, and the most that the best of them gives up
 _EARLY_TOKENS = 3
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _PROMISING_SOUNDNESS = np.log(0.65)
 _MOST_FRESH_REUSE = 2.5  # tokens
 _USUAL_WORDS = (8, 10, 12, 14)  # stand in for a history too small to have a length of its own
@@ -170,7 +169,7 @@ class Ranker:
 def _drop_copies(scores: Scores, codes: Codes) -> Scores:
     """Rule out all but the best of the walks that read the same, as those through copies of one message do."""
     best_first = np.argsort(-scores)
-    digests = codes[best_first] @ (_MIXER ** np.arange(codes.shape[1], dtype=np.uint64))
+    digests = codes[best_first] @ (CODE_MIXER ** np.arange(codes.shape[1], dtype=np.uint64))
     kept = best_first[np.unique(digests, return_index=True)[1]]
     distinct = np.full(len(scores), -np.inf)
     distinct[kept] = scores[kept]
